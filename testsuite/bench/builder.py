@@ -1,0 +1,110 @@
+"""Building a variant of a program, with whatever training it needs, through the cache."""
+
+import json
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import cache
+from commands import BenchError, child_seconds, progress, run
+from programs import Program
+from recipes import TREE, Recipe, Source, recipe_of
+from runner import Runner
+from toolchains import COUNTS, Profile, Toolchains
+from variants import Variant
+
+_EXECUTABLE = "program"
+_LOG = "build.log"
+_FACTS = "facts.json"
+
+
+@dataclass(frozen=True)
+class Build:
+    executable: Path
+    compile_seconds: float  # CPU time of the last build, without training and what preceded it
+    text_bytes: int
+    profile: Profile | None
+
+
+def _text_bytes(executable: Path) -> int:
+    """Sum the code sections; BOLT's output has several, and keeps the original as one of them."""
+    rows = [line.split() for line in run(["size", "-A", "-d", executable]).splitlines()]
+    return sum(int(row[1]) for row in rows if len(row) == 3 and ".text" in row[0])
+
+
+class Builder:
+    def __init__(self, toolchains: Toolchains, variants: Iterable[Variant], jobs: int) -> None:
+        """Find every tool now, so that a missing one is reported before hours of building."""
+        self.toolchains = toolchains
+        self._jobs = jobs
+        self._identities = {tool: toolchains.identity(tool)
+                            for variant in variants for tool in variant.tools()}
+
+    def build(self, program: Program, variant: Variant, trained_on: Source | None = None) -> Build:
+        """Build a variant.  `trained_on` takes the profile from another release."""
+        recipe = recipe_of(program.source)
+        profile = None
+        if variant.trainer is not None:
+            counts = self._train(program.at(trained_on or program.source), variant.trainer)
+            profile = Profile(counts, is_stale=trained_on is not None)
+        original = self.build(program, variant.rewrites) if variant.rewrites else None
+        label = variant.name + (f" trained on {trained_on.name}" if trained_on else "")
+
+        def fill(directory: Path) -> None:
+            progress(f"{program.source.name}: building {label}")
+            if original is None:
+                seconds = self._compile(directory, recipe, variant, profile)
+            else:
+                seconds = original.compile_seconds + self._rewrite(directory, original, profile)
+            if self.toolchains.identity(variant.tool) != self._identities[variant.tool]:
+                raise BenchError(f"{variant.tool.name} changed during the benchmark; run it again")
+            (directory / _FACTS).write_text(json.dumps({"compile_seconds": seconds}))
+
+        directory = cache.entry(
+            f"{program.source.name}/{variant.name.partition('+')[0]}",
+            [self._identities[variant.tool], variant.flags, recipe.version, recipe.units,
+             recipe.cflags, recipe.libraries, profile and profile.counts.parent.name,
+             original and original.executable.parent.name], fill)
+        executable = directory / _EXECUTABLE
+        seconds = json.loads((directory / _FACTS).read_text())["compile_seconds"]
+        return Build(executable, seconds, _text_bytes(executable), profile)
+
+    def _train(self, program: Program, trainer: Variant) -> Path:
+        executable = self.build(program, trainer).executable
+
+        def fill(directory: Path) -> None:
+            progress(f"{program.source.name}: training {trainer.name}")
+            Runner(program, executable, directory).run(program.train)
+
+        key = [executable.parent.name, program.train, program.inputs().name]
+        return cache.entry(f"{program.source.name}/training", key, fill) / COUNTS
+
+    def _compile(self, directory: Path, recipe: Recipe, variant: Variant,
+                 profile: Profile | None) -> float:
+        compiler = self.toolchains.compilers[variant.tool]
+        driver = compiler.driver(recipe.is_cxx)
+        flags = compiler.flags(directory, profile)
+        (directory / TREE).symlink_to(recipe.tree)
+        # Flat, relative object names let GCC find the counts of a build made in another folder.
+        objects = [Path(unit.replace("/", "-")).with_suffix(".o") for unit in recipe.units]
+
+        def compile_unit(unit: str, output: Path) -> None:
+            run([driver, "-O2", *recipe.cflags, *flags.compile, *variant.flags,
+                 "-c", f"{TREE}/{unit}", "-o", output], directory, directory / _LOG)
+
+        # GCC rejects an argument for a plugin that is not loaded, and the link may load none.
+        link_flags = [flag for flag in variant.flags if not flag.startswith("-fplugin-arg-")
+                      or any(word.startswith("-fplugin=") for word in flags.link)]
+        start = child_seconds()
+        with ThreadPoolExecutor(self._jobs) as pool:
+            list(pool.map(compile_unit, recipe.units, objects))
+        run([driver, "-O2", *objects, *flags.link, *link_flags, *recipe.libraries,
+             "-o", _EXECUTABLE], directory, directory / _LOG)
+        return child_seconds() - start
+
+    def _rewrite(self, directory: Path, original: Build, profile: Profile | None) -> float:
+        command = self.toolchains.bolt.command(directory, original.executable, profile)
+        start = child_seconds()
+        run([*command, "-o", _EXECUTABLE], directory, directory / _LOG)
+        return child_seconds() - start

@@ -1,0 +1,95 @@
+"""Generated inputs, too large to commit: files for zstd and build manifests for Ninja.
+
+Training and measuring get different shapes, not only different seeds.
+"""
+
+import itertools
+import random
+import struct
+from pathlib import Path
+
+
+def _vocabulary(rng: random.Random, size: int) -> list[str]:
+    letters = "etaoinshrdlcumwfgypbvk"
+    weights = range(len(letters) + 2, 2, -1)
+    return ["".join(rng.choices(letters, weights, k=rng.randint(2, 10))) for _ in range(size)]
+
+
+def _prose(rng: random.Random, lines: int, vocabulary: int) -> bytes:
+    """Sentences whose words follow Zipf's law, as those of real text do."""
+    words = _vocabulary(rng, vocabulary)
+    ranks = list(itertools.accumulate(1 / rank for rank in range(1, vocabulary + 1)))
+    return "".join(
+        " ".join(rng.choices(words, cum_weights=ranks, k=rng.randint(4, 16))).capitalize() + ".\n"
+        for _ in range(lines)).encode()
+
+
+def _server_log(rng: random.Random, lines: int) -> bytes:
+    pages = _vocabulary(rng, 400)
+    return "".join(
+        f"{line * 7 + rng.randrange(7):09} client{rng.randrange(900)} GET /{rng.choice(pages)}/"
+        f"{rng.choice(pages)} {rng.choice([200, 200, 200, 304, 404])} {rng.randrange(50000)}\n"
+        for line in range(lines)).encode()
+
+
+def _json_records(rng: random.Random, lines: int) -> bytes:
+    names = _vocabulary(rng, 2500)
+    return "".join(
+        f'{{"id": {line}, "name": "{rng.choice(names)}", "price": {rng.uniform(1, 99):.2f}, '
+        f'"tags": "{",".join(rng.sample(names[:60], rng.randint(0, 4)))}"}}\n'
+        for line in range(lines)).encode()
+
+
+def _binary_table(rng: random.Random, rows: int, layout: str) -> bytes:
+    return b"".join(struct.pack(layout, row, int(rng.expovariate(0.02)), rng.randrange(4))
+                    for row in range(rows))
+
+
+def write_zstd(folder: Path) -> None:
+    rng = random.Random(1)
+    (folder / "train.bin").write_bytes(
+        _prose(rng, 15000, 6000) + _server_log(rng, 20000) + _binary_table(rng, 40000, "<IIQ"))
+    (folder / "measure.bin").write_bytes(
+        _json_records(rng, 20000) + _binary_table(rng, 50000, ">QHH") + _prose(rng, 20000, 20000))
+
+
+_RULES = """\
+rule compile
+  command = c++ $flags $includes -c $in -o $out
+  description = Compiling $out
+rule archive
+  command = ar rcs $out $in
+rule link
+  command = c++ $in -o $out $libraries
+  description = Linking $out
+"""
+
+
+def _manifest(rng: random.Random, libraries: int, units: int, headers: int) -> str:
+    """A project of static libraries.  Sources are phony, so that no file needs to exist."""
+    words = _vocabulary(rng, 500)
+    lines = [_RULES, "common = -O2 -Wall"]
+    known_headers: list[str] = []
+    archives: list[str] = []
+    for index in range(libraries):
+        folder = f"{'/'.join(rng.sample(words, rng.randint(1, 3)))}{index}"
+        stems = [f"{folder}/{word}" for word in sorted(set(rng.sample(words, units)))]
+        lines.append(f"# The library in {folder}")
+        known_headers += [f"src/{stem}.h" for stem in stems]
+        for stem in stems:
+            lines += [f"build src/{stem}.cc src/{stem}.h: phony",
+                      f"build obj/{stem}.o: compile obj/../src/{stem}.cc | $",
+                      f"    {' '.join(rng.choices(known_headers, k=headers))}",
+                      f"  flags = $common -D{rng.choice(words).upper()}={index}",
+                      f"  includes = -Isrc/{folder} -I./src"]
+        archives.append(f"lib/{folder}.a")
+        lines += [f"build {archives[-1]}: archive {' '.join(f'obj/{stem}.o' for stem in stems)}",
+                  f"build bin/tool{index}: link {archives[-1]} {rng.choice(archives)}",
+                  "  libraries = -lm"]
+    return "\n".join(lines) + "\n"
+
+
+def write_ninja(folder: Path) -> None:
+    rng = random.Random(2)
+    (folder / "train.ninja").write_text(_manifest(rng, libraries=200, units=15, headers=10))
+    (folder / "measure.ninja").write_text(_manifest(rng, libraries=70, units=60, headers=20))

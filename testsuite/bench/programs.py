@@ -1,0 +1,97 @@
+"""The programs of the benchmark, and what each one runs to train and to be measured."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cache
+import inputs
+import recipes
+from recipes import TREE, WORKLOADS, Source
+
+# A run sees its program's inputs under this name.
+INPUTS = "inputs"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One start of the program."""
+
+    arguments: str  # split at spaces
+    stdin: str | None = None
+    keep_as: str | None = None  # a file for its output, which a later step reads
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    summary: str
+    source: Source
+    train: tuple[Step, ...]  # none if only the cost of instrumenting is of interest
+    measure: tuple[Step, ...]
+    # The name of a folder of workloads/, or a function that generates the inputs.
+    workload: str | Callable[[Path], None] | None = None
+    environment: tuple[tuple[str, str], ...] = ()
+    times_start_up: bool = False
+
+    def at(self, source: Source) -> "Program":
+        """Return the same workload on another release."""
+        return replace(self, source=source)
+
+    def inputs(self) -> Path:
+        """Return a folder with the inputs, whose name changes whenever they do."""
+        workload = self.workload
+        if callable(workload):
+            generator = cache.digest_files([Path(inputs.__file__)])
+            return cache.entry("inputs/generated", [workload.__name__, generator], workload)
+        files = list((WORKLOADS / workload).glob("*.*")) if workload else []
+
+        def copy(folder: Path) -> None:
+            for file in files:
+                shutil.copy(file, folder)
+
+        return cache.entry("inputs/copied", [cache.digest_files(files)], copy)
+
+
+def _zstd_steps(file: str, levels: tuple[int, ...]) -> tuple[Step, ...]:
+    # One thread, since GCC's and Clang's counters lose counts under more.
+    options = "-q -c --no-asyncio"
+    return tuple(step for level in levels for step in (
+        Step(f"{options} --single-thread -{level} {INPUTS}/{file}", keep_as="packed.zst"),
+        Step(f"{options} -d packed.zst")))
+
+
+def _ninja_steps(file: str) -> tuple[Step, ...]:
+    return tuple(Step(f"-f {INPUTS}/{file} {action}") for action in ("-n -j1", "-t commands"))
+
+
+_SQLITE = Source(recipes.sqlite, "sqlite3")
+_ZSTD = Source(recipes.zstd, "libzstd")
+# An empty -init keeps the shell from reading the user's ~/.sqliterc.
+_SQLITE_SHELL = "-batch -bail -init /dev/null :memory:"
+# Enough starts for a run about as long as the others.
+_STARTS = 200
+
+PROGRAMS = {program.name: program for program in [
+    Program("lua", "Lua 5.4 on scripts", Source(recipes.lua, "lua5.4"),
+            (Step(f"{INPUTS}/train.lua"),), (Step(f"{INPUTS}/measure.lua"),), "lua"),
+    Program("sqlite", "SQLite's shell on a database in memory", _SQLITE,
+            (Step(_SQLITE_SHELL, f"{INPUTS}/train.sql"),),
+            (Step(_SQLITE_SHELL, f"{INPUTS}/measure.sql"),), "sqlite"),
+    Program("zstd", "zstd compressing at three levels, and decompressing", _ZSTD,
+            _zstd_steps("train.bin", (1, 3, 7)), _zstd_steps("measure.bin", (1, 3, 7)),
+            inputs.write_zstd),
+    Program("ninja", "Ninja (C++) planning a large build", Source(recipes.ninja, "ninja-build"),
+            _ninja_steps("train.ninja"), _ninja_steps("measure.ninja"), inputs.write_ninja),
+    Program("cpython", "CPython 3.11 on scripts", Source(recipes.cpython, "python3.11"),
+            (Step(f"-B -S {INPUTS}/train.py"),), (Step(f"-B -S {INPUTS}/measure.py"),), "cpython",
+            (("PYTHONHOME", TREE), ("PYTHONPATH", f"{TREE}/Lib"), ("PYTHONHASHSEED", "0"))),
+    Program("zstd-threads", "zstd -T2; instrumentation cost only", _ZSTD, (),
+            (Step(f"-q -c -T2 -B512K -7 {INPUTS}/measure.bin {INPUTS}/train.bin"),),
+            inputs.write_zstd),
+    Program("sqlite-starts", f"{_STARTS} starts of SQLite's shell; instrumentation cost only",
+            _SQLITE, (), (Step(f"{_SQLITE_SHELL} VALUES(6*7)"),) * _STARTS, times_start_up=True),
+    Program("contention", "two threads in one hot function; instrumentation cost only",
+            Source(recipes.contention, "contention"), (), (Step(""),)),
+]}

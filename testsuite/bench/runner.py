@@ -1,0 +1,73 @@
+"""Running one build on a workload, in a directory and an environment of its own."""
+
+import hashlib
+import os
+import re
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from commands import BenchError, child_seconds, failure, require
+from programs import INPUTS, Program, Step
+from recipes import TREE, recipe_of
+from toolchains import COUNTS, counts_environment
+
+# A step takes under a second, and some hundred times that when instrumented and under Valgrind;
+# one that is still running after this long is a miscompiled loop.
+TIMEOUT_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cost: float  # CPU seconds, or instructions
+    output: str  # a digest of all that the steps printed
+
+
+class Runner:
+    def __init__(self, program: Program, executable: Path, directory: Path) -> None:
+        self._executable = executable
+        self._directory = directory
+        self._environment = {"LC_ALL": "C", **counts_environment(directory),
+                             **dict(program.environment)}
+        (directory / COUNTS).mkdir(parents=True)
+        (directory / INPUTS).symlink_to(program.inputs())
+        (directory / TREE).symlink_to(recipe_of(program.source).tree)
+
+    def run(self, steps: Sequence[Step], count_instructions: bool = False) -> Outcome:
+        cost = 0.0
+        output = hashlib.sha256()
+        for step in steps:
+            cost += self._instructions(step) if count_instructions else self._seconds(step)
+            output.update(self._output_of(step).read_bytes())
+        return Outcome(cost, output.hexdigest())
+
+    def _output_of(self, step: Step) -> Path:
+        return self._directory / (step.keep_as or "output")
+
+    def _seconds(self, step: Step, wrapper: Sequence[str] = ()) -> float:
+        command = [*wrapper, str(self._executable), *step.arguments.split()]
+        with (open(self._directory / (step.stdin or os.devnull), "rb") as stdin,
+              self._output_of(step).open("wb") as stdout):
+            start = child_seconds()
+            try:
+                done = subprocess.run(command, cwd=self._directory, env=self._environment,
+                                      stdin=stdin, stdout=stdout, stderr=subprocess.PIPE,
+                                      timeout=TIMEOUT_SECONDS)
+            except subprocess.TimeoutExpired as error:
+                raise BenchError(f"{self._executable} hung for {TIMEOUT_SECONDS} s") from error
+            seconds = child_seconds() - start
+        # A runtime that cannot write its counts only complains, and would look cheap.
+        if done.returncode != 0 or done.stderr:
+            raise failure(command, done.returncode, done.stderr.decode(errors="replace"))
+        return seconds
+
+    def _instructions(self, step: Step) -> float:
+        report = self._directory / "cachegrind.out"
+        self._seconds(step, [require("valgrind", "valgrind"), "--tool=cachegrind",
+                             "--cache-sim=no", f"--cachegrind-out-file={report}",
+                             "--log-file=valgrind.log"])
+        summary = re.search(rb"^summary: (\d+)", report.read_bytes(), re.MULTILINE)
+        if summary is None:
+            raise BenchError(f"Cachegrind gave no count for {self._executable}")
+        return int(summary[1])

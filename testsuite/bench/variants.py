@@ -1,0 +1,119 @@
+"""The ways of building a program that the benchmark compares."""
+
+import enum
+from dataclasses import dataclass, replace
+
+from commands import BenchError
+
+
+class Tool(enum.Enum):
+    GCC = enum.auto()
+    CLANG = enum.auto()
+    BOLT = enum.auto()
+    ARCPROF = enum.auto()
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    summary: str
+    tool: Tool
+    flags: tuple[str, ...] = ()
+    trainer: "Variant | None" = None  # the instrumented build whose profile this one uses
+    rewrites: "Variant | None" = None  # the build that a post-link tool starts from
+
+    @property
+    def needs_training(self) -> bool:
+        return self.trainer is not None or self.rewrites is not None
+
+    def tools(self) -> set[Tool]:
+        """Return every tool that it takes to get this build."""
+        earlier = [step for step in (self.trainer, self.rewrites) if step is not None]
+        return {self.tool}.union(*(step.tools() for step in earlier))
+
+
+PLUGIN_ARGUMENT = "-fplugin-arg-arcprof-"
+
+# In an optimised variant's name, these plugin arguments belong to its training build.
+TRAINING_ARGUMENTS = ("counters", "exclude", "include", "mode", "values")
+
+_LTO = ("-flto",)
+
+O2 = Variant("O2", "GCC -O2", Tool.GCC)
+CLANG_O2 = Variant("clang-O2", "Clang -O2", Tool.CLANG)
+_GCC = Variant("gcc-instrumented", "GCC -fprofile-generate", Tool.GCC, ("-fprofile-generate",))
+_CLANG = Variant("clang-instrumented", "Clang -fprofile-generate", Tool.CLANG,
+                 ("-fprofile-generate",))
+_ARCPROF = Variant("arcprof-instrumented", "arcprof generate=", Tool.ARCPROF)
+_BOLT_INPUT = Variant("gcc-pgo-lto-relocs", "GCC PGO and LTO, linked as BOLT needs", Tool.GCC,
+                      (*_LTO, "-fno-reorder-blocks-and-partition", "-no-pie", "-Wl,-q"), _GCC)
+_BOLT = Variant("bolt-instrumented", "GCC PGO and LTO, instrumented by BOLT", Tool.BOLT,
+                rewrites=_BOLT_INPUT)
+
+_USUAL = [
+    O2,
+    Variant("O2-again", "GCC -O2 built a second time: the noise control", Tool.GCC),
+    Variant("gcc-pgo-novalues", "GCC PGO without value profiles", Tool.GCC,
+            ("-fno-profile-values", "-fno-vpt"), _GCC),
+    Variant("gcc-pgo", "GCC PGO", Tool.GCC, (), _GCC),
+    Variant("gcc-pgo-lto", "GCC PGO and LTO", Tool.GCC, _LTO, _GCC),
+    Variant("clang-pgo-thinlto", "Clang PGO and ThinLTO", Tool.CLANG, ("-flto=thin",), _CLANG),
+    Variant("gcc-pgo-lto-bolt", "GCC PGO and LTO, then BOLT", Tool.BOLT, (), _BOLT, _BOLT_INPUT),
+    Variant("arcprof", "arcprof use=", Tool.ARCPROF, (), _ARCPROF),
+    Variant("arcprof-lto", "arcprof use= and LTO", Tool.ARCPROF, _LTO, _ARCPROF),
+    _GCC,
+    Variant("gcc-arcs", "GCC -fprofile-arcs", Tool.GCC, ("-fprofile-arcs",)),
+    Variant("gcc-arcs-atomic", "GCC -fprofile-arcs with atomic counters", Tool.GCC,
+            ("-fprofile-arcs", "-fprofile-update=atomic")),
+    _CLANG,
+    _BOLT,
+    _ARCPROF,
+    Variant("arcprof-instrumented-novalues", "arcprof generate= with values=off", Tool.ARCPROF,
+            (f"{PLUGIN_ARGUMENT}values=off",)),
+]
+_ON_REQUEST = [
+    Variant("gcc-lto", "GCC LTO with no profile", Tool.GCC, _LTO),
+    Variant("gcc-pgo-partial", "GCC PGO that keeps untrained code fast", Tool.GCC,
+            ("-fprofile-partial-training",), _GCC),
+    _BOLT_INPUT,
+    CLANG_O2,
+    Variant("clang-pgo", "Clang PGO", Tool.CLANG, (), _CLANG),
+]
+
+VARIANTS = {variant.name: variant for variant in _USUAL + _ON_REQUEST}
+DEFAULT = [variant.name for variant in _USUAL]
+# No LTO here, so that all of a gain comes from the profile.
+DEFAULT_FOR_DRIFT = ["arcprof", "gcc-pgo", "gcc-pgo-partial", "clang-pgo"]
+
+
+def _with_argument(variant: Variant, argument: str) -> Variant:
+    name = f"{variant.name}+{argument}"
+    if variant.trainer is not None and argument.partition("=")[0] in TRAINING_ARGUMENTS:
+        return replace(variant, name=name, trainer=_with_argument(variant.trainer, argument))
+    return replace(variant, name=name, flags=(*variant.flags, PLUGIN_ARGUMENT + argument))
+
+
+def parse(name: str) -> Variant:
+    """Return the variant called NAME, or NAME+KEY=VALUE+... with plugin arguments added."""
+    base, *arguments = name.split("+")
+    if base not in VARIANTS:
+        raise BenchError(f"unknown variant '{base}'; choose from {', '.join(VARIANTS)}")
+    variant = VARIANTS[base]
+    for argument in arguments:
+        if variant.tool is not Tool.ARCPROF:
+            raise BenchError(f"'{name}': only arcprof's variants take plugin arguments")
+        if not argument:
+            raise BenchError(f"'{name}' has an empty plugin argument")
+        variant = _with_argument(variant, argument)
+    return variant
+
+
+def parse_list(text: str) -> list[Variant]:
+    """Parse names that commas separate, leaving alone the commas in disable=layout,split."""
+    names: list[str] = []
+    for piece in text.split(","):
+        if names and "+" in names[-1] and piece.partition("+")[0] not in VARIANTS:
+            names[-1] += f",{piece}"
+        else:
+            names.append(piece)
+    return [parse(name) for name in names]
