@@ -17,12 +17,27 @@ struct evidence {
     const uint8_t *arc_trust;   /* enum trust, for each arc.  */
     /* Whether frames may have been cut off, or joined part-way, anywhere: by a kill, a live
        read or a pause.  Then every block may leak, though open ones do so more readily.
-       Otherwise only open blocks may, and blocks from which the exit cannot be reached.  */
+       Otherwise only open blocks may, and control may stop in blocks that cannot reach the
+       exit.  */
     bool cut_frames;
 };
 
 /* Rewrites every count of GRAPH so that the rule in graph.h holds, with the entry block's count
-   equal to that of arc 0 and the exit's to its inflow.  */
+   equal to that of arc 0 and the exit's to its inflow.  Every block with a count can then be
+   reached, along arcs with counts, from the entry or from a leak.
+
+   Known counts that already satisfy all this do not change.  Otherwise a new leak is the last
+   resort but one: only moving a measured count costs more, and arc 0 most of all.  */
 void infer_flow(struct graph *graph, const struct evidence *evidence);
+
+/* How often control came to a block, and left it, by no arc.  */
+struct block_leaks {
+    uint64_t arrivals, departures;
+};
+
+/* The same, for a caller that expects certain LEAKS, one for each block.  These are likely
+   whatever the block's flags, and no others are read from the differences between counts.  */
+void infer_flow_with_leaks(struct graph *graph, const struct evidence *evidence,
+                           const struct block_leaks *leaks);
 
 #endif
