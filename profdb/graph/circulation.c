@@ -1,303 +1,164 @@
-/* Minimum-cost circulation by successive shortest paths.
+/* Minimum-cost circulation around targets.
 
-   Every edge starts at its target, which costs nothing but leaves some nodes with a "surplus"
-   and others with a shortage.  A "move" changes one edge's flow: it raises it when travelling
-   along the edge, and lowers it when travelling against.  Each search finds the cheapest chain of
-   moves from one unbalanced node to a node that wants the opposite, and sends as much as fits.  A
-   move towards the target earns money back, so node "potentials" keep every cost non-negative
-   for Dijkstra's algorithm.
+   An edge's cost falls until its flow reaches the target and rises after.  So it becomes two
+   parallel pipes of an ordinary minimum-cost flow problem: one as wide as the target, which pays
+   for being filled, and one for the rest, which charges.  The first guess fills the former.
 
-   Two things keep searches short.  They stop as soon as the source is satisfied, and only the
-   nodes that they settled need new potentials.  And the ground, which may touch every node, takes
-   or gives any amount, so no search passes through it; it balances when all the others do.
+   The cheapest flow may hold "stranded" cycles, which nothing feeds: a loop that runs though it
+   is never entered.  To forbid them outright would make the problem NP-hard.  Instead one unit
+   is "required" on the cheapest path from the ground to each, and the problem is solved again.
 
-   The cheapest flow may hold cycles that nothing feeds.  Requiring one unit on a path to each
-   and balancing again joins them up, cheaply though not optimally.
-
-   A search costs O(E log E) at worst, and there are in practice a few for each unbalanced node,
-   whatever the size of the numbers.  */
+   Each round is one call of simplex.c and one shortest-path search.  Most problems need one.  */
 #include "profdb/graph/circulation.h"
 
-#include "profdb/graph/search-queue.h"
+#include "profdb/graph/simplex.h"
 
 #include <libiberty.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
-/* A node's surplus is a signed sum of 64-bit flows.  */
-__extension__ typedef __int128 surplus_t;
+/* This needs size_t, and does not declare it.  */
+#include <fibheap.h>
 
+#define NONE UINT32_MAX
 #define UNREACHED INT64_MAX
 
 struct node {
-    surplus_t surplus;
-    int64_t potential;
-    int64_t distance; /* In the current search.  */
-    uint32_t via;     /* The link by which that search came.  */
-};
-
-/* One end of an edge, as seen from the node there.  */
-struct link {
-    uint32_t edge, here, there;
-    bool outgoing;
+    uint32_t first_edge; /* Of those that leave it.  */
+    uint32_t via;        /* The last edge of the cheapest path from the ground.  */
+    int64_t distance;    /* That path's cost, where edges with flow are free.  */
+    bool settled;
 };
 
 struct network {
     struct circulation_edge *edges;
     uint32_t n_edges, n_nodes;
-    bool *required; /* For each edge: its flow may not fall below 1.  */
     struct node *nodes;
-    struct link *links; /* Sorted by node.  */
-    uint32_t *first_link;
-    struct search_queue queue;
-    uint32_t *reached, n_reached; /* The nodes that have a distance.  */
+    uint32_t *next_edge; /* For each edge: the next with the same source.  */
+    bool *required;      /* For each edge.  */
 };
-
-/* How far a flow can go in one direction before its cost for each unit changes.  */
-struct move {
-    uint64_t room;
-    int64_t cost;
-};
-
-static void link_nodes(struct network *network)
-{
-    uint32_t *first = network->first_link;
-
-    for (uint32_t e = 0; e < network->n_edges; e++) {
-        first[network->edges[e].from]++;
-        first[network->edges[e].to]++;
-    }
-    for (uint32_t n = 0; n < network->n_nodes; n++)
-        first[n + 1] += first[n];
-    for (uint32_t e = network->n_edges; e-- > 0;) {
-        uint32_t from = network->edges[e].from, to = network->edges[e].to;
-        network->links[--first[from]] = (struct link){e, from, to, true};
-        network->links[--first[to]] = (struct link){e, to, from, false};
-    }
-}
 
 static void network_init(struct network *network, struct circulation_edge *edges, uint32_t n_edges,
                          uint32_t n_nodes)
 {
-    *network = (struct network){
-        .edges = edges,
-        .n_edges = n_edges,
-        .n_nodes = n_nodes,
-        .required = XCNEWVEC(bool, n_edges),
-        .nodes = XCNEWVEC(struct node, n_nodes),
-        .links = XNEWVEC(struct link, 2 * (size_t)n_edges),
-        .first_link = XCNEWVEC(uint32_t, n_nodes + 1),
-        .reached = XNEWVEC(uint32_t, n_nodes),
-    };
-    /* A search queues its source, and then at most one node for each link.  */
-    search_queue_init(&network->queue, 2 * (size_t)n_edges + 1);
-    link_nodes(network);
+    *network = (struct network){.edges = edges,
+                                .n_edges = n_edges,
+                                .n_nodes = n_nodes,
+                                .nodes = XNEWVEC(struct node, n_nodes),
+                                .next_edge = XNEWVEC(uint32_t, n_edges),
+                                .required = XCNEWVEC(bool, n_edges)};
     for (uint32_t n = 0; n < n_nodes; n++)
-        network->nodes[n].distance = UNREACHED;
-    for (uint32_t e = 0; e < n_edges; e++)
+        network->nodes[n].first_edge = NONE;
+    for (uint32_t e = n_edges; e-- > 0;) {
+        network->next_edge[e] = network->nodes[edges[e].from].first_edge;
+        network->nodes[edges[e].from].first_edge = e;
         edges[e].flow = 0;
+    }
 }
 
 static void network_free(struct network *network)
 {
-    search_queue_free(&network->queue);
-    free(network->required);
     free(network->nodes);
-    free(network->links);
-    free(network->first_link);
-    free(network->reached);
+    free(network->next_edge);
+    free(network->required);
 }
 
-static void change_flow(struct network *network, uint32_t e, surplus_t change)
+/* Dijkstra's algorithm.  */
+static void find_paths_from_ground(struct network *network)
 {
-    struct circulation_edge *edge = &network->edges[e];
-    edge->flow += change;
-    network->nodes[edge->from].surplus -= change;
-    network->nodes[edge->to].surplus += change;
+    struct node *nodes = network->nodes;
+    fibheap_t queue = fibheap_new();
+
+    for (uint32_t n = 0; n < network->n_nodes; n++) {
+        nodes[n].distance = n == CIRCULATION_GROUND ? 0 : UNREACHED;
+        nodes[n].settled = false;
+    }
+    fibheap_insert(queue, 0, &nodes[CIRCULATION_GROUND]);
+    while (!fibheap_empty(queue)) {
+        struct node *node = fibheap_extract_min(queue);
+        if (node->settled)
+            continue;
+        node->settled = true;
+        for (uint32_t e = node->first_edge; e != NONE; e = network->next_edge[e]) {
+            const struct circulation_edge *edge = &network->edges[e];
+            int64_t distance = node->distance + (edge->flow ? 0 : edge->raise_cost);
+            if (distance < nodes[edge->to].distance) {
+                nodes[edge->to].distance = distance;
+                nodes[edge->to].via = e;
+                fibheap_insert(queue, distance, &nodes[edge->to]);
+            }
+        }
+    }
+    fibheap_delete(queue);
 }
 
-static struct move next_move(const struct network *network, uint32_t e, bool raise)
+/* Splits edge E into PIPES, and returns how many.  A required unit travels in neither.  */
+static uint32_t make_pipes(const struct network *network, uint32_t e, struct simplex_pipe *pipes)
 {
     const struct circulation_edge *edge = &network->edges[e];
-    if (raise)
-        return edge->flow < edge->target
-                   ? (struct move){edge->target - edge->flow, -edge->lower_cost}
-                   : (struct move){UINT64_MAX - edge->flow, edge->raise_cost};
-
     uint64_t least = network->required[e];
-    if (edge->flow <= edge->target)
-        return (struct move){edge->flow - least, edge->lower_cost};
-    return (struct move){edge->flow - (edge->target ? edge->target : least), -edge->raise_cost};
+    uint64_t target = edge->target > least ? edge->target : least;
+    uint32_t n = 0;
+
+    /* Flow where no path leads could never be fed.  */
+    if (network->nodes[edge->from].distance == UNREACHED)
+        return 0;
+    if (target > least)
+        pipes[n++] = (struct simplex_pipe){edge->from, edge->to, -edge->lower_cost, target - least,
+                                           target - least};
+    if (target < UINT64_MAX)
+        pipes[n++] =
+            (struct simplex_pipe){edge->from, edge->to, edge->raise_cost, UINT64_MAX - target, 0};
+    return n;
 }
 
-static void reach(struct network *network, uint32_t n, int64_t distance, uint32_t via)
+static void find_cheapest_flow(struct network *network)
 {
-    struct node *node = &network->nodes[n];
-    if (distance >= node->distance)
-        return;
-    if (node->distance == UNREACHED)
-        network->reached[network->n_reached++] = n;
-    node->distance = distance;
-    node->via = via;
-    search_queue_push(&network->queue, n, distance);
-}
+    struct circulation_edge *edges = network->edges;
+    struct simplex_pipe *pipes = XNEWVEC(struct simplex_pipe, 2 * (size_t)network->n_edges);
+    uint32_t *first_pipe = XCNEWVEC(uint32_t, network->n_edges + 1);
+    simplex_amount *supply = XCNEWVEC(simplex_amount, network->n_nodes);
 
-/* Takes the nearest node that the search has not settled.  Returns false if there is none.  */
-static bool settle_next(struct network *network, uint32_t *n)
-{
-    struct search_entry entry;
-    while (search_queue_pop(&network->queue, &entry))
-        if (entry.distance == network->nodes[entry.node].distance) {
-            *n = entry.node;
-            return true;
-        }
-    return false;
-}
-
-static void end_search(struct network *network)
-{
-    while (network->n_reached > 0)
-        network->nodes[network->reached[--network->n_reached]].distance = UNREACHED;
-    search_queue_clear(&network->queue);
-}
-
-/* In what follows, SIGN is 1 when the search carries a surplus away from its source, and -1 when
-   it fetches flow for a shortage, which reverses every move.  */
-static bool raises(const struct link *link, int sign)
-{
-    return link->outgoing == (sign > 0);
-}
-
-static void reach_neighbours(struct network *network, uint32_t n, int sign)
-{
-    const struct node *node = &network->nodes[n];
-    for (uint32_t l = network->first_link[n]; l < network->first_link[n + 1]; l++) {
-        const struct link *link = &network->links[l];
-        struct move move = next_move(network, link->edge, raises(link, sign));
-        if (move.room == 0)
-            continue;
-        int64_t slope = node->potential - network->nodes[link->there].potential;
-        reach(network, link->there, node->distance + move.cost + sign * slope, l);
-    }
-}
-
-/* Sends what it can along the search's path from SOURCE to SINK.  Returns whether the search may
-   go on: SOURCE has more, and no move on the path has changed its cost.  */
-static bool send(struct network *network, uint32_t source, uint32_t sink, int sign)
-{
-    const struct node *nodes = network->nodes;
-    surplus_t limit = sign * nodes[source].surplus;
-
-    for (uint32_t n = sink; n != source; n = network->links[nodes[n].via].here) {
-        const struct link *link = &network->links[nodes[n].via];
-        uint64_t room = next_move(network, link->edge, raises(link, sign)).room;
-        if (room < limit)
-            limit = room;
-    }
-    surplus_t wanted = sink == CIRCULATION_GROUND ? limit : -sign * nodes[sink].surplus;
-    surplus_t amount = wanted < limit ? wanted : limit;
-    for (uint32_t n = sink; n != source; n = network->links[nodes[n].via].here) {
-        const struct link *link = &network->links[nodes[n].via];
-        change_flow(network, link->edge, raises(link, sign) ? amount : -amount);
-    }
-    return amount < limit;
-}
-
-static void search_from(struct network *network, uint32_t source, int sign)
-{
-    uint32_t n = source;
-
-    reach(network, source, 0, 0);
-    while (settle_next(network, &n)) {
-        bool is_sink = n == CIRCULATION_GROUND || sign * network->nodes[n].surplus < 0;
-        if (is_sink && !send(network, source, n, sign))
-            break;
-        reach_neighbours(network, n, sign);
-    }
-
-    /* This makes the moves on every path that was used cost nothing, so that undoing them later
-       does not cost less than nothing.  */
-    int64_t radius = network->nodes[n].distance;
-    for (uint32_t i = 0; i < network->n_reached; i++) {
-        struct node *node = &network->nodes[network->reached[i]];
-        if (node->distance < radius)
-            node->potential -= sign * (radius - node->distance);
-    }
-    end_search(network);
-}
-
-/* Taking nodes in their own order would sweep a growing surplus along a long function, and search
-   all the balanced nodes behind it at each step.  Halving strides settle local differences first,
-   as a merge sort does.  */
-static void balance(struct network *network)
-{
-    for (uint32_t stride = 1; stride < network->n_nodes; stride *= 2)
-        for (uint32_t n = stride; n < network->n_nodes; n += 2 * stride)
-            while (network->nodes[n].surplus > 0)
-                search_from(network, n, 1);
-    for (uint32_t stride = 1; stride < network->n_nodes; stride *= 2)
-        for (uint32_t n = stride; n < network->n_nodes; n += 2 * stride)
-            while (network->nodes[n].surplus < 0)
-                search_from(network, n, -1);
-}
-
-/* Finds the cheapest way from the ground to each node, where edges with flow are free.  */
-static void search_from_ground(struct network *network)
-{
-    uint32_t n;
-
-    reach(network, CIRCULATION_GROUND, 0, 0);
-    while (settle_next(network, &n))
-        for (uint32_t l = network->first_link[n]; l < network->first_link[n + 1]; l++) {
-            const struct link *link = &network->links[l];
-            const struct circulation_edge *edge = &network->edges[link->edge];
-            int64_t cost = edge->flow ? 0 : edge->raise_cost;
-            if (link->outgoing)
-                reach(network, link->there, network->nodes[n].distance + cost, l);
-        }
-}
-
-/* Edges that the ground cannot reach stay at zero: flow there could never be fed.  */
-static void start_at_targets(struct network *network)
-{
-    search_from_ground(network);
     for (uint32_t e = 0; e < network->n_edges; e++) {
-        struct circulation_edge *edge = &network->edges[e];
-        if (network->nodes[edge->from].distance == UNREACHED)
-            edge->target = 0;
-        change_flow(network, e, edge->target);
+        first_pipe[e + 1] = first_pipe[e] + make_pipes(network, e, &pipes[first_pipe[e]]);
+        supply[edges[e].from] -= network->required[e];
+        supply[edges[e].to] += network->required[e];
     }
-    end_search(network);
+    simplex_solve(pipes, first_pipe[network->n_edges], supply, network->n_nodes);
+    for (uint32_t e = 0; e < network->n_edges; e++) {
+        edges[e].flow = network->required[e];
+        for (uint32_t p = first_pipe[e]; p < first_pipe[e + 1]; p++)
+            edges[e].flow += pipes[p].flow;
+    }
+
+    free(supply);
+    free(first_pipe);
+    free(pipes);
 }
 
-/* Requires a unit on each idle edge of the way to node N, and marks the way's nodes as fed.  */
-static void feed(struct network *network, uint32_t n)
+/* Requires the idle edges on the path to node N, and marks its nodes as fed.  */
+static void require_path(struct network *network, uint32_t n)
 {
     while (network->nodes[n].distance > 0) {
-        const struct link *link = &network->links[network->nodes[n].via];
-        if (network->edges[link->edge].flow == 0) {
-            network->required[link->edge] = true;
-            change_flow(network, link->edge, 1);
-        }
+        uint32_t e = network->nodes[n].via;
+        network->required[e] |= network->edges[e].flow == 0;
         network->nodes[n].distance = 0;
-        n = link->here;
+        n = network->edges[e].from;
     }
 }
 
-/* Returns whether it found cycles to feed, which leaves the network unbalanced.  */
-static bool feed_stranded_cycles(struct network *network)
+/* Returns whether there were any.  */
+static bool require_paths_to_stranded_cycles(struct network *network)
 {
     bool found = false;
 
-    search_from_ground(network);
+    find_paths_from_ground(network);
     for (uint32_t e = 0; e < network->n_edges; e++) {
         const struct circulation_edge *edge = &network->edges[e];
         if (edge->flow > 0 && network->nodes[edge->from].distance > 0) {
-            feed(network, edge->from);
+            require_path(network, edge->from);
             found = true;
         }
     }
-    end_search(network);
     return found;
 }
 
@@ -306,11 +167,11 @@ void circulation_solve(struct circulation_edge *edges, uint32_t n_edges, uint32_
     struct network network;
 
     network_init(&network, edges, n_edges, n_nodes);
-    start_at_targets(&network);
+    find_paths_from_ground(&network);
     /* Feeding one cycle can take the only unit from another, but each round requires more edges
        than the last, so the rounds end.  */
     do
-        balance(&network);
-    while (feed_stranded_cycles(&network));
+        find_cheapest_flow(&network);
+    while (require_paths_to_stranded_cycles(&network));
     network_free(&network);
 }
