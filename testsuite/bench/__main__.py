@@ -1,0 +1,146 @@
+"""Compare arcprof with GCC's and Clang's profile-guided optimisation and with BOLT.
+
+Real programs are built in each variant, trained on one input and measured on another, and every
+run's output is checked against that of -O2.  Builds are kept in .cache/bench, or below
+$ARCPROF_CACHE.  Exit status: 0 fine, 1 a build, a run or a check failed, 2 wrong usage.
+"""
+
+import argparse
+import json
+import os
+import signal
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import cache
+import comparison
+import drift
+import tables
+import variants
+from builder import Builder
+from commands import BenchError, progress, require
+from programs import PROGRAMS
+from toolchains import Toolchains
+from trial import Method
+from variants import Variant
+
+Choice = TypeVar("Choice")
+
+# Resolves about 2% on a shared machine.
+DEFAULT_ROUNDS = 50
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive whole number")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python3 testsuite/bench", description=__doc__)
+    add = parser.add_argument
+    add("--arcprof", type=Path, default=cache.CHECKOUT / "build/bin/arcprof", metavar="PATH",
+        help="the tool under test (default: build/bin/arcprof)")
+    add("--gcc", default="gcc", help="the GCC for its own variants and arcprof's (default: gcc)")
+    add("--programs", nargs="+", metavar="NAME",
+        help="programs, or pairs with --drift, between commas or spaces (default: all)")
+    add("--variants", nargs="+", metavar="NAME",
+        help="variants, likewise; arcprof's take plugin arguments, as in arcprof+cold=size")
+    add("--baseline", metavar="VARIANT", help="what the others are divided by (default: O2)")
+    add("--rounds", type=_positive, default=DEFAULT_ROUNDS, metavar="N",
+        help="timed runs of each build (default: %(default)s)")
+    add("--instructions", action="store_true",
+        help="count instructions with Cachegrind, in one run, instead of timing")
+    add("--drift", action="store_true", help="train on one release and build a later one")
+    add("--jobs", type=_positive, default=len(os.sched_getaffinity(0)), metavar="N",
+        help="compilers to run at once (default: one for each core)")
+    add("--json", action="store_true", help="print JSON, with every round, instead of Markdown")
+    add("--build-only", action="store_true",
+        help="build, train and check the output; print the executables and measure nothing")
+    add("--list", action="store_true", help="list the programs, pairs and variants")
+    return parser
+
+
+def _listing(as_json: bool) -> str:
+    sections = {
+        "programs": {name: program.summary for name, program in PROGRAMS.items()},
+        "pairs": {name: pair.summary for name, pair in drift.PAIRS.items()},
+        "variants": {name: variant.summary + ("" if name in variants.DEFAULT else " (on request)")
+                     for name, variant in variants.VARIANTS.items()}}
+    if as_json:
+        return json.dumps(sections, indent=1)
+    return "\n\n".join(tables.table(title.title(), ["Name", "What it is"], list(entries.items()))
+                       for title, entries in sections.items())
+
+
+def _choose(words: list[str] | None, known: Mapping[str, Choice], kind: str) -> list[Choice]:
+    names = dict.fromkeys(",".join(words or known).split(","))
+    for name in names:
+        if name not in known:
+            raise BenchError(f"unknown {kind} '{name}'; choose from {', '.join(known)}")
+    return [known[name] for name in names]
+
+
+def _choose_variants(options: argparse.Namespace) -> list[Variant]:
+    """Return the variants to run; without --drift, the baseline comes first."""
+    words = options.variants or (variants.DEFAULT_FOR_DRIFT if options.drift else variants.DEFAULT)
+    chosen = [variant for word in words for variant in variants.parse_list(word)]
+    if not options.drift:
+        chosen.insert(0, variants.parse(options.baseline or variants.O2.name))
+    elif options.baseline:
+        raise BenchError("--drift takes no --baseline: it uses each compiler's own -O2")
+    return list(dict.fromkeys(chosen))
+
+
+def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
+    try:
+        chosen = _choose_variants(options)
+        pairs = _choose(options.programs, drift.PAIRS, "pair") if options.drift else []
+        programs = [] if options.drift else _choose(options.programs, PROGRAMS, "program")
+    except BenchError as error:
+        parser.error(str(error))
+    if options.instructions:
+        require("valgrind", "valgrind")
+    rounds = 0 if options.build_only else 1 if options.instructions else options.rounds
+    method = Method(rounds, options.instructions)
+    builder = Builder(Toolchains(options.gcc, options.arcprof), [variants.O2, *chosen],
+                      options.jobs)
+    trials = (drift.run_trials(builder, pairs, chosen, method) if options.drift
+              else comparison.run_trials(builder, programs, chosen, method))
+
+    if options.build_only:
+        built = {f"{trial.program.name} {label}": str(build.executable)
+                 for trial in trials for label, build in trial.builds.items()}
+        print(json.dumps(built, indent=1) if options.json
+              else tables.table("Builds", ["Build", "Executable"], list(built.items())))
+    else:
+        report = (drift.Drift(builder, trials, chosen, method) if options.drift
+                  else comparison.Comparison(trials, chosen, method))
+        print(json.dumps(report.to_json(), indent=1) if options.json else report.markdown())
+
+    failed = [f"{trial.program.name} {label}" for trial in trials for label in trial.failures]
+    if failed:
+        progress(f"failed: {', '.join(failed)}")
+    return 1 if failed else 0
+
+
+def main() -> int:
+    parser = _parser()
+    options = parser.parse_args()
+    if options.list:
+        print(_listing(options.json))
+        return 0
+    try:
+        return _benchmark(parser, options)
+    except (BenchError, OSError) as error:
+        progress(str(error))
+        return 1
+    except KeyboardInterrupt:
+        progress("interrupted; finished builds are kept")
+        return 128 + signal.SIGINT
+
+
+if __name__ == "__main__":
+    sys.exit(main())

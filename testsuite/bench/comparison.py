@@ -1,0 +1,148 @@
+"""The main benchmark: each variant's run time, text size and compile time against a baseline's."""
+
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import estimates
+import tables
+from builder import Builder
+from commands import BenchError
+from estimates import Estimate
+from programs import Program
+from recipes import recipe_of
+from trial import Entrant, Method, Trial, run_trial
+from variants import Variant
+
+
+def run_trials(builder: Builder, programs: Sequence[Program], variants: Sequence[Variant],
+               method: Method) -> list[Trial]:
+    """The first variant is the baseline."""
+    for program in programs:
+        if variants[0].needs_training and not program.train:
+            raise BenchError(f"{program.name} has no training input, so {variants[0].name} "
+                             "cannot be its baseline")
+    return [run_trial(builder, program,
+                      {variant.name: Entrant(variant) for variant in variants
+                       if program.train or not variant.needs_training}, method)
+            for program in programs]
+
+
+@dataclass(frozen=True)
+class _Quantity:
+    key: str
+    title: str
+    samples: Callable[[Trial, str], Sequence[float]]
+    absolute: Callable[[float], str]
+    ratio_form: str
+
+
+def _quantities(method: Method) -> list[_Quantity]:
+    def run_cost(cost: float) -> str:
+        return f"{cost / 1e6:.1f} M" if method.count_instructions else f"{cost * 1e3:.1f} ms"
+
+    return [
+        _Quantity("run", "Instructions" if method.count_instructions else "Run time",
+                  lambda trial, name: trial.costs[name], run_cost, tables.ratio_form(method)),
+        _Quantity("text", "Text size", lambda trial, name: [trial.builds[name].text_bytes],
+                  lambda size: f"{size / 1024:.0f} KiB", ".2f"),
+        _Quantity("compile", "Compile time",
+                  lambda trial, name: [trial.builds[name].compile_seconds],
+                  lambda seconds: f"{seconds:.1f} s", ".2f"),
+    ]
+
+
+class Comparison:
+    def __init__(self, trials: Sequence[Trial], variants: Sequence[Variant],
+                 method: Method) -> None:
+        self._trials = trials
+        self._names = [variant.name for variant in variants]
+        self._baseline = self._names[0]
+        self._method = method
+        self._quantities = _quantities(method)
+        # Only these enter the means: the others are chosen to be the worst case for counters.
+        self._trained = [trial for trial in trials if trial.program.train]
+
+    def _ratio(self, quantity: _Quantity, trial: Trial, name: str) -> Estimate | None:
+        if name not in trial.builds or self._baseline not in trial.builds:
+            return None
+        return estimates.ratio(quantity.samples(trial, name),
+                               quantity.samples(trial, self._baseline), trial.program.name)
+
+    def _mean(self, quantity: _Quantity, name: str) -> Estimate | None:
+        """A mean over fewer programs than the other rows' would mislead, so it is all or none."""
+        ratios = [ratio for trial in self._trained
+                  if (ratio := self._ratio(quantity, trial, name))]
+        complete = ratios and len(ratios) == len(self._trained)
+        return estimates.geometric_mean(ratios) if complete else None
+
+    def _added_per_start(self, trial: Trial, name: str) -> Estimate | None:
+        if name not in trial.costs or self._baseline not in trial.costs:
+            return None
+        unit = 1 if self._method.count_instructions else 1e3
+        pairs = zip(trial.costs[name], trial.costs[self._baseline])
+        return estimates.median([(cost - base) * unit for cost, base in pairs], trial.program.name)
+
+    def _cell(self, quantity: _Quantity, trial: Trial, name: str) -> str:
+        ratio = self._ratio(quantity, trial, name)
+        if ratio is None:
+            return tables.FAILED if name in trial.failures else tables.ABSENT
+        if name == self._baseline:
+            return quantity.absolute(statistics.median(quantity.samples(trial, name)))
+        return tables.with_interval(ratio, quantity.ratio_form)
+
+    def _summary(self, estimate: Estimate | None, name: str, form: str) -> str:
+        if estimate is None or name == self._baseline:
+            return tables.ABSENT
+        return tables.with_interval(estimate, form)
+
+    def _main_table(self, quantity: _Quantity) -> str:
+        header = ["Variant", *(trial.program.name for trial in self._trained), "Geometric mean"]
+        rows = [[name, *(self._cell(quantity, trial, name) for trial in self._trained),
+                 self._summary(self._mean(quantity, name), name, quantity.ratio_form)]
+                for name in self._names]
+        return tables.table(f"{quantity.title} against {self._baseline}", header, rows)
+
+    def _cost_table(self, trials: Sequence[Trial]) -> str:
+        run = self._quantities[0]
+        starts = [trial for trial in trials if trial.program.times_start_up]
+        unit, form = ("instructions", "+.0f") if self._method.count_instructions else ("ms", "+.2f")
+        header = ["Variant", *(trial.program.name for trial in trials),
+                  *(f"Added {unit} a start" for _ in starts)]
+        rows = [[name, *(self._cell(run, trial, name) for trial in trials),
+                 *(self._summary(self._added_per_start(trial, name), name, form)
+                   for trial in starts)]
+                for name in self._names
+                if any(name in trial.builds or name in trial.failures for trial in trials)]
+        return tables.table(f"{run.title} of threads and short processes against {self._baseline}",
+                            header, rows)
+
+    def markdown(self) -> str:
+        parts = [self._main_table(quantity) for quantity in self._quantities if self._trained]
+        if untrained := [trial for trial in self._trials if not trial.program.train]:
+            parts.append(self._cost_table(untrained))
+        return "\n\n".join([*parts, tables.describe(self._method)])
+
+    def _variant_json(self, trial: Trial, name: str) -> dict[str, object]:
+        build = trial.builds[name]
+        result: dict[str, object] = {
+            "executable": str(build.executable), "rounds": trial.costs[name],
+            "text_bytes": build.text_bytes, "compile_seconds": build.compile_seconds,
+            "ratios": {quantity.key: ratio.to_json() for quantity in self._quantities
+                       if (ratio := self._ratio(quantity, trial, name))}}
+        if trial.program.times_start_up and (added := self._added_per_start(trial, name)):
+            unit = "instructions" if self._method.count_instructions else "ms"
+            result[f"added_{unit}_per_start"] = added.to_json()
+        return result
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "quantity": self._method.quantity,
+            "baseline": self._baseline,
+            "programs": {trial.program.name: {
+                "version": recipe_of(trial.program.source).version,
+                "variants": {name: self._variant_json(trial, name) for name in trial.builds},
+                "failures": trial.failures} for trial in self._trials},
+            "geometric_means": {name: {quantity.key: mean.to_json() for quantity in self._quantities
+                                       if (mean := self._mean(quantity, name))}
+                                for name in self._names}}

@@ -1,0 +1,100 @@
+"""A trial: build some variants of one program, check their output, and measure them in rounds."""
+
+import random
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cache
+from builder import Build, Builder
+from commands import BenchError, progress
+from programs import Program
+from recipes import Source
+from runner import Runner
+from variants import O2, Variant
+
+ROUNDS_PER_MESSAGE = 10
+
+
+@dataclass(frozen=True)
+class Method:
+    rounds: int  # 0 only builds and checks
+    count_instructions: bool
+
+    @property
+    def quantity(self) -> str:
+        return "instructions" if self.count_instructions else "CPU time"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    variant: Variant
+    trained_on: Source | None = None
+
+
+@dataclass
+class Trial:
+    """Results by the entrants' labels.  One that fails drops out, and the others go on."""
+
+    program: Program
+    builds: dict[str, Build] = field(default_factory=dict)
+    costs: dict[str, list[float]] = field(default_factory=dict)  # one for each round
+    failures: dict[str, str] = field(default_factory=dict)
+
+    @contextmanager
+    def attempt(self, label: str) -> Iterator[None]:
+        try:
+            yield
+        except BenchError as error:
+            progress(f"{self.program.name}: {label} failed: {error}")
+            self.failures[label] = str(error)
+            self.builds.pop(label, None)
+            self.costs.pop(label, None)
+
+
+def _measure(trial: Trial, reference: Build, method: Method, scratch: Path) -> None:
+    program = trial.program
+    steps = program.measure
+    if program.times_start_up:
+        # The starts are all alike, and Valgrind takes most of a second over each.
+        steps = steps[:1] if method.count_instructions else steps
+    divisor = len(steps) if program.times_start_up else 1
+    expected = Runner(program, reference.executable, scratch / "reference").run(steps).output
+    runners = {label: Runner(program, build.executable, scratch / f"{index:03}")
+               for index, (label, build) in enumerate(trial.builds.items())}
+
+    def run_checked(label: str, count_instructions: bool) -> float:
+        outcome = runners[label].run(steps, count_instructions)
+        if outcome.output != expected:
+            raise BenchError(f"the output of {trial.builds[label].executable} is not that of -O2")
+        return outcome.cost / divisor
+
+    # This first run also warms the page cache, and creates an instrumented build's files.
+    for label in runners:
+        with trial.attempt(label):
+            run_checked(label, count_instructions=False)
+
+    shuffler = random.Random(program.name)
+    for index in range(method.rounds):
+        if index % ROUNDS_PER_MESSAGE == 0:
+            progress(f"{program.name}: {method.quantity}, round {index + 1} of {method.rounds}")
+        for label in shuffler.sample(list(trial.builds), len(trial.builds)):
+            with trial.attempt(label):
+                trial.costs.setdefault(label, []).append(
+                    run_checked(label, method.count_instructions))
+
+
+def run_trial(builder: Builder, program: Program, entrants: Mapping[str, Entrant],
+              method: Method) -> Trial:
+    """The costs of a program that times its start-up are those of one start."""
+    trial = Trial(program)
+    reference = builder.build(program, O2)
+    for label, entrant in entrants.items():
+        with trial.attempt(label):
+            trial.builds[label] = builder.build(program, entrant.variant, entrant.trained_on)
+    # In the cache, because a temporary folder is often in memory, where counts are cheaper.
+    with tempfile.TemporaryDirectory(prefix=".run-", dir=cache.ROOT) as scratch:
+        _measure(trial, reference, method, Path(scratch))
+    return trial
