@@ -116,8 +116,9 @@ def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
         print(json.dumps(built, indent=1) if options.json
               else tables.table("Builds", ["Build", "Executable"], list(built.items())))
     else:
-        report = (drift.Drift(builder, trials, chosen, method) if options.drift
-                  else comparison.Comparison(trials, chosen, method))
+        report: drift.Drift | comparison.Comparison = (
+            drift.Drift(builder, trials, chosen, method) if options.drift
+            else comparison.Comparison(trials, chosen, method))
         print(json.dumps(report.to_json(), indent=1) if options.json else report.markdown())
 
     failed = [f"{trial.program.name} {label}" for trial in trials for label in trial.failures]

@@ -61,7 +61,7 @@ def run_trials(builder: Builder, pairs: Sequence[Pair], variants: Sequence[Varia
     for pair in pairs:
         if (version := recipe_of(pair.old).version) == recipe_of(pair.new.source).version:
             raise BenchError(f"{pair.new.name}: both releases are {version} on this system")
-        entrants = {}
+        entrants: dict[str, Entrant] = {}
         for variant in variants:
             plain = plain_counterpart(variant)
             entrants |= {plain.name: Entrant(plain), variant.name: Entrant(variant),
