@@ -50,7 +50,7 @@ def write_zstd(folder: Path) -> None:
     (folder / "train.bin").write_bytes(
         _prose(rng, 15000, 6000) + _server_log(rng, 20000) + _binary_table(rng, 40000, "<IIQ"))
     (folder / "measure.bin").write_bytes(
-        _json_records(rng, 20000) + _binary_table(rng, 50000, ">QHH") + _prose(rng, 20000, 20000))
+        _json_records(rng, 15000) + _binary_table(rng, 40000, ">QHH") + _prose(rng, 15000, 20000))
 
 
 _RULES = """\
@@ -92,4 +92,4 @@ def _manifest(rng: random.Random, libraries: int, units: int, headers: int) -> s
 def write_ninja(folder: Path) -> None:
     rng = random.Random(2)
     (folder / "train.ninja").write_text(_manifest(rng, libraries=200, units=15, headers=10))
-    (folder / "measure.ninja").write_text(_manifest(rng, libraries=70, units=60, headers=20))
+    (folder / "measure.ninja").write_text(_manifest(rng, libraries=55, units=60, headers=20))

@@ -71,7 +71,7 @@ _ZSTD = Source(recipes.zstd, "libzstd")
 # An empty -init keeps the shell from reading the user's ~/.sqliterc.
 _SQLITE_SHELL = "-batch -bail -init /dev/null :memory:"
 # Enough starts for a run about as long as the others.
-_STARTS = 200
+_STARTS = 150
 
 PROGRAMS = {program.name: program for program in [
     Program("lua", "Lua 5.4 on scripts", Source(recipes.lua, "lua5.4"),
@@ -88,7 +88,7 @@ PROGRAMS = {program.name: program for program in [
             (Step(f"-B -S {INPUTS}/train.py"),), (Step(f"-B -S {INPUTS}/measure.py"),), "cpython",
             (("PYTHONHOME", TREE), ("PYTHONPATH", f"{TREE}/Lib"), ("PYTHONHASHSEED", "0"))),
     Program("zstd-threads", "zstd -T2; instrumentation cost only", _ZSTD, (),
-            (Step(f"-q -c -T2 -B512K -7 {INPUTS}/measure.bin {INPUTS}/train.bin"),),
+            (Step(f"-q -c -T2 --block-size=512K -9 {INPUTS}/measure.bin"),),
             inputs.write_zstd),
     Program("sqlite-starts", f"{_STARTS} starts of SQLite's shell; instrumentation cost only",
             _SQLITE, (), (Step(f"{_SQLITE_SHELL} VALUES(6*7)"),) * _STARTS, times_start_up=True),

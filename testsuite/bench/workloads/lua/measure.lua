@@ -122,8 +122,8 @@ local function round_robin(workers, turns)
   return ledger
 end
 
-print("route", cheapest_route(150))
-print("log", server_log(22000))
-print("formulas", formulas(500))
-print("distance", edit_distance(550))
-print("tasks", round_robin(50, 80000))
+print("route", cheapest_route(130))
+print("log", server_log(17000))
+print("formulas", formulas(400))
+print("distance", edit_distance(480))
+print("tasks", round_robin(50, 60000))

@@ -6,7 +6,7 @@ CREATE TABLE tag(label TEXT, post INTEGER, PRIMARY KEY (label, post)) WITHOUT RO
 
 CREATE TEMP TABLE dice AS
 WITH RECURSIVE roll(turn, face) AS (
-  VALUES (1, 4242) UNION ALL SELECT turn + 1, face * 48271 % 2147483647 FROM roll LIMIT 24000)
+  VALUES (1, 4242) UNION ALL SELECT turn + 1, face * 48271 % 2147483647 FROM roll LIMIT 19000)
 SELECT * FROM roll;
 
 INSERT INTO member(id, handle) SELECT turn, 'm' || hex(face) FROM dice WHERE turn <= 2500;
@@ -14,7 +14,7 @@ INSERT INTO post
 SELECT turn, nullif(face % turn, 0), 1 + face / 13 % 2500, face % 1000 / 16.0,
        printf('reply %d about topic %d, see page %d', turn, face % 211, face % 17)
 FROM dice;
-INSERT OR IGNORE INTO tag SELECT 'topic-' || (face % 211), 1 + face / 5 % 24000 FROM dice;
+INSERT OR IGNORE INTO tag SELECT 'topic-' || (face % 211), 1 + face / 5 % 19000 FROM dice;
 CREATE INDEX post_by_parent ON post(parent);
 CREATE INDEX post_by_author ON post(author, score);
 
@@ -27,7 +27,7 @@ UPDATE member SET karma = (SELECT coalesce(sum(score), 0) FROM post WHERE author
 
 SELECT label, count(*), max(handle), round(avg(karma), 1)
 FROM tag JOIN post ON post.id = tag.post JOIN member ON member.id = author
-GROUP BY label HAVING count(*) > 100 ORDER BY 4 DESC, 1 LIMIT 20;
+GROUP BY label HAVING count(*) > 80 ORDER BY 4 DESC, 1 LIMIT 20;
 
 SELECT count(*), sum(length(body)) FROM post
 WHERE body LIKE '%topic 1%page 3' OR instr(body, '77') > 0;
