@@ -24,7 +24,7 @@ enum {
     ROOT = 0,
     /* How many pipes compete for each pivot.  More would choose better, but cost more to look at
        than the better choice saves.  */
-    CANDIDATES = 64
+    CANDIDATES = 24
 };
 
 /* The tree pipe between a node and its parent.  Its flow is kept here while it is in the tree.  */
@@ -41,7 +41,7 @@ struct node {
 
 struct simplex {
     struct simplex_pipe *pipes;
-    uint32_t n_pipes, next_candidate;
+    uint32_t n_pipes, next_candidate, stride;
     struct node *nodes;
     struct stem *stems;
 };
@@ -104,6 +104,26 @@ static int64_t saving(const struct simplex *simplex, const struct simplex_pipe *
     return pipe->flow ? cost : -cost;
 }
 
+static bool are_coprime(uint32_t a, uint32_t b)
+{
+    while (b > 0) {
+        uint32_t remainder = a % b;
+        a = b;
+        b = remainder;
+    }
+    return a == 1;
+}
+
+/* Taken in their own order, the pipes of a long function grow one deep tree, which every pivot
+   then moves.  A stride near the golden section scatters them, so small trees grow and merge.  */
+static uint32_t choose_stride(uint32_t n_pipes)
+{
+    uint32_t stride = (uint64_t)n_pipes * 618 / 1000;
+    while (!are_coprime(stride, n_pipes))
+        stride++;
+    return stride;
+}
+
 /* The best of the next few pipes, going round them all in turn; NONE if no pipe saves money.  */
 static uint32_t choose_pipe(struct simplex *simplex)
 {
@@ -117,8 +137,9 @@ static uint32_t choose_pipe(struct simplex *simplex)
             best = p;
             best_saving = this_saving;
         }
-        if (++p == simplex->n_pipes)
-            p = 0;
+        p += simplex->stride;
+        if (p >= simplex->n_pipes)
+            p -= simplex->n_pipes;
     }
     simplex->next_candidate = p;
     return best;
@@ -237,6 +258,7 @@ void simplex_solve(struct simplex_pipe *pipes, uint32_t n_pipes, const simplex_a
 {
     struct simplex simplex = {.pipes = pipes,
                               .n_pipes = n_pipes,
+                              .stride = choose_stride(n_pipes),
                               .nodes = XNEWVEC(struct node, n_nodes),
                               .stems = XNEWVEC(struct stem, n_nodes)};
 
