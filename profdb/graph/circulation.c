@@ -1,8 +1,9 @@
 /* Minimum-cost circulation around targets.
 
-   An edge's cost falls until its flow reaches the target and rises after.  So it becomes two
-   parallel pipes of an ordinary minimum-cost flow problem: one as wide as the target, which pays
-   for being filled, and one for the rest, which charges.  The first guess fills the former.
+   An edge's cost falls until its flow reaches the target and rises after.  So it becomes
+   parallel pipes of an ordinary minimum-cost flow problem: one up to the floor and one up to the
+   target, which pay for being filled, and one for the rest, which charges.  The first guess fills
+   those that pay.
 
    The cheapest flow may hold "stranded" cycles, which nothing feeds: a loop that runs though it
    is never entered.  To forbid them outright would make the problem NP-hard.  Instead one unit
@@ -21,6 +22,10 @@
 
 #define NONE UINT32_MAX
 #define UNREACHED INT64_MAX
+
+enum {
+    PIPES_PER_EDGE = 3
+};
 
 struct node {
     uint32_t first_edge; /* Of those that leave it.  */
@@ -91,30 +96,33 @@ static void find_paths_from_ground(struct network *network)
     fibheap_delete(queue);
 }
 
-/* Splits edge E into PIPES, and returns how many.  A required unit travels in neither.  */
+/* Splits edge E into PIPES, and returns how many.  A required unit travels in none of them.  */
 static uint32_t make_pipes(const struct network *network, uint32_t e, struct simplex_pipe *pipes)
 {
     const struct circulation_edge *edge = &network->edges[e];
-    uint64_t least = network->required[e];
-    uint64_t target = edge->target > least ? edge->target : least;
+    const uint64_t limits[PIPES_PER_EDGE] = {edge->floor, edge->target, UINT64_MAX};
+    const int64_t costs[PIPES_PER_EDGE] = {-edge->floor_cost, -edge->lower_cost, edge->raise_cost};
+    uint64_t covered = network->required[e];
     uint32_t n = 0;
 
     /* Flow where no path leads could never be fed.  */
     if (network->nodes[edge->from].distance == UNREACHED)
         return 0;
-    if (target > least)
-        pipes[n++] = (struct simplex_pipe){edge->from, edge->to, -edge->lower_cost, target - least,
-                                           target - least};
-    if (target < UINT64_MAX)
-        pipes[n++] =
-            (struct simplex_pipe){edge->from, edge->to, edge->raise_cost, UINT64_MAX - target, 0};
+    for (uint32_t i = 0; i < PIPES_PER_EDGE; i++)
+        if (limits[i] > covered) {
+            uint64_t width = limits[i] - covered;
+            pipes[n++] = (struct simplex_pipe){edge->from, edge->to, costs[i], width,
+                                               costs[i] <= 0 ? width : 0};
+            covered = limits[i];
+        }
     return n;
 }
 
 static void find_cheapest_flow(struct network *network)
 {
     struct circulation_edge *edges = network->edges;
-    struct simplex_pipe *pipes = XNEWVEC(struct simplex_pipe, 2 * (size_t)network->n_edges);
+    struct simplex_pipe *pipes =
+        XNEWVEC(struct simplex_pipe, PIPES_PER_EDGE * (size_t)network->n_edges);
     uint32_t *first_pipe = XCNEWVEC(uint32_t, network->n_edges + 1);
     simplex_amount *supply = XCNEWVEC(simplex_amount, network->n_nodes);
 

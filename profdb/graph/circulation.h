@@ -13,8 +13,11 @@ struct circulation_edge {
     uint32_t from, to;
     uint64_t target;
     /* The cost of each unit above the target, at least 1, and of each unit below it.  The sum
-       along any path must be well short of 2^63.  */
+       along any path must be under 2^59.  */
     int64_t raise_cost, lower_cost;
+    /* Each unit below the floor, which is at most the target, costs this instead.  */
+    uint64_t floor;
+    int64_t floor_cost;
     uint64_t flow; /* The result.  */
 };
 

@@ -8,9 +8,10 @@
    circulations, and the one wanted is the cheapest when each edge pays for leaving its given
    count.
 
-   Departures from the paper: leaks and grades of trust are new; the solver starts from the given
-   counts, so its work follows how wrong they are; and flow is not spread evenly over branches
-   about which nothing is known.  A caller that cares passes estimates as TRUST_GUESSED.
+   Departures from the paper: leaks and grades of trust are new; the solver is network simplex,
+   since shortest-path searches cross a long chain or a wide switch again for each block; and flow
+   is not spread evenly over branches about which nothing is known.  A caller that cares passes
+   estimates as TRUST_GUESSED.
 
    Building the network takes linear time; circulation.c gives the cost of solving it.  */
 #include "profdb/graph/infer.h"
@@ -25,10 +26,11 @@
 #define COST_UNKNOWN INT64_C(1) /* Not zero, so that no flow takes a needless detour.  */
 #define COST_GUESSED (INT64_C(1) << 6)
 #define COST_LIKELY (INT64_C(1) << 11)
-#define COST_OPEN_LEAK (INT64_C(1) << 28)
+#define COST_FLOOR (INT64_C(1) << 24)
+#define COST_OPEN_LEAK (INT64_C(1) << 32)
 /* Under twice the above, so that one leak anywhere is preferred to two in open blocks.  */
 #define COST_CUT_LEAK (COST_OPEN_LEAK * 3 / 2)
-#define COST_MEASURED (INT64_C(1) << 34)
+#define COST_MEASURED (INT64_C(1) << 37)
 /* A measured entry count outweighs thousands of others, since callers' counts rest on it.  */
 #define COST_MEASURED_ENTRY (COST_MEASURED << 14)
 #define COST_FORBIDDEN INT64_C(-1)
@@ -78,8 +80,11 @@ static bool *find_blocks_reaching_exit(const struct graph *graph, const struct a
 static void add_edge(struct problem *problem, uint32_t from, uint32_t to, uint64_t target,
                      int64_t raise_cost, int64_t lower_cost)
 {
-    problem->edges[problem->n_edges++] =
-        (struct circulation_edge){from, to, target, raise_cost, lower_cost, 0};
+    problem->edges[problem->n_edges++] = (struct circulation_edge){.from = from,
+                                                                   .to = to,
+                                                                   .target = target,
+                                                                   .raise_cost = raise_cost,
+                                                                   .lower_cost = lower_cost};
 }
 
 /* A unit matters more to a small count than to a large one, so corrections should follow the hot
@@ -182,6 +187,15 @@ static void build_network(struct problem *problem, const struct block_leaks *exp
     }
 }
 
+static void set_floors(struct problem *problem, const uint64_t *floors)
+{
+    for (uint32_t a = 0; a < problem->graph->n_arcs; a++) {
+        struct circulation_edge *edge = &problem->edges[problem->graph->n_blocks + a];
+        edge->floor = floors[a] < edge->target ? floors[a] : edge->target;
+        edge->floor_cost = COST_FLOOR;
+    }
+}
+
 static void read_counts(const struct problem *problem)
 {
     struct graph *graph = problem->graph;
@@ -191,8 +205,8 @@ static void read_counts(const struct problem *problem)
         graph->arcs[a].count = problem->edges[graph->n_blocks + a].flow;
 }
 
-void infer_flow_with_leaks(struct graph *graph, const struct evidence *evidence,
-                           const struct block_leaks *leaks)
+void infer_flow_with_hints(struct graph *graph, const struct evidence *evidence,
+                           const struct flow_hints *hints)
 {
     struct problem problem = {.graph = graph, .evidence = evidence};
 
@@ -200,7 +214,9 @@ void infer_flow_with_leaks(struct graph *graph, const struct evidence *evidence,
     problem.reaches_exit = find_blocks_reaching_exit(graph, &problem.adjacency);
     problem.edges = XNEWVEC(struct circulation_edge, 3 * (size_t)graph->n_blocks + graph->n_arcs);
 
-    build_network(&problem, leaks);
+    build_network(&problem, hints->leaks);
+    if (hints->floors)
+        set_floors(&problem, hints->floors);
     circulation_solve(problem.edges, problem.n_edges, bottom(graph->n_blocks - 1) + 1);
     read_counts(&problem);
 
@@ -211,5 +227,5 @@ void infer_flow_with_leaks(struct graph *graph, const struct evidence *evidence,
 
 void infer_flow(struct graph *graph, const struct evidence *evidence)
 {
-    infer_flow_with_leaks(graph, evidence, NULL);
+    infer_flow_with_hints(graph, evidence, &(struct flow_hints){0});
 }

@@ -35,9 +35,17 @@ struct block_leaks {
     uint64_t arrivals, departures;
 };
 
-/* The same, for a caller that expects certain LEAKS, one for each block.  These are likely
-   whatever the block's flags, and no others are read from the differences between counts.  */
-void infer_flow_with_leaks(struct graph *graph, const struct evidence *evidence,
-                           const struct block_leaks *leaks);
+struct flow_hints {
+    /* For each block: the leaks to expect, whatever its flags.  No others are then read from the
+       differences between counts.  */
+    const struct block_leaks *leaks;
+    /* For each arc that is guessed or likely: a part of its count which it keeps against all
+       other such counts, though not at the price of a leak.  */
+    const uint64_t *floors;
+};
+
+/* The same, for a caller that knows more.  Either hint may be null.  */
+void infer_flow_with_hints(struct graph *graph, const struct evidence *evidence,
+                           const struct flow_hints *hints);
 
 #endif

@@ -134,8 +134,19 @@ static void expected_leak_stays(struct check *check)
 {
     struct problem p = SKETCH(3, {0, 2, TRUST_MEASURED, 10}, {2, 1, TRUST_GUESSED, 10});
     struct block_leaks leaks[3] = {[2] = {.departures = 3}};
-    infer_flow_with_leaks(&p.graph, &(struct evidence){p.block_trust, p.arc_trust, false}, leaks);
+    infer_flow_with_hints(&p.graph, &(struct evidence){p.block_trust, p.arc_trust, false},
+                          &(struct flow_hints){.leaks = leaks});
     EXPECT_ARCS(check, &p, 10, 7);
+}
+
+static void floor_beats_likely_counts(struct check *check)
+{
+    struct problem p = SKETCH(4, {0, 2, TRUST_MEASURED, 100}, {2, 1, TRUST_GUESSED, 50},
+                              {2, 3, TRUST_LIKELY, 100}, {3, 1, TRUST_LIKELY, 100});
+    uint64_t floors[4] = {[1] = 7};
+    infer_flow_with_hints(&p.graph, &(struct evidence){p.block_trust, p.arc_trust, false},
+                          &(struct flow_hints){.floors = floors});
+    EXPECT_ARCS(check, &p, 100, 7, 93, 93);
 }
 
 static void huge_counts_are_exact(struct check *check)
@@ -299,6 +310,7 @@ int main(void)
     check_run(&suite, "a resumed loop keeps zero entries", resumed_loop_keeps_zero_entries);
     check_run(&suite, "an unreachable loop is dropped", unreachable_loop_is_dropped);
     check_run(&suite, "an expected leak stays", expected_leak_stays);
+    check_run(&suite, "a floor beats likely counts", floor_beats_likely_counts);
     check_run(&suite, "huge counts are exact", huge_counts_are_exact);
     check_run_seeds(&suite, "sound counts do not change", sound_counts_do_not_change, N_SEEDS);
     check_run_seeds(&suite, "any counts become sound", any_counts_become_sound, N_SEEDS);
