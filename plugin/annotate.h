@@ -1,0 +1,15 @@
+/* Giving GCC a function's counts.  */
+#ifndef ARCPROF_ANNOTATE_H
+#define ARCPROF_ANNOTATE_H
+
+#include "plugin/flow.h"
+
+/* Tells GCC that there is a profile, and its scale.  */
+void announce_profile(const struct summary &summary);
+
+/* Sets the current function's counts and probabilities to those of COUNTS, a graph of the shape
+   that MAP describes.  GUESSED is null if they were measured on this very graph; else it marks
+   the blocks for which the old profile had nothing to say.  */
+void annotate_function(const struct graph &counts, const flow_map &map, const bool *guessed);
+
+#endif

@@ -1,0 +1,140 @@
+#include "plugin/counters.h"
+
+#include "runtime/include/arcprof-raw.h"
+
+/* With a space, so that no source can spell it.  LTO carries it to the link.  */
+static const char thread_counters_attribute[] = "arcprof counters";
+
+bool is_thread_counters(tree decl)
+{
+    return VAR_P(decl) && DECL_ARTIFICIAL(decl) &&
+           lookup_attribute(thread_counters_attribute, DECL_ATTRIBUTES(decl));
+}
+
+bool is_in_segment(tree counters)
+{
+    return TYPE_ADDR_SPACE(TREE_TYPE(counters)) == gs_address_space;
+}
+
+bool may_be_shared()
+{
+    /* Small libraries are often built in one command without -fPIC.  Only the driver knows.  */
+    const char *driver_options = getenv("COLLECT_GCC_OPTIONS");
+    return flag_shlib || (driver_options && strstr(driver_options, "'-shared'"));
+}
+
+static void add_attribute(tree decl, const char *name)
+{
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
+}
+
+static tree declare_static(const char *name, tree type, const char *section)
+{
+    tree decl = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(name), type);
+    TREE_STATIC(decl) = TREE_ADDRESSABLE(decl) = TREE_USED(decl) = 1;
+    DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = 1;
+    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+    if (section) {
+        set_decl_section_name(decl, section);
+        /* GCC would align a large object further, and leave gaps in the section.  */
+        SET_DECL_ALIGN(decl, 64);
+        DECL_USER_ALIGN(decl) = 1;
+    }
+    return decl;
+}
+
+tree define_counters(unsigned n_counters)
+{
+    /* %gs has one base for a thread, so only the executable may use it.  */
+    bool in_segment = target_is_x86_64() && !arguments.freestanding && !may_be_shared() &&
+                      arguments.counters == COUNTERS_AUTO;
+    int qualifiers = in_segment ? ENCODE_QUAL_ADDR_SPACE(gs_address_space) : 0;
+    tree type = build_array_type_nelts(build_qualified_type(uint64_type_node, qualifiers),
+                                       MAX(n_counters, 1));
+    tree counters = declare_static("__arcprof_counters", type, ARCPROF_COUNTERS_SECTION);
+    /* No pointer of the program's reaches it, so a loop without calls may keep it in registers.  */
+    DECL_NONALIASED(counters) = 1;
+    if (!arguments.freestanding)
+        add_attribute(counters, thread_counters_attribute);
+    varpool_node::finalize_decl(counters);
+    return counters;
+}
+
+static tree define_bytes(const char *name, const void *bytes, size_t size)
+{
+    tree type = build_array_type_nelts(char_type_node, size);
+    tree decl = declare_static(name, type, nullptr);
+    TREE_READONLY(decl) = 1;
+    DECL_INITIAL(decl) = build_string(size, static_cast<const char *>(bytes));
+    TREE_TYPE(DECL_INITIAL(decl)) = type;
+    varpool_node::finalize_decl(decl);
+    return build_fold_addr_expr(decl);
+}
+
+static tree database_path()
+{
+    /* The program may run anywhere.  A freestanding one has no use for the path.  */
+    std::string path = arguments.freestanding ? "" : arguments.generate;
+    if (!path.empty() && !IS_ABSOLUTE_PATH(path))
+        path = std::string(getpwd()) + "/" + path;
+    return define_bytes("__arcprof_database", path.c_str(), path.size() + 1);
+}
+
+static tree link_guard()
+{
+    if (!flag_generate_lto || arguments.freestanding)
+        return null_pointer_node;
+    tree guard = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(LINK_GUARD), char_type_node);
+    TREE_PUBLIC(guard) = DECL_EXTERNAL(guard) = TREE_ADDRESSABLE(guard) = 1;
+    DECL_ARTIFICIAL(guard) = DECL_IGNORED_P(guard) = 1;
+    SET_DECL_ASSEMBLER_NAME(guard, DECL_NAME(guard));
+    return build_fold_addr_expr(guard);
+}
+
+/* A structure with a field of the type of each of VALUES, and these as its contents.  */
+static tree build_structure(const std::vector<tree> &values)
+{
+    tree type = make_node(RECORD_TYPE), fields = NULL_TREE;
+    vec<constructor_elt, va_gc> *contents = nullptr;
+    for (tree value : values) {
+        tree field = build_decl(BUILTINS_LOCATION, FIELD_DECL, NULL_TREE, TREE_TYPE(value));
+        DECL_CHAIN(field) = fields;
+        fields = field;
+        CONSTRUCTOR_APPEND_ELT(contents, field, value);
+    }
+    finish_builtin_struct(type, "__arcprof_unit", fields, NULL_TREE);
+    tree structure = build_constructor(type, contents);
+    TREE_STATIC(structure) = 1;
+    return structure;
+}
+
+void define_descriptor(tree counters, unsigned n_counters, struct writer *records)
+{
+    while (records->size == 0 || records->size % 8)
+        put_word(records, 0, 1);
+    unsigned size = n_counters ? records->size : 0;
+    unsigned flags = is_in_segment(counters) ? ARCPROF_UNIT_SEGMENT : 0;
+    if (symtab_node::get_for_asmname(get_identifier(CONTROL_FUNCTION)))
+        flags |= ARCPROF_UNIT_CONTROLS;
+
+    /* The fields of struct arcprof_unit.  */
+    tree contents = build_structure({
+        build_int_cstu(uint64_type_node, hash_bytes(0, records->data, size)),
+        build_int_cstu(uint32_type_node, ARCPROF_RAW_VERSION),
+        build_int_cstu(uint32_type_node, flags),
+        build_int_cstu(uint32_type_node, n_counters),
+        build_int_cstu(uint32_type_node, size),
+        build_fold_addr_expr(counters),
+        define_bytes("__arcprof_records", records->data, records->size),
+        database_path(),
+        link_guard(),
+    });
+    tree descriptor = declare_static("__arcprof_unit", TREE_TYPE(contents), ARCPROF_UNITS_SECTION);
+    DECL_INITIAL(descriptor) = contents;
+    /* Nothing refers to it by name, yet neither GCC nor --gc-sections may drop it.  */
+    DECL_PRESERVE_P(descriptor) = 1;
+    add_attribute(descriptor, "used");
+    if (SUPPORTS_SHF_GNU_RETAIN)
+        add_attribute(descriptor, "retain");
+    varpool_node::finalize_decl(descriptor);
+}

@@ -1,0 +1,28 @@
+/* The unit's counters, and the descriptor through which the runtime finds them.  */
+#ifndef ARCPROF_COUNTERS_H
+#define ARCPROF_COUNTERS_H
+
+#include "plugin/plugin.h"
+
+/* The symbol that only an LTO link with the plugin defines.  The linker's complaint about it is
+   the message that the user gets.  */
+#define LINK_GUARD "arcprof_needs_its_link_flags_at_an_lto_link"
+
+/* The function behind arcprof.h's commands, and the one behind arcprof_write.  */
+#define CONTROL_FUNCTION "__arcprof_control"
+#define WRITE_FUNCTION "__arcprof_write"
+
+/* One static array for the unit.  Its own storage counts only until the runtime starts, or in a
+   freestanding program: each thread reaches a copy at a distance of its own (threads.cc).  */
+tree define_counters(unsigned n_counters);
+void define_descriptor(tree counters, unsigned n_counters, struct writer *records);
+
+/* Whether DECL is some unit's array of counters, in a hosted program.  */
+bool is_thread_counters(tree decl);
+/* Whether the hardware adds the distance, as the base of %gs.  */
+bool is_in_segment(tree counters);
+
+/* Whether the code may go into a shared library.  */
+bool may_be_shared();
+
+#endif

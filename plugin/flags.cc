@@ -1,0 +1,74 @@
+/* The compiler options that profiling implies.  They are set while the plugin loads: any later,
+   and LTO or an optimize attribute would lose them.  One that the user gave is left alone.  */
+#include "plugin/plugin.h"
+
+#define IMPLY(option, value) \
+    SET_OPTION_IF_UNSET(&global_options, &global_options_set, option, value)
+
+/* What -O2 gives early inlining.  */
+static const int early_inlining_insns = 6;
+
+static void refuse_stock_profiling()
+{
+    const char *rival = profile_arc_flag     ? "-fprofile-generate, -fprofile-arcs or --coverage"
+                        : flag_test_coverage ? "-ftest-coverage"
+                        : flag_auto_profile  ? "-fauto-profile"
+                        : flag_profile_use   ? "-fprofile-use"
+                                             : nullptr;
+    if (rival)
+        fail(xasprintf("cannot be combined with %s: it replaces GCC's own profiling pass", rival));
+}
+
+/* Everything that shapes a graph before it is counted must agree between the two builds.  */
+static void imply_for_both_builds()
+{
+    /* Puts off partial inlining until there are counts.  */
+    IMPLY(flag_branch_probabilities, 1);
+    IMPLY(flag_inline_functions, 1);
+    IMPLY(flag_ipa_bit_cp, 1);
+    /* Lets -O2 and -O3 share a profile.  The main inliner, which has counts, does the rest.  */
+    if (optimize >= 3)
+        IMPLY(param_early_inlining_insns, early_inlining_insns);
+    /* -fbranch-probabilities makes GCC look for a .gcda file.  Under this name there is none.  */
+    profile_data_prefix = "/dev/null";
+}
+
+/* The optimisations that pay only where counts say what is hot, as under -fprofile-use.  */
+static void imply_for_use()
+{
+    IMPLY(flag_ipa_cp, 1);
+    IMPLY(flag_ipa_cp_clone, 1);
+    IMPLY(flag_tracer, 1);
+    IMPLY(flag_gcse_after_reload, 1);
+
+    IMPLY(flag_loop_interchange, 1);
+    IMPLY(flag_peel_loops, 1);
+    IMPLY(flag_predictive_commoning, 1);
+    IMPLY(flag_split_loops, 1);
+    IMPLY(flag_tree_loop_distribute_patterns, 1);
+    IMPLY(flag_tree_loop_distribution, 1);
+    IMPLY(flag_unroll_jam, 1);
+    IMPLY(flag_unroll_loops, 1);
+    IMPLY(flag_unswitch_loops, 1);
+    IMPLY(flag_version_loops_for_strides, 1);
+    IMPLY(flag_cunroll_grow_size, flag_unroll_loops || flag_peel_loops || optimize >= 3);
+
+    IMPLY(flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC);
+    /* -fno-tree-vectorize reaches these two without marking them as set.  */
+    if (!global_options_set.x_flag_tree_vectorize) {
+        IMPLY(flag_tree_loop_vectorize, 1);
+        IMPLY(flag_tree_slp_vectorize, 1);
+    }
+
+    /* Keeps cloning and inlining from leaving a function with a count of zero.  */
+    if (arguments.cold == COLD_SPEED)
+        IMPLY(flag_profile_partial_training, 1);
+}
+
+void adjust_flags()
+{
+    refuse_stock_profiling();
+    imply_for_both_builds();
+    if (arguments.use)
+        imply_for_use();
+}

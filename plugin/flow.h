@@ -1,0 +1,20 @@
+/* GCC's control-flow graph as a plain one (profdb/graph/graph.h).  */
+#ifndef ARCPROF_FLOW_H
+#define ARCPROF_FLOW_H
+
+#include "plugin/plugin.h"
+
+/* What each block and arc of the plain graph is in GCC's.  */
+struct flow_map {
+    std::vector<basic_block> blocks;
+    std::vector<edge> arcs;
+};
+
+/* Fills RECORD's graph and inlinees from the current function.  No block is marked as open at
+   its end, and all counts are zero.  */
+void read_flow(struct record *record, flow_map *map);
+
+/* The compiler's guess at how likely ARC is to be taken, from 0 to 1.  */
+double estimated_probability(edge arc);
+
+#endif

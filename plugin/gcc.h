@@ -1,0 +1,75 @@
+/* GCC's headers, in the order that they need, and every difference between its versions and
+   targets.  Include this first.  */
+#ifndef ARCPROF_GCC_H
+#define ARCPROF_GCC_H
+
+#define INCLUDE_ALGORITHM
+#define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_STRING
+#define INCLUDE_VECTOR
+#include <gcc-plugin.h>
+
+#include <backend.h>
+#include <target.h>
+#include <rtl.h>
+#include <tree.h>
+#include <gimple.h>
+#include <cfghooks.h>
+#include <tree-pass.h>
+#include <memmodel.h>
+#include <ssa.h>
+#include <cgraph.h>
+#include <diagnostic.h>
+#include <attribs.h>
+#include <calls.h>
+#include <cfganal.h>
+#include <cfgloop.h>
+#include <context.h>
+#include <fold-const.h>
+#include <gimple-iterator.h>
+#include <gimple-walk.h>
+#include <gimplify.h>
+#include <gimplify-me.h>
+#include <langhooks.h>
+#include <opts.h>
+#include <output.h>
+#include <predict.h>
+#include <sreal.h>
+#include <stor-layout.h>
+#include <toplev.h>
+#include <tree-cfg.h>
+#include <tree-cfgcleanup.h>
+#include <tree-dfa.h>
+#include <tree-eh.h>
+#include <tree-into-ssa.h>
+#include <varasm.h>
+
+/* Debian's GCC 11 lacks a header that gcov-io.h includes, and these are all that we need.  */
+struct gcov_summary {
+    unsigned runs;
+    gcov_type sum_max;
+};
+extern gcov_summary *profile_info;
+
+/* Whether the target has %gs to count through, and GCC's number for that address space.  */
+static inline bool target_is_x86_64()
+{
+#ifdef TARGET_X32
+    return TARGET_LP64;
+#else
+    return false;
+#endif
+}
+
+const addr_space_t gs_address_space = 2;
+
+/* Sets whether -Werror is in force, and returns whether it was.  */
+static inline bool exchange_werror(bool requested)
+{
+    bool was = global_dc->warning_as_error_requested;
+    global_dc->warning_as_error_requested = requested;
+    return was;
+}
+
+#endif

@@ -1,0 +1,157 @@
+#include "plugin/options.h"
+
+#include "profdb/store/error.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+enum key {
+    KEY_GENERATE,
+    KEY_USE,
+    KEY_MODE,
+    KEY_VALUES,
+    KEY_INCLUDE,
+    KEY_EXCLUDE,
+    KEY_COUNTERS,
+    KEY_FREESTANDING,
+    KEY_STALE,
+    KEY_COLD,
+    KEY_DISABLE
+};
+
+static const char *const keys[] = {"generate", "use",          "mode",  "values", "include", "exclude",
+                                   "counters", "freestanding", "stale", "cold",   "disable", NULL};
+
+/* The values that a key takes, in the order of their enumeration.  */
+static const char *const *const choices[ARRAY_SIZE(keys)] = {
+    [KEY_MODE] = (const char *const[]){"arc", NULL},
+    [KEY_VALUES] = (const char *const[]){"on", "off", NULL},
+    [KEY_COUNTERS] = (const char *const[]){"auto", "tls", NULL},
+    [KEY_STALE] = (const char *const[]){"warn", "error", "ignore", NULL},
+    [KEY_COLD] = (const char *const[]){"speed", "size", NULL},
+    [KEY_DISABLE] = (const char *const[]){"match", "superblock", "layout", "split", "specialize",
+                                          "promote", "switch", "inline", "order", "all", NULL},
+};
+
+/* The position of WORD in VALID.  KEY is null if WORD is itself a key.  */
+static bool choose(const char *const *valid, const char *key, const char *word, unsigned *position,
+                   char **error)
+{
+    for (*position = 0; valid[*position]; ++*position)
+        if (strcmp(valid[*position], word) == 0)
+            return true;
+    *error = key ? xasprintf("unknown value '%s' for %s=; the valid ones are", word, key)
+                 : xasprintf("unknown argument '%s'; the valid ones are", word);
+    for (unsigned i = 0; valid[i]; i++)
+        *error = reconcat(*error, *error, i ? ", " : " ", valid[i], NULL);
+    return false;
+}
+
+/* Takes one item of a list whose items are separated by commas.  */
+static bool take_item(struct options *options, enum key key, char *item, char **error)
+{
+    if (key == KEY_DISABLE) {
+        unsigned position;
+        bool known = choose(choices[key], keys[key], item, &position, error);
+        if (known)
+            options->disabled |= strcmp(item, "all") == 0 ? ~0U : 1U << position;
+        free(item);
+        return known;
+    }
+    struct patterns *list = key == KEY_INCLUDE ? &options->include : &options->exclude;
+    list->items = XRESIZEVEC(char *, list->items, list->count + 1);
+    list->items[list->count++] = item;
+    return true;
+}
+
+static bool take_list(struct options *options, enum key key, const char *list, char **error)
+{
+    for (size_t length; *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        if (length && !take_item(options, key, xstrndup(list, length), error))
+            return false;
+    }
+    return true;
+}
+
+static bool take_database(const char **slot, const char *key, const char *path, char **error)
+{
+    if (*slot && strcmp(*slot, path) != 0)
+        return FAIL(error, "%s= names both %s and %s; a build has one database, and "
+                    "'arcprof merge' makes one of several", key, *slot, path);
+    *slot = path;
+    return true;
+}
+
+bool options_parse(struct options *options, const char *key, const char *value, char **error)
+{
+    unsigned which, choice = 0;
+    if (!choose(keys, NULL, key, &which, error))
+        return false;
+    if (which == KEY_FREESTANDING) {
+        options->freestanding = true;
+        return !value || FAIL(error, "%s takes no value", key);
+    }
+    value = value ? value : "";
+    if (choices[which] && (which != KEY_DISABLE || !*value) &&
+        !choose(choices[which], key, value, &choice, error))
+        return false;
+    if (!*value)
+        return FAIL(error, "%s= needs a %s", key, which <= KEY_USE ? "database" : "pattern");
+
+    switch ((enum key)which) {
+    case KEY_GENERATE:
+        return take_database(&options->generate, key, value, error);
+    case KEY_USE:
+        return take_database(&options->use, key, value, error);
+    case KEY_INCLUDE:
+    case KEY_EXCLUDE:
+    case KEY_DISABLE:
+        return take_list(options, (enum key)which, value, error);
+    case KEY_COUNTERS:
+        options->counters = (enum counter_access)choice;
+        break;
+    case KEY_STALE:
+        options->stale = (enum stale_policy)choice;
+        break;
+    case KEY_COLD:
+        options->cold = (enum cold_policy)choice;
+        break;
+    default:
+        break;
+    }
+    return true;
+}
+
+bool options_finish(const struct options *options, char **error)
+{
+    if (options->generate && options->use)
+        return FAIL(error, "generate= and use= cannot be given together: swap one set of flags "
+                           "for the other");
+    return options->generate || options->use ||
+           FAIL(error, "nothing to do: give generate=DB or use=DB, as 'arcprof flags' prints them");
+}
+
+/* A pattern matches any run of whole components of the path, so "vendor" or "*.pb.cc" need not
+   know where the build runs.  */
+static bool matches_any(const struct patterns *patterns, const char *file)
+{
+    for (size_t i = 0; i < patterns->count; i++) {
+        const char *item = patterns->items[i];
+        item += strncmp(item, "./", 2) == 0 ? 2 : 0;
+        char *pattern = concat(item, *item && item[strlen(item) - 1] == '/' ? "*" : "", NULL);
+        bool found = fnmatch(pattern, file, FNM_LEADING_DIR) == 0;
+        for (const char *slash = strchr(file, '/'); slash && !found; slash = strchr(slash + 1, '/'))
+            found = fnmatch(pattern, slash + 1, FNM_LEADING_DIR) == 0;
+        free(pattern);
+        if (found)
+            return true;
+    }
+    return false;
+}
+
+bool options_select_file(const struct options *options, const char *file)
+{
+    return (options->include.count == 0 || matches_any(&options->include, file)) &&
+           !matches_any(&options->exclude, file);
+}

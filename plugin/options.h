@@ -1,0 +1,54 @@
+/* The plugin's arguments.  */
+#ifndef ARCPROF_OPTIONS_H
+#define ARCPROF_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Each enumeration starts with its default.  */
+enum stale_policy {
+    STALE_WARN,
+    STALE_ERROR,
+    STALE_IGNORE
+};
+
+enum cold_policy {
+    COLD_SPEED,
+    COLD_SIZE
+};
+
+enum counter_access {
+    COUNTERS_AUTO,
+    COUNTERS_TLS
+};
+
+enum feature {
+    FEATURE_MATCH = 1
+};
+
+struct patterns {
+    size_t count;
+    char **items;
+};
+
+/* Starts zeroed.  */
+struct options {
+    const char *generate, *use;
+    struct patterns include, exclude;
+    bool freestanding;
+    enum counter_access counters;
+    enum stale_policy stale;
+    enum cold_policy cold;
+    unsigned disabled; /* enum feature.  */
+};
+
+/* VALUE is null if the argument has none, and must outlive OPTIONS.  */
+bool options_parse(struct options *options, const char *key, const char *value, char **error);
+
+/* Checks the arguments as a whole.  */
+bool options_finish(const struct options *options, char **error);
+
+/* Whether include= and exclude= let the functions of FILE be instrumented.  */
+bool options_select_file(const struct options *options, const char *file);
+
+#endif

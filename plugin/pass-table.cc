@@ -1,0 +1,76 @@
+/* Where the plugin's passes go in GCC's pipeline, and why.  */
+#include "plugin/plugin.h"
+
+namespace {
+
+struct pass_entry {
+    const char *name; /* With a star, it has no dump.  */
+    opt_pass_type type;
+    unsigned (*run)();
+    pass_positioning_ops position;
+    const char *reference;
+};
+
+template <class base> class table_pass : public base {
+  public:
+    table_pass(const pass_data &data, unsigned (*run)()) : base(data, g), m_run(run) {}
+
+    unsigned execute(function *) override
+    {
+        /* An LTO link runs the early IPA passes again, over units that have had ours.  */
+        bool repeated = in_lto_p && this->type == SIMPLE_IPA_PASS;
+        return seen_error() || repeated ? 0 : m_run();
+    }
+
+  private:
+    unsigned (*m_run)();
+};
+
+void register_entry(const pass_entry &entry)
+{
+    pass_data data = {};
+    data.type = entry.type;
+    data.name = entry.name;
+    data.optinfo_flags = entry.type == SIMPLE_IPA_PASS ? OPTGROUP_IPA : OPTGROUP_OTHER;
+    data.tv_id = TV_PLUGIN_RUN;
+
+    register_pass_info info = {nullptr, entry.reference, 1, entry.position};
+    if (entry.type == SIMPLE_IPA_PASS)
+        info.pass = new table_pass<simple_ipa_opt_pass>(data, entry.run);
+    else
+        info.pass = new table_pass<gimple_opt_pass>(data, entry.run);
+    register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
+}
+
+void override_gate(void *gate, void *)
+{
+    /* This is a sub-pass of the one that we replace.  Splitting by estimates would only add
+       calls to the training build.  */
+    if (arguments.generate && strcmp(current_pass->name, "feedback_fnsplit") == 0)
+        *static_cast<bool *>(gate) = false;
+}
+
+} // namespace
+
+void register_passes()
+{
+    const pass_entry table[] = {
+        /* First of all: lowering already depends on the optimisation level, and on what GCC has
+           learnt about the functions that happened to come earlier.  */
+        {"*arcprof_source", GIMPLE_PASS, note_source, PASS_POS_INSERT_BEFORE,
+         "*warn_unused_result"},
+
+        /* In place of GCC's own: after early inlining has removed the calls that would be
+           dearest to count, and before every pass that can use counts.  */
+        {"arcprof", SIMPLE_IPA_PASS, arguments.use ? annotate_unit : instrument_unit,
+         PASS_POS_REPLACE, "profile"},
+
+        /* As late as GIMPLE allows: until then counters look like plain variables, which loop
+           optimisers keep in registers, and inlining copies no entry checks.  */
+        {"arcprof_threads", GIMPLE_PASS, count_per_thread, PASS_POS_INSERT_BEFORE,
+         "optimized"},
+    };
+    for (const pass_entry &entry : table)
+        register_entry(entry);
+    register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, override_gate, nullptr);
+}

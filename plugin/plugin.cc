@@ -1,0 +1,56 @@
+/* The plugin's entry point.  */
+#include "plugin/plugin.h"
+
+#include <plugin-version.h>
+
+__attribute__((visibility("default"))) int plugin_is_GPL_compatible;
+
+struct options arguments;
+
+void fail(const char *message)
+{
+    fatal_error(UNKNOWN_LOCATION, "arcprof: %s", message);
+}
+
+/* Until this has passed, nothing of GCC's may be touched: the build makes its symbols weak, so
+   that another GCC can load the plugin and be told.  The configure line is not compared, because
+   relocating an installed GCC rewrites it.  */
+static bool suits(const plugin_gcc_version *running, const char *path)
+{
+    if (strcmp(running->basever, gcc_version.basever) == 0)
+        return true;
+    fprintf(stderr,
+            "arcprof: %s was built for GCC %s, but this is GCC %s.\n"
+            "arcprof: run 'make setup install GCC=<this compiler>' in arcprof's sources, and take "
+            "the flags from 'arcprof flags --cc <this compiler>'.\n",
+            path, gcc_version.basever, running->basever);
+    return false;
+}
+
+static void parse_arguments(const plugin_name_args *plugin)
+{
+    char *error = nullptr;
+    for (int i = 0; i < plugin->argc; i++)
+        if (!options_parse(&arguments, plugin->argv[i].key, plugin->argv[i].value, &error))
+            fail(error);
+    if (!options_finish(&arguments, &error))
+        fail(error);
+}
+
+__attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
+                                                       plugin_gcc_version *version)
+{
+    if (!suits(version, plugin->full_name))
+        return 1;
+    static plugin_info about = {ARCPROF_VERSION, "Profile-guided optimisation; see arcprof(1)."};
+    register_callback(plugin_name, PLUGIN_INFO, nullptr, &about);
+
+    parse_arguments(plugin);
+    adjust_flags();
+    register_passes();
+    register_preprocessor_callbacks();
+    register_thread_callbacks();
+    if (arguments.use && arguments.cold == COLD_SPEED)
+        register_untrained_callbacks();
+    return 0;
+}

@@ -1,0 +1,69 @@
+/* What every C++ file of the plugin starts from: GCC, the plain C that it drives, and the entry
+   points that the pass table and the callbacks name.  */
+#ifndef ARCPROF_PLUGIN_H
+#define ARCPROF_PLUGIN_H
+
+#include "plugin/gcc.h"
+
+#pragma GCC visibility push(hidden)
+
+extern "C" {
+#include "plugin/options.h"
+#include "plugin/paths.h"
+#include "profdb/graph/hash.h"
+#include "profdb/graph/match.h"
+#include "profdb/store/codec.h"
+#include "profdb/store/database.h"
+#include "profdb/store/lookup.h"
+#include "profdb/store/manifest.h"
+}
+
+const char *const plugin_name = "arcprof";
+
+/* Gives a variable of GCC's another value for a scope.  */
+template <class type> class temporary_value {
+  public:
+    temporary_value(type &variable, type value) : m_variable(variable), m_saved(variable)
+    {
+        variable = value;
+    }
+    ~temporary_value()
+    {
+        m_variable = m_saved;
+    }
+
+  private:
+    type &m_variable;
+    type m_saved;
+};
+
+/* plugin.cc */
+extern struct options arguments;
+/* Reports a message from the plain C, and ends the compile.  */
+[[noreturn]] void fail(const char *message);
+
+/* flags.cc */
+void adjust_flags();
+
+/* pass-table.cc */
+void register_passes();
+
+/* source.cc, instrument.cc, use.cc and threads.cc: the passes.  */
+unsigned note_source();
+unsigned instrument_unit();
+unsigned annotate_unit();
+unsigned count_per_thread();
+void register_thread_callbacks();
+
+/* use.cc: the database of use=, opened on first demand.  */
+const database &used_database();
+
+/* untrained.cc */
+void register_untrained_callbacks();
+
+/* preprocessor.cc */
+void register_preprocessor_callbacks();
+
+#pragma GCC visibility pop
+
+#endif

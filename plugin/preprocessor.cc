@@ -1,0 +1,59 @@
+/* What the plugin tells the preprocessor: macros for arcprof.h, and the profile as an input of the
+   compile, for make and for ccache.  */
+#include "plugin/plugin.h"
+
+#include <cpplib.h>
+
+/* These exist only in the front ends of the C family.  */
+class mkdeps;
+extern cpp_reader *parse_in __attribute__((weak));
+extern void deps_add_dep(mkdeps *, const char *) __attribute__((weak));
+
+namespace {
+
+void add_dependencies(const database &profile)
+{
+    if (mkdeps *dependencies = cpp_get_deps(parse_in))
+        for (size_t i = 0; i < profile.inputs.count; i++)
+            deps_add_dep(dependencies, profile.inputs.items[i]);
+}
+
+/* Makes the preprocessor's output say that it entered and left a file of this name.  */
+void mention_file(const char *name)
+{
+    auto file_change = cpp_get_callbacks(parse_in)->file_change;
+    file_change(parse_in, linemap_check_ordinary(linemap_add(line_table, LC_ENTER, 0, xstrdup(name), 1)));
+    file_change(parse_in, linemap_check_ordinary(linemap_add(line_table, LC_LEAVE, 0, nullptr, 0)));
+}
+
+/* ccache hashes the preprocessor's output, and then skips even that while the files named in it
+   stay the same.  It ignores a name in angle brackets, and does not skip if a file is missing.  */
+void mention_profile(const database &profile)
+{
+    char digest[64];
+    snprintf(digest, sizeof digest, profile.live ? "arcprof live profile %016" PRIx64 : "<arcprof profile %016" PRIx64 ">",
+             profile.merged.digest);
+    mention_file(digest);
+    for (size_t i = 0; i < profile.inputs.count; i++)
+        mention_file(profile.inputs.items[i]);
+}
+
+decltype(cpp_callbacks::file_change) next_file_change;
+
+void start_preprocessing(void *, void *)
+{
+    if (!&parse_in || !parse_in)
+        return;
+    cpp_define(parse_in, "__ARCPROF__");
+    if (arguments.generate && arguments.freestanding)
+        cpp_define(parse_in, "__ARCPROF_FREESTANDING__");
+    if (arguments.use)
+        add_dependencies(used_database());
+}
+
+} // namespace
+
+void register_preprocessor_callbacks()
+{
+    register_callback(plugin_name, PLUGIN_PRAGMAS, start_preprocessing, nullptr);
+}

@@ -1,0 +1,20 @@
+/* Which blocks control may leave part-way through.  Each such block costs a counter.  */
+#ifndef ARCPROF_RETURNS_H
+#define ARCPROF_RETURNS_H
+
+#include "plugin/plugin.h"
+
+class return_analysis {
+  public:
+    return_analysis();
+
+    /* Whether BB of FUN holds a statement that may not finish exactly once.  */
+    bool is_open(function *fun, basic_block bb);
+
+  private:
+    bool may_not_finish(function *fun, gimple *stmt);
+
+    hash_set<cgraph_node *> m_returning; /* Functions that return once from every call.  */
+};
+
+#endif

@@ -1,0 +1,100 @@
+/* Only a function whose own source changed is named.  One that early inlining put into its callers
+   has its weight in their records, so that weight is gathered from them.  */
+#include "plugin/stale.h"
+
+#include "plugin/source.h"
+
+#include <demangle.h>
+
+namespace {
+
+struct edit {
+    std::string name;
+    location_t location = UNKNOWN_LOCATION;
+    uint64_t weight = 0;
+    double lost = 0; /* The part of the weight that was not recovered.  */
+};
+
+typedef std::map<uint64_t, edit> edits; /* By name_hash.  */
+
+void add_weight(edit &edit, uint64_t weight, double lost)
+{
+    edit.weight = count_add(edit.weight, weight);
+    edit.lost += MIN(lost, double(weight));
+}
+
+/* All that the caller lost is put down to each edited callee, as far as its weight goes.  */
+void gather_inlinees(unit &unit, const struct record &record, double lost, edits &found)
+{
+    for (uint32_t i = 0; i < record.n_inlinees; i++) {
+        const struct inlinee &inlinee = record.inlinees[i];
+        const definition *now = lookup_edited_inlinee(&unit.renames, &record, &inlinee);
+        if (!now)
+            continue;
+        uint64_t weight = 0;
+        for (uint32_t k = 0; k < inlinee.n_blocks; k++)
+            weight = count_add(weight, record.graph.blocks[inlinee.blocks[k]].count);
+        const source_function &callee = unit_sources().at(now->name);
+        edit &edit = found[now->name];
+        edit.name = callee.name;
+        edit.location = callee.location;
+        add_weight(edit, weight, lost);
+    }
+}
+
+void report(const edit &edit, const struct summary &summary)
+{
+    char *demangled = cplus_demangle_v3(edit.name.c_str(), DMGL_PARAMS | DMGL_ANSI);
+    bool hot = summary_is_hot(&summary, edit.weight);
+    double recovered = edit.weight ? 1 - edit.lost / double(edit.weight) : 1;
+    char *text = xasprintf("profile for %s function '%s' is out of date "
+                           "(%.1f%% of the profile; %.0f%% of it recovered)",
+                           hot ? "hot" : "cold", demangled ? demangled : edit.name.c_str(),
+                           100 * summary_share(&summary, edit.weight), 100 * recovered);
+    if (hot && arguments.stale == STALE_ERROR) {
+        error_at(edit.location, "%s [arcprof]", text);
+    } else if (hot && arguments.stale == STALE_WARN) {
+        /* A profile that has aged is no fault in the code.  */
+        bool werror = exchange_werror(false);
+        warning_at(edit.location, 0, "%s [arcprof]", text);
+        exchange_werror(werror);
+    } else if (dump_enabled_p()) {
+        /* As "optimized", which is the one kind that a plain -fopt-info shows.  */
+        dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, dump_user_location_t::from_location_t(edit.location),
+                        "%s [arcprof]\n", text);
+    }
+    free(text);
+    free(demangled);
+}
+
+} // namespace
+
+void report_stale(unit &unit, const std::vector<double> &recovered, const struct summary &summary)
+{
+    edits found;
+    for (size_t i = 0; i < unit.nodes.size(); i++) {
+        const finding &finding = unit.findings[i];
+        if (finding.verdict == VERDICT_UNKNOWN)
+            continue;
+        uint64_t weight = graph_weight(&finding.record.graph);
+        double lost = (1 - recovered[i]) * double(weight);
+        if (finding.verdict == VERDICT_STALE) {
+            edit &edit = found[name_hash(unit.records[i].name)];
+            edit.name = unit.records[i].name;
+            edit.location = DECL_SOURCE_LOCATION(unit.nodes[i]->decl);
+            add_weight(edit, weight, lost);
+        }
+        gather_inlinees(unit, finding.record, lost, found);
+    }
+    if (unit.renames.error)
+        fail(unit.renames.error);
+
+    std::vector<const edit *> in_order;
+    for (const auto &entry : found)
+        in_order.push_back(&entry.second);
+    std::stable_sort(in_order.begin(), in_order.end(), [](const edit *a, const edit *b) {
+        return LOCATION_LINE(a->location) < LOCATION_LINE(b->location);
+    });
+    for (const edit *edit : in_order)
+        report(*edit, summary);
+}

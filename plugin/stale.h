@@ -1,0 +1,10 @@
+/* Saying which functions have changed since training.  */
+#ifndef ARCPROF_STALE_H
+#define ARCPROF_STALE_H
+
+#include "plugin/unit.h"
+
+/* RECOVERED gives, for each function of UNIT, the share of its record's weight that was used.  */
+void report_stale(unit &unit, const std::vector<double> &recovered, const struct summary &summary);
+
+#endif

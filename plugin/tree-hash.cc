@@ -1,0 +1,86 @@
+#include "plugin/tree-hash.h"
+
+uint64_t hash_code(tree_code code)
+{
+    return hash_string(0, get_tree_code_name(CONVERT_EXPR_CODE_P(code) ? NOP_EXPR : code));
+}
+
+uint64_t hash_constant(tree value)
+{
+    switch (TREE_CODE(value)) {
+    case INTEGER_CST:
+        return hash_word(1, TREE_INT_CST_LOW(value));
+    case STRING_CST:
+        return hash_bytes(2, TREE_STRING_POINTER(value), TREE_STRING_LENGTH(value));
+    case REAL_CST: {
+        char digits[64];
+        real_to_hexadecimal(digits, TREE_REAL_CST_PTR(value), sizeof digits, 0, 1);
+        return hash_string(3, digits);
+    }
+    default:
+        return hash_code(TREE_CODE(value));
+    }
+}
+
+const char *assembler_name(tree decl)
+{
+    const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
+    return name + (name[0] == '*');
+}
+
+bool is_bookkeeping(const gimple *stmt)
+{
+    return is_gimple_debug(stmt) || gimple_clobber_p(stmt) || gimple_code(stmt) == GIMPLE_NOP ||
+           gimple_code(stmt) == GIMPLE_PREDICT || gimple_call_internal_p(stmt, IFN_ASAN_MARK);
+}
+
+/* GCC numbers the names that it makes up, after a dot.  */
+static uint64_t hash_identifier(tree decl)
+{
+    if (!DECL_NAME(decl) || DECL_ARTIFICIAL(decl))
+        return 0;
+    const char *name = IDENTIFIER_POINTER(DECL_NAME(decl));
+    return hash_bytes(0, name, strcspn(name, "."));
+}
+
+uint64_t tree_hasher::operand(tree value, bool constants)
+{
+    if (!value)
+        return 0;
+    tree_code code = TREE_CODE(value);
+    if (CONSTANT_CLASS_P(value))
+        return constants ? hash_constant(value) : 1;
+    if (code == FUNCTION_DECL)
+        return function_name(value);
+    if (code == FIELD_DECL || (code == VAR_DECL && is_global_var(value) &&
+                               !DECL_ARTIFICIAL(value) && !decl_function_context(value)))
+        return hash_identifier(value);
+    if (code == SSA_NAME || DECL_P(value))
+        return local(value, constants);
+
+    uint64_t hash = hash_code(code);
+    if (code == CONSTRUCTOR)
+        for (unsigned i = 0; i < CONSTRUCTOR_NELTS(value); i++)
+            hash = hash_word(hash, operand(CONSTRUCTOR_ELT(value, i)->value, constants));
+    /* The offset of a MEM_REF moves when a structure grows, which is no change of logic.  */
+    int n_operands = code == MEM_REF ? 1 : EXPR_P(value) ? TREE_OPERAND_LENGTH(value) : 0;
+    for (int i = 0; i < n_operands; i++)
+        hash = hash_word(hash, operand(TREE_OPERAND(value, i), constants || i > 0));
+    return hash;
+}
+
+uint64_t tree_hasher::operation(const gassign *assign, bool constants)
+{
+    tree_code code = gimple_assign_rhs_code(assign);
+    uint64_t first = operand(gimple_assign_rhs1(assign), constants);
+    if (gimple_assign_single_p(assign))
+        return first;
+    uint64_t second = operand(gimple_assign_rhs2(assign), constants);
+    /* GCC orders these operands by their SSA versions.  */
+    if (first > second && (commutative_tree_code(code) || TREE_CODE_CLASS(code) == tcc_comparison)) {
+        std::swap(first, second);
+        code = commutative_tree_code(code) ? code : swap_tree_comparison(code);
+    }
+    uint64_t hash = hash_word(hash_word(hash_code(code), first), second);
+    return hash_word(hash, operand(gimple_assign_rhs3(assign), constants));
+}

@@ -1,0 +1,154 @@
+#include "plugin/unit.h"
+
+#include "plugin/source.h"
+#include "plugin/tree-hash.h"
+
+#include <file-prefix-map.h>
+
+std::vector<cgraph_node *> functions_with_bodies()
+{
+    std::vector<cgraph_node *> nodes;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        if (gimple_has_body_p(node->decl) && !node->thunk &&
+            (!node->clone_of || node->decl != node->clone_of->decl))
+            nodes.push_back(node);
+    std::reverse(nodes.begin(), nodes.end());
+    return nodes;
+}
+
+static const char *source_file(tree decl)
+{
+    const char *file = DECL_SOURCE_FILE(decl);
+    return file ? file : main_input_filename;
+}
+
+static bool can_profile(tree decl)
+{
+    return DECL_SOURCE_LOCATION(decl) != BUILTINS_LOCATION &&
+           !lookup_attribute("no_profile_instrument_function", DECL_ATTRIBUTES(decl)) &&
+           !lookup_attribute("naked", DECL_ATTRIBUTES(decl)) &&
+           (arguments.use || options_select_file(&arguments, source_file(decl)));
+}
+
+/* Of the names that the unit gives the linker, other than inline and template ones: which of
+   those it has depends on the optimiser.  Never 0.  */
+static uint64_t unit_digest()
+{
+    uint64_t digest = 0;
+    symtab_node *symbol;
+    FOR_EACH_DEFINED_SYMBOL (symbol) {
+        tree decl = symbol->decl;
+        if (TREE_PUBLIC(decl) && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) && !DECL_ARTIFICIAL(decl))
+            digest += name_hash(assembler_name(decl));
+    }
+    /* A unit that only registers itself from a constructor has no such name.  */
+    if (digest == 0)
+        for (const auto &function : unit_sources())
+            digest += function.first;
+    return digest | 1;
+}
+
+/* Of the functions written in the main file.  Every program has a main, so that says nothing.  */
+static struct sketch unit_sketch()
+{
+    struct sketch sketch = {};
+    std::vector<uint64_t> minima(SKETCH_SIZE, UINT64_MAX);
+    for (const auto &function : unit_sources()) {
+        const char *file = LOCATION_FILE(function.second.location);
+        if (function.second.name != "main" && file && strcmp(file, main_input_filename) == 0)
+            sketch_add(&sketch, minima.data(), function.first);
+    }
+    return sketch;
+}
+
+/* Whether other units may have a different function of this name.  The copies of an inline
+   function, even a static one, are one function.  */
+static bool is_local(tree decl)
+{
+    return TREE_PUBLIC(decl) ? MAIN_NAME_P(DECL_NAME(decl)) : !DECL_DECLARED_INLINE_P(decl);
+}
+
+static void describe(struct record *record, flow_map *map, uint64_t digest)
+{
+    /* The early passes found callees that are const, cannot throw or do not return.  */
+    if (execute_fixup_cfg() & TODO_cleanup_cfg)
+        cleanup_tree_cfg();
+    read_flow(record, map);
+
+    tree decl = current_function_decl;
+    record->name = xstrdup(assembler_name(decl));
+    record->unit = is_local(decl) ? digest : 0;
+    record->file = display_path(remap_macro_filename(source_file(decl)), get_src_pwd());
+    record->line = DECL_SOURCE_LINE(decl);
+    /* A function that GCC made, such as an OpenMP region or a target clone, has no source.  */
+    auto written = unit_sources().find(name_hash(record->name));
+    if (written != unit_sources().end())
+        source_copy(&record->source, &written->second.source);
+    else
+        record->source.shape = graph_hash(&record->graph);
+    record->checksum = record_checksum(record);
+}
+
+unit::unit()
+{
+    uint64_t digest = unit_digest();
+    struct sketch sketch = unit_sketch();
+    for (cgraph_node *node : functions_with_bodies()) {
+        if (!can_profile(node->decl))
+            continue;
+        function_scope scope(node);
+        if (MAX(n_basic_blocks_for_fn(cfun), n_edges_for_fn(cfun)) > RECORD_GRAPH_LIMIT) {
+            inform(DECL_SOURCE_LOCATION(node->decl), "%qD is too large to profile [arcprof]",
+                   node->decl);
+            continue;
+        }
+        nodes.push_back(node);
+        records.emplace_back();
+        maps.emplace_back();
+        records.back().sketch = sketch;
+        describe(&records.back(), &maps.back(), digest);
+    }
+    findings.resize(nodes.size());
+}
+
+unit::~unit()
+{
+    for (struct record &record : records)
+        record_free(&record);
+    for (finding &found : findings)
+        record_free(&found.record);
+    renames_free(&renames);
+}
+
+const char *unit::look_up(const merged *database)
+{
+    for (const auto &function : unit_sources())
+        m_definitions.push_back({function.first, function.second.source, 0});
+    renames_init(&renames, database, m_definitions.data(), m_definitions.size());
+    lookup_functions(&renames, records.data(), records.size(), findings.data());
+    return renames.error;
+}
+
+void finish_function_edits()
+{
+    free_dominance_info(CDI_DOMINATORS);
+    free_dominance_info(CDI_POST_DOMINATORS);
+    cleanup_tree_cfg(TODO_update_ssa);
+    update_ssa(TODO_update_ssa);
+    cgraph_edge::rebuild_edges();
+    free_dominance_info(CDI_DOMINATORS);
+}
+
+/* As top-level assembly, which LTO carries to the link and no optimiser removes.  */
+void emit_manifest(const struct manifest &manifest)
+{
+    struct writer bytes = {};
+    manifest_encode(&bytes, &manifest);
+    std::string text = ".pushsection " MANIFEST_SECTION ", \"\", %progbits";
+    for (size_t i = 0; i < bytes.size; i++)
+        text += (i % 32 ? "," : "\n\t.byte ") + std::to_string(bytes.data[i]);
+    text += "\n\t.popsection";
+    symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
+    free(bytes.data);
+}

@@ -1,0 +1,49 @@
+/* The unit being compiled, as both builds must see it: each function as a record.  */
+#ifndef ARCPROF_UNIT_H
+#define ARCPROF_UNIT_H
+
+#include "plugin/flow.h"
+
+/* Makes NODE the current function for a scope.  */
+class function_scope {
+  public:
+    explicit function_scope(cgraph_node *node)
+    {
+        push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+    }
+    ~function_scope()
+    {
+        pop_cfun();
+    }
+    function_scope(const function_scope &) = delete;
+};
+
+/* The vectors run in parallel, with an item for each function that can be profiled.  */
+class unit {
+  public:
+    unit();
+    ~unit();
+    unit(const unit &) = delete;
+
+    /* Fills FINDINGS.  Returns null, or the damage that was met in the database.  */
+    const char *look_up(const merged *database);
+
+    std::vector<cgraph_node *> nodes;
+    std::vector<struct record> records;
+    std::vector<flow_map> maps;
+    std::vector<finding> findings;
+    struct renames renames = {};
+
+  private:
+    std::vector<definition> m_definitions;
+};
+
+/* Every function whose statements can be changed, profiled or not.  */
+std::vector<cgraph_node *> functions_with_bodies();
+
+/* Brings the current function's SSA form and call graph edges up to date.  */
+void finish_function_edits();
+
+void emit_manifest(const struct manifest &manifest);
+
+#endif

@@ -1,0 +1,123 @@
+/* use=: find each function's record, carry its counts over, and say what has gone stale.  */
+#include "plugin/annotate.h"
+#include "plugin/counters.h"
+#include "plugin/stale.h"
+#include "plugin/tree-hash.h"
+#include "plugin/untrained.h"
+
+namespace {
+
+/* Returns the share of the old record's weight that was used, or a negative number if the function
+   keeps GCC's estimates.  */
+double apply_matched(struct record *function, const flow_map &map, const struct record &old)
+{
+    std::vector<double> estimates;
+    for (edge arc : map.arcs)
+        estimates.push_back(estimated_probability(arc));
+    std::unique_ptr<bool[]> guessed(new bool[function->graph.n_blocks]());
+    match_result result = match_counts(&old.graph, &function->graph, estimates.data(), guessed.get());
+    if (!result.usable)
+        return -1;
+    annotate_function(function->graph, map, guessed.get());
+    return result.recovered;
+}
+
+double apply(struct record *function, const flow_map &map, const finding &found)
+{
+    if (found.verdict == VERDICT_UNKNOWN)
+        return -1;
+    /* Code that never ran and says the same still never runs, whatever was inlined into it.  */
+    bool ran = graph_weight(&found.record.graph) > 0;
+    if (found.verdict == VERDICT_EXACT || (found.verdict == VERDICT_INLINED && !ran)) {
+        annotate_function(ran ? found.record.graph : function->graph, map, nullptr);
+        return 1;
+    }
+    if (!ran || arguments.disabled & FEATURE_MATCH)
+        return -1;
+    return apply_matched(function, map, found.record);
+}
+
+void dump_finding(const struct record &function, const finding &found, double recovered)
+{
+    static const char *const verdicts[] = {"no profile", "stale", "inlined otherwise", "exact"};
+    fprintf(dump_file, "%s: %s", function.name, verdicts[found.verdict]);
+    if (found.verdict != VERDICT_UNKNOWN)
+        fprintf(dump_file, ", record %s, entry %" PRIu64 ", weight %" PRIu64 ", %.0f%% used",
+                found.record.name, record_entry_count(&found.record),
+                graph_weight(&found.record.graph), 100 * recovered);
+    fputc('\n', dump_file);
+}
+
+/* arcprof.h keeps these calls until now, so that their callers read as they did in training.  */
+void delete_runtime_calls()
+{
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i)) {
+            gimple *stmt = gsi_stmt(i);
+            tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+            if (callee && DECL_NAME(callee) &&
+                (id_equal(DECL_NAME(callee), CONTROL_FUNCTION) ||
+                 id_equal(DECL_NAME(callee), WRITE_FUNCTION))) {
+                unlink_stmt_vdef(stmt);
+                gsi_replace(&i, gimple_build_nop(), true);
+                release_defs(stmt);
+                gimple_purge_dead_abnormal_call_edges(bb);
+            }
+        }
+}
+
+} // namespace
+
+const database &used_database()
+{
+    static database opened;
+    char *error;
+    if (!opened.merged.data && !database_open(&opened, arguments.use, KEEP_LIVE_SNAPSHOT, &error))
+        fail(error);
+    return opened;
+}
+
+unsigned annotate_unit()
+{
+    const merged &database = used_database().merged;
+    unit unit;
+    if (const char *error = unit.look_up(&database))
+        fail(error);
+    announce_profile(database.summary);
+
+    struct manifest manifest = {};
+    std::vector<double> recovered;
+    std::vector<cgraph_node *> never_run;
+    for (size_t i = 0; i < unit.nodes.size(); i++) {
+        function_scope scope(unit.nodes[i]);
+        const finding &found = unit.findings[i];
+        double used = apply(&unit.records[i], unit.maps[i], found);
+        recovered.push_back(MAX(used, 0));
+        if (used >= 0 && graph_weight(&found.record.graph) == 0)
+            never_run.push_back(unit.nodes[i]);
+        if (found.verdict != VERDICT_UNKNOWN)
+            manifest_add(&manifest, {record_id(&found.record),
+                                     found.verdict == VERDICT_EXACT ? FATE_EXACT : FATE_MATCHED,
+                                     recovered[i]});
+        if (dump_file)
+            dump_finding(unit.records[i], found, recovered[i]);
+    }
+    report_stale(unit, recovered, database.summary);
+    emit_manifest(manifest);
+    free(manifest.entries);
+
+    for (cgraph_node *node : functions_with_bodies()) {
+        function_scope scope(node);
+        delete_runtime_calls();
+        finish_function_edits();
+    }
+    if (arguments.cold == COLD_SPEED) {
+        mark_untrained_functions(never_run);
+    } else {
+        /* Drops the zero counts of functions that code with counts now calls.  It would warn.  */
+        temporary_value<int> quiet(flag_profile_correction, 1);
+        handle_missing_profiles();
+    }
+    return 0;
+}

@@ -1,0 +1,32 @@
+/* Counter placement: the fewest counters, in the coldest places, that fix every count.  */
+#ifndef ARCPROF_PLACEMENT_H
+#define ARCPROF_PLACEMENT_H
+
+#include "profdb/graph/graph.h"
+
+/* Counter I measures link links[I] of the graph's network (network.h).  */
+struct plan {
+    uint32_t n_counters;
+    uint32_t *links;
+};
+
+enum site_kind {
+    SITE_BLOCK_START,
+    SITE_BLOCK_END,
+    SITE_TRANSITION /* A new block on an arc.  */
+};
+
+/* Where a counter's code goes.  */
+struct site {
+    enum site_kind kind;
+    uint32_t index; /* The block, or the arc of a transition.  */
+};
+
+/* Chooses the counters of GRAPH, whose counts are the expected frequencies.  Opens one block in
+   each region that cannot reach the exit, since only a kill or a signal ends such a loop.  */
+void plan_counters(struct plan *plan, struct graph *graph);
+void plan_free(struct plan *plan);
+
+struct site plan_site(const struct graph *graph, const struct adjacency *adjacency, uint32_t link);
+
+#endif

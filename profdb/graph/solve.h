@@ -1,0 +1,11 @@
+/* From the values of a plan's counters to every count of the graph.  */
+#ifndef ARCPROF_SOLVE_H
+#define ARCPROF_SOLVE_H
+
+#include "profdb/graph/placement.h"
+
+/* Fills the counts of GRAPH.  Returns false if no whole run could have left these values, so
+   that flow inference had to repair them.  */
+bool solve_counts(struct graph *graph, const struct plan *plan, const uint64_t *values);
+
+#endif

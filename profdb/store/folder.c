@@ -1,0 +1,97 @@
+#include "profdb/store/folder.h"
+
+#include "profdb/graph/hash.h"
+#include "profdb/store/error.h"
+#include "profdb/store/raw.h"
+#include "runtime/arena-format.h"
+
+#include <fnmatch.h>
+#include <fts.h>
+#include <stdlib.h>
+
+void paths_add(struct paths *paths, char *path)
+{
+    paths->items = XRESIZEVEC(char *, paths->items, paths->count + 1);
+    paths->items[paths->count++] = path;
+}
+
+void paths_free(struct paths *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free(paths->items[i]);
+    free(paths->items);
+    *paths = (struct paths){0};
+}
+
+static bool note_file(struct folder *folder, const char *path, const char *name, char **error)
+{
+    if (strcmp(name, LAST_RUN_FILE) == 0)
+        paths_add(&folder->run_notes, xstrdup(path));
+    folder->shortfalls += strcmp(name, SHORTFALL_FILE) == 0;
+    /* Hidden files are a copier's: rsync's drafts, or macOS's attributes.  */
+    if (fnmatch("*" RAW_SUFFIX, name, FNM_PERIOD) != 0)
+        return true;
+
+    struct raw raw;
+    if (!raw_open(&raw, path, false, error))
+        return false;
+    folder->stamp = hash_word(folder->stamp, raw_stamp(&raw));
+    folder->live |= raw_is_live(&raw);
+    raw_close(&raw);
+    paths_add(&folder->raw_files, xstrdup(path));
+    return true;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+bool folder_scan(struct folder *folder, const char *path, char **error)
+{
+    *folder = (struct folder){0};
+    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    if (!walk)
+        return FAIL_SYSTEM(error, path, "cannot read");
+    bool fine = true;
+    for (FTSENT *entry; fine && (entry = fts_read(walk));) {
+        errno = entry->fts_errno;
+        if (entry->fts_info == FTS_F)
+            fine = note_file(folder, entry->fts_path, entry->fts_name, error);
+        /* A draft can vanish between the listing and the look at it.  */
+        else if (errno != ENOENT && (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
+                                     entry->fts_info == FTS_NS))
+            fine = FAIL_SYSTEM(error, entry->fts_path, "cannot read");
+    }
+    fts_close(walk);
+
+    if (fine && folder->raw_files.count == 0)
+        fine = FAIL(error, "%s: the folder is empty of counts: %s", path,
+                    folder->shortfalls ? "the instrumented program could not write them"
+                                       : "run the instrumented program first");
+    folder->stamp = hash_word(folder->stamp, folder->shortfalls) | 1;
+    if (!fine)
+        folder_free(folder);
+    return fine;
+}
+
+bool folder_load(const struct folder *folder, struct profile *profile, char **error)
+{
+    for (size_t i = 0; i < folder->raw_files.count; i++) {
+        struct raw raw;
+        if (!raw_open(&raw, folder->raw_files.items[i], false, error))
+            return false;
+        bool loaded = raw_load(&raw, profile, error);
+        raw_close(&raw);
+        if (!loaded)
+            return false;
+    }
+    training_add(&profile->training, &(struct training){.shortfalls = folder->shortfalls});
+    return true;
+}
+
+void folder_free(struct folder *folder)
+{
+    paths_free(&folder->raw_files);
+    paths_free(&folder->run_notes);
+}

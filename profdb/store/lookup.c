@@ -1,0 +1,243 @@
+/* A function's record is sought in widening circles: by name and unit; by name; by the name that
+   its callers used to call; and by the shape of its source alone.  Within a circle the candidates
+   are ranked.  Where the best is not clearly this function's, there is no record: another
+   function's counts would be worse than none.
+
+   A candidate is "related" if it has a global name, or comes from what looks like this unit.
+   Each lookup costs O(log records) plus the candidates in the circles that it needs.  */
+#include "profdb/store/lookup.h"
+
+#include "profdb/graph/hash.h"
+
+#include <libiberty.h>
+#include <string.h>
+
+/* Of SKETCH_SIZE.  Unrelated units agree this far once in 30,000 times.  */
+static const unsigned related_agreement = 3;
+
+/* A shape that more records share than this is too common to identify anything.  */
+static const uint64_t shape_limit = 256;
+
+/* A shape alone is believed across units only if it has this many blocks with code.  */
+static const uint32_t distinctive_blocks = 4;
+
+/* Compared in this order; more is better.  */
+enum criterion {
+    BY_STANDING,
+    BY_SAME_UNIT,
+    BY_SAME_CHECKSUM,
+    BY_AGREEMENT,
+    BY_SAME_FILE,
+    BY_RESEMBLANCE,
+    N_CRITERIA
+};
+
+enum standing {
+    UNFIT,
+    UNRELATED_BUT_UNCHANGED,
+    RELATED_BUT_STALE,
+    RELATED_WITH_OTHER_GRAPH,
+    RELATED_AND_EXACT
+};
+
+struct search {
+    struct renames *renames;
+    const struct record *function;
+    uint64_t graph_hash;
+    struct finding *best;
+    unsigned rank[N_CRITERIA];
+    bool ambiguous; /* Another function's record ranks the same.  */
+};
+
+/* Roughly how many blocks the two graphs have in common.  */
+static unsigned resemblance(const struct graph *a, const struct graph *b)
+{
+    unsigned buckets[1024] = {0}, common = 0;
+    for (const struct graph *graph = a; graph; graph = graph == a ? b : NULL)
+        for (uint32_t i = GRAPH_FIRST_BLOCK; i < graph->n_blocks; i++) {
+            const struct block *block = &graph->blocks[i];
+            unsigned *bucket = &buckets[hash_word(block->content, block->test) % 1024];
+            if (graph == a) {
+                ++*bucket;
+            } else if (*bucket) {
+                --*bucket;
+                common++;
+            }
+        }
+    return common;
+}
+
+static enum verdict judge(const struct search *search, const struct record *record)
+{
+    const struct record *function = search->function;
+    if (!source_is_unchanged(search->renames, record, &record->source, &function->source, false))
+        return VERDICT_STALE;
+    return record->graph.n_blocks == function->graph.n_blocks &&
+                   record->graph.n_arcs == function->graph.n_arcs &&
+                   graph_hash(&record->graph) == search->graph_hash
+               ? VERDICT_EXACT
+               : VERDICT_INLINED;
+}
+
+static void rank_record(const struct search *search, const struct record *record,
+                        enum verdict verdict, bool by_shape, unsigned rank[N_CRITERIA])
+{
+    const struct record *function = search->function;
+    rank[BY_SAME_UNIT] = record->unit == function->unit && !(by_shape && record->unit == 0);
+    rank[BY_SAME_CHECKSUM] = record->checksum == function->checksum;
+    rank[BY_AGREEMENT] = sketch_agreement(&record->sketch, &function->sketch);
+    rank[BY_SAME_FILE] = strcmp(lbasename(record->file), lbasename(function->file)) == 0;
+    rank[BY_RESEMBLANCE] =
+        verdict == VERDICT_EXACT ? 0 : resemblance(&record->graph, &function->graph);
+
+    if (rank[BY_SAME_UNIT] || rank[BY_SAME_FILE] || rank[BY_AGREEMENT] >= related_agreement)
+        rank[BY_STANDING] = verdict == VERDICT_EXACT     ? RELATED_AND_EXACT
+                            : verdict == VERDICT_INLINED ? RELATED_WITH_OTHER_GRAPH
+                                                         : RELATED_BUT_STALE;
+    else
+        rank[BY_STANDING] = verdict == VERDICT_STALE ? UNFIT : UNRELATED_BUT_UNCHANGED;
+
+    /* A function that is still here under its old name has not been renamed.  */
+    if (by_shape &&
+        (verdict == VERDICT_STALE || find_definition(search->renames, name_hash(record->name)) ||
+         (rank[BY_STANDING] == UNRELATED_BUT_UNCHANGED &&
+          record->graph.n_blocks < GRAPH_FIRST_BLOCK + distinctive_blocks)))
+        rank[BY_STANDING] = UNFIT;
+}
+
+static void consider(struct search *search, struct record *record, bool by_shape)
+{
+    enum verdict verdict = judge(search, record);
+    unsigned rank[N_CRITERIA];
+    rank_record(search, record, verdict, by_shape, rank);
+    int order = 0;
+    for (unsigned i = 0; i < N_CRITERIA && !order; i++)
+        order = (rank[i] > search->rank[i]) - (rank[i] < search->rank[i]);
+
+    struct record *best = &search->best->record;
+    if (rank[BY_STANDING] == UNFIT)
+        order = -1;
+    else if (order > 0)
+        search->ambiguous = false;
+    else if (order == 0 && (strcmp(record->name, best->name) != 0 ||
+                            (record->unit != best->unit && !rank[BY_SAME_FILE])))
+        search->ambiguous = true;
+    else if (order == 0)
+        order = graph_weight(&record->graph) > graph_weight(&best->graph) ? 1 : -1;
+
+    if (order > 0) {
+        record_free(best);
+        *search->best = (struct finding){verdict, *record};
+        memcpy(search->rank, rank, sizeof rank);
+    } else {
+        record_free(record);
+    }
+}
+
+static void search_key(struct search *search, uint64_t key, bool by_shape)
+{
+    const struct merged *database = search->renames->database;
+    char **error = &search->renames->error;
+    struct entries found;
+    if (*error || !merged_find(database, key, &found, error) ||
+        (by_shape && found.count > shape_limit))
+        return;
+    for (uint64_t i = 0; i < found.count && !*error; i++) {
+        struct record record;
+        if (merged_fetch(database, found.first + i, &record, error))
+            consider(search, &record, by_shape);
+    }
+}
+
+static struct search start_search(struct renames *renames, const struct record *function,
+                                  struct finding *finding)
+{
+    *finding = (struct finding){VERDICT_UNKNOWN, {0}};
+    return (struct search){.renames = renames,
+                           .function = function,
+                           .graph_hash = graph_hash(&function->graph),
+                           .best = finding};
+}
+
+/* Returns whether there is a record, and notes the renames that it shows.  */
+static bool conclude(struct search *search)
+{
+    struct record *record = &search->best->record;
+    if (search->ambiguous) {
+        record_free(record);
+        search->best->verdict = VERDICT_UNKNOWN;
+    }
+    if (search->best->verdict == VERDICT_UNKNOWN)
+        return false;
+    source_is_unchanged(search->renames, record, &record->source, &search->function->source, true);
+    for (uint32_t i = 0; i < record->n_inlinees; i++) {
+        const struct inlinee *inlinee = &record->inlinees[i];
+        const struct definition *now = find_definition(search->renames, inlinee->name);
+        if (now)
+            source_is_unchanged(search->renames, record, &inlinee->source, &now->source, true);
+    }
+    return true;
+}
+
+static bool lookup_by_name(struct renames *renames, const struct record *function, uint64_t name,
+                           struct finding *finding)
+{
+    struct search search = start_search(renames, function, finding);
+    if (function->unit)
+        search_key(&search, key_of_local(name, function->unit), false);
+    if (finding->verdict != VERDICT_EXACT)
+        search_key(&search, key_of_name(name), false);
+    return conclude(&search);
+}
+
+static bool lookup_by_shape(struct renames *renames, const struct record *function,
+                            struct finding *finding)
+{
+    struct search search = start_search(renames, function, finding);
+    search_key(&search, key_of_shape(function->source.shape), true);
+    return conclude(&search);
+}
+
+/* Follows renames down the call graph until no more turn up.  */
+static void lookup_by_former_names(struct renames *renames, const struct record *functions,
+                                   size_t n_functions, struct finding *findings, bool *tried)
+{
+    for (bool progress = true; progress;) {
+        progress = false;
+        /* Backwards, as callers usually come after their callees.  */
+        for (size_t i = n_functions; i-- > 0;) {
+            if (findings[i].verdict != VERDICT_UNKNOWN || tried[i])
+                continue;
+            const struct definition *self = find_definition(renames, name_hash(functions[i].name));
+            tried[i] = self && self->former_name;
+            if (tried[i])
+                progress |= lookup_by_name(renames, &functions[i], self->former_name, &findings[i]);
+        }
+    }
+}
+
+void lookup_functions(struct renames *renames, const struct record *functions, size_t n_functions,
+                      struct finding *findings)
+{
+    bool *tried = XCNEWVEC(bool, n_functions);
+    for (size_t i = 0; i < n_functions; i++)
+        lookup_by_name(renames, &functions[i], name_hash(functions[i].name), &findings[i]);
+    lookup_by_former_names(renames, functions, n_functions, findings, tried);
+    for (size_t i = 0; i < n_functions; i++)
+        if (findings[i].verdict == VERDICT_UNKNOWN)
+            lookup_by_shape(renames, &functions[i], &findings[i]);
+    lookup_by_former_names(renames, functions, n_functions, findings, tried);
+    free(tried);
+}
+
+struct definition *lookup_edited_inlinee(struct renames *renames, const struct record *record,
+                                         const struct inlinee *inlinee)
+{
+    struct definition *now = find_definition(renames, inlinee->name);
+    for (size_t i = 0; !now && i < renames->n_definitions; i++)
+        if (renames->definitions[i].former_name == inlinee->name)
+            now = &renames->definitions[i];
+    return now && !source_is_unchanged(renames, record, &inlinee->source, &now->source, false)
+               ? now
+               : NULL;
+}

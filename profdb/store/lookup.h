@@ -1,0 +1,28 @@
+/* Finding the record of each function of a unit, across edits, renames and moves.  */
+#ifndef ARCPROF_LOOKUP_H
+#define ARCPROF_LOOKUP_H
+
+#include "profdb/store/renames.h"
+
+enum verdict {
+    VERDICT_UNKNOWN, /* The profile has nothing for it.  */
+    VERDICT_STALE,   /* Its own source has changed.  */
+    VERDICT_INLINED, /* Its source is the same, but early inlining gave it another graph.  */
+    VERDICT_EXACT
+};
+
+struct finding {
+    enum verdict verdict;
+    struct record record; /* The caller frees it.  */
+};
+
+/* Fills a finding for each of FUNCTIONS, which are records without counts.  Check
+   RENAMES->error afterwards.  */
+void lookup_functions(struct renames *renames, const struct record *functions, size_t n_functions,
+                      struct finding *findings);
+
+/* The present definition of INLINEE of RECORD if it has been edited since, else null.  */
+struct definition *lookup_edited_inlinee(struct renames *renames, const struct record *record,
+                                         const struct inlinee *inlinee);
+
+#endif

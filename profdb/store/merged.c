@@ -1,0 +1,229 @@
+#include "profdb/store/merged.h"
+
+#include "profdb/graph/hash.h"
+#include "profdb/store/codec.h"
+#include "profdb/store/error.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    MAGIC_SIZE = sizeof MERGED_MAGIC - 1,
+    /* Every version starts with the magic, the version and a CRC of these two, so that a newer
+       file can be told from a damaged one.  */
+    PREAMBLE_SIZE = MAGIC_SIZE + 4 + 4,
+    N_HEADER_WORDS = 12,
+    HEADER_SIZE = PREAMBLE_SIZE + 8 * N_HEADER_WORDS + 4,
+    ENTRY_SIZE = 8 + 8 + 4
+};
+
+struct entry {
+    uint64_t key;
+    uint64_t offset; /* From the first record.  */
+};
+
+uint64_t key_of_name(uint64_t name)
+{
+    return hash_word(name, 1);
+}
+
+uint64_t key_of_local(uint64_t name, uint64_t unit)
+{
+    return hash_word(key_of_name(name), unit);
+}
+
+uint64_t key_of_shape(uint64_t shape)
+{
+    return hash_word(shape, 2);
+}
+
+struct header_words {
+    uint64_t *at[N_HEADER_WORDS];
+};
+
+static struct header_words header_words(struct merged *m, uint64_t *size)
+{
+    return (struct header_words){{size, &m->n_records, &m->n_entries, &m->digest, &m->origin,
+                                  &m->training.runs, &m->training.library_loads,
+                                  &m->training.unfinished, &m->training.shortfalls,
+                                  &m->summary.weight, &m->summary.hot_weight,
+                                  &m->summary.max_count}};
+}
+
+static int by_key(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+/* Appends the CRC of all that was written since START.  */
+static void put_crc(struct writer *writer, size_t start)
+{
+    put_word(writer, bytes_crc(writer->data + start, writer->size - start), 4);
+}
+
+/* Whether the SIZE bytes at DATA end in the CRC of the rest.  */
+static bool crc_holds(const uint8_t *data, size_t size)
+{
+    struct reader tail = reader_of(data + size - 4, 4);
+    return get_word(&tail, 4) == bytes_crc(data, size - 4);
+}
+
+void merged_encode(struct writer *writer, struct profile *profile, uint64_t origin)
+{
+    profile_sort(profile);
+    struct merged header = {.n_records = profile->n_records,
+                            .origin = origin,
+                            .training = profile->training,
+                            .summary = profile_summary(profile)};
+    struct writer records = {0};
+    struct entry *index = XNEWVEC(struct entry, 3 * profile->n_records);
+    for (size_t i = 0; i < profile->n_records; i++) {
+        const struct record *record = &profile->records[i];
+        uint64_t name = name_hash(record->name), offset = records.size;
+        index[header.n_entries++] = (struct entry){key_of_name(name), offset};
+        index[header.n_entries++] = (struct entry){key_of_shape(record->source.shape), offset};
+        if (record->unit)
+            index[header.n_entries++] = (struct entry){key_of_local(name, record->unit), offset};
+        record_encode(&records, record, NULL);
+    }
+    qsort(index, header.n_entries, sizeof *index, by_key);
+    header.digest = hash_bytes(0, records.data, records.size);
+
+    size_t start = writer->size;
+    put_bytes(writer, MERGED_MAGIC, MAGIC_SIZE);
+    put_word(writer, MERGED_VERSION, 4);
+    put_crc(writer, start);
+    uint64_t size = HEADER_SIZE + header.n_entries * ENTRY_SIZE + records.size;
+    struct header_words words = header_words(&header, &size);
+    for (unsigned i = 0; i < N_HEADER_WORDS; i++)
+        put_word(writer, *words.at[i], 8);
+    put_crc(writer, start);
+    for (uint64_t i = 0; i < header.n_entries; i++) {
+        put_word(writer, index[i].key, 8);
+        put_word(writer, index[i].offset, 8);
+        put_crc(writer, writer->size - 16);
+    }
+    put_bytes(writer, records.data, records.size);
+    free(index);
+    free(records.data);
+}
+
+bool merged_open(struct merged *merged, const char *path, const void *data, size_t size,
+                 char **error)
+{
+    *merged = (struct merged){.path = path, .data = data, .size = size};
+    if (memcmp(data, MERGED_MAGIC, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0)
+        return FAIL(error, "%s: not an arcprof database, or its first bytes are damaged", path);
+    struct reader reader = reader_of(data, size);
+    get_part(&reader, MAGIC_SIZE);
+    uint64_t version = get_word(&reader, 4);
+    get_word(&reader, 4);
+    if (!reader.failed && version > MERGED_VERSION)
+        return FAIL(error, "%s: %s version %" PRIu64 ", and this arcprof reads up to version %d",
+                    path,
+                    crc_holds(data, PREAMBLE_SIZE) ? "from a newer arcprof: it has format"
+                                                   : "damaged, or from a newer format: it claims",
+                    version, MERGED_VERSION);
+    if (size < HEADER_SIZE)
+        return FAIL(error, "%s: cut short: its %zu bytes do not hold a header", path, size);
+    if (!crc_holds(data, HEADER_SIZE))
+        return FAIL(error, "%s: damaged: the header fails its checksum", path);
+
+    uint64_t stated_size;
+    struct header_words words = header_words(merged, &stated_size);
+    for (unsigned i = 0; i < N_HEADER_WORDS; i++)
+        *words.at[i] = get_word(&reader, 8);
+    if (size != stated_size)
+        return FAIL(error, "%s: %s: it has %zu bytes, and should have %" PRIu64, path,
+                    size < stated_size ? "cut short" : "damaged", size, stated_size);
+    if (merged->n_entries > (size - HEADER_SIZE) / ENTRY_SIZE)
+        return FAIL(error, "%s: damaged: the index runs past the end", path);
+    return true;
+}
+
+static bool read_entry(const struct merged *merged, uint64_t position, struct entry *entry,
+                       char **error)
+{
+    const uint8_t *bytes = merged->data + HEADER_SIZE + position * ENTRY_SIZE;
+    struct reader reader = reader_of(bytes, ENTRY_SIZE);
+    entry->key = get_word(&reader, 8);
+    entry->offset = get_word(&reader, 8);
+    return crc_holds(bytes, ENTRY_SIZE) ||
+           FAIL(error, "%s: damaged: the index fails its checksum", merged->path);
+}
+
+/* The first position whose key is above KEY, or also equal to it if INCLUSIVE.  */
+static bool bisect(const struct merged *merged, uint64_t key, bool inclusive, uint64_t *position,
+                   char **error)
+{
+    uint64_t low = 0, high = merged->n_entries;
+    while (low < high) {
+        uint64_t middle = low + (high - low) / 2;
+        struct entry entry;
+        if (!read_entry(merged, middle, &entry, error))
+            return false;
+        if (entry.key > key || (inclusive && entry.key == key))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    *position = low;
+    return true;
+}
+
+bool merged_find(const struct merged *merged, uint64_t key, struct entries *found, char **error)
+{
+    uint64_t end;
+    if (!bisect(merged, key, true, &found->first, error) ||
+        !bisect(merged, key, false, &end, error))
+        return false;
+    found->count = end - found->first;
+    return true;
+}
+
+static struct reader record_area(const struct merged *merged)
+{
+    size_t start = HEADER_SIZE + merged->n_entries * ENTRY_SIZE;
+    return reader_of(merged->data + start, merged->size - start);
+}
+
+static bool read_record(const struct merged *merged, struct reader *reader, struct record *record,
+                        char **error)
+{
+    const char *fault = record_decode(reader, record, NULL);
+    return !fault || FAIL(error, "%s: damaged: %s", merged->path, fault);
+}
+
+bool merged_fetch(const struct merged *merged, uint64_t entry, struct record *record, char **error)
+{
+    struct entry found;
+    if (!read_entry(merged, entry, &found, error))
+        return false;
+    struct reader reader = record_area(merged);
+    get_part(&reader, found.offset);
+    return read_record(merged, &reader, record, error);
+}
+
+bool merged_load(const struct merged *merged, struct profile *profile, char **error)
+{
+    struct entry entry;
+    for (uint64_t i = 0; i < merged->n_entries; i++)
+        if (!read_entry(merged, i, &entry, error))
+            return false;
+
+    const struct reader area = record_area(merged);
+    struct reader reader = area;
+    for (uint64_t i = 0; i < merged->n_records; i++) {
+        struct record record;
+        if (!read_record(merged, &reader, &record, error))
+            return false;
+        profile_add(profile, &record);
+    }
+    if (reader_left(&reader) || hash_bytes(0, area.next, reader_left(&area)) != merged->digest)
+        return FAIL(error, "%s: damaged: the records do not match the header", merged->path);
+    training_add(&profile->training, &merged->training);
+    return true;
+}

@@ -1,0 +1,120 @@
+#include "profdb/store/profile.h"
+
+#include <hashtab.h>
+#include <libiberty.h>
+#include <stdlib.h>
+
+/* The hot functions are the heaviest that together hold this share of the weight.  */
+static const long double hot_share = 0.99L;
+
+static hashval_t hash_record(const void *record)
+{
+    return (hashval_t)record_id(record);
+}
+
+static int by_identity(const void *a, const void *b)
+{
+    return record_compare(a, b);
+}
+
+static int same_identity(const void *a, const void *b)
+{
+    return record_compare(a, b) == 0;
+}
+
+static void forget_positions(struct profile *profile)
+{
+    if (profile->positions)
+        htab_delete(profile->positions);
+    profile->positions = NULL;
+}
+
+void profile_add(struct profile *profile, struct record *record)
+{
+    if (profile->n_records == profile->capacity) {
+        profile->capacity = 2 * profile->capacity + 64;
+        profile->records = XRESIZEVEC(struct record, profile->records, profile->capacity);
+        forget_positions(profile);
+    }
+    if (!profile->positions) {
+        profile->positions =
+            htab_create_alloc(2 * profile->capacity, hash_record, same_identity, 0, xcalloc, free);
+        for (size_t i = 0; i < profile->n_records; i++)
+            *htab_find_slot(profile->positions, &profile->records[i], INSERT) =
+                &profile->records[i];
+    }
+
+    void **slot = htab_find_slot(profile->positions, record, INSERT);
+    if (*slot) {
+        record_absorb(*slot, record);
+    } else {
+        *slot = &profile->records[profile->n_records];
+        profile->records[profile->n_records++] = *record;
+        *record = (struct record){0};
+    }
+}
+
+void training_add(struct training *sum, const struct training *addend)
+{
+    sum->runs = count_add(sum->runs, addend->runs);
+    sum->library_loads = count_add(sum->library_loads, addend->library_loads);
+    sum->unfinished = count_add(sum->unfinished, addend->unfinished);
+    sum->shortfalls = count_add(sum->shortfalls, addend->shortfalls);
+}
+
+void profile_absorb(struct profile *profile, struct profile *addend, uint64_t weight)
+{
+    training_add(&profile->training, &addend->training);
+    for (size_t i = 0; i < addend->n_records; i++) {
+        record_scale(&addend->records[i], weight);
+        profile_add(profile, &addend->records[i]);
+    }
+    profile_free(addend);
+}
+
+void profile_sort(struct profile *profile)
+{
+    forget_positions(profile);
+    if (profile->n_records)
+        qsort(profile->records, profile->n_records, sizeof *profile->records, by_identity);
+}
+
+static int descending(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a < b) - (a > b);
+}
+
+struct summary profile_summary(const struct profile *profile)
+{
+    struct summary summary = {0};
+    uint64_t *weights = XNEWVEC(uint64_t, profile->n_records);
+    long double total = 0;
+    for (size_t i = 0; i < profile->n_records; i++) {
+        const struct graph *graph = &profile->records[i].graph;
+        weights[i] = graph_weight(graph);
+        total += weights[i];
+        summary.weight = count_add(summary.weight, weights[i]);
+        for (uint32_t b = 0; b < graph->n_blocks; b++)
+            if (graph->blocks[b].count > summary.max_count)
+                summary.max_count = graph->blocks[b].count;
+    }
+
+    qsort(weights, profile->n_records, sizeof *weights, descending);
+    long double covered = 0;
+    for (size_t i = 0; i < profile->n_records && covered < hot_share * total; i++) {
+        covered += weights[i];
+        summary.hot_weight = weights[i];
+    }
+    free(weights);
+    return summary;
+}
+
+void profile_free(struct profile *profile)
+{
+    forget_positions(profile);
+    for (size_t i = 0; i < profile->n_records; i++)
+        record_free(&profile->records[i]);
+    free(profile->records);
+    *profile = (struct profile){0};
+}

@@ -1,0 +1,55 @@
+/* A whole profile in memory.  */
+#ifndef ARCPROF_PROFILE_H
+#define ARCPROF_PROFILE_H
+
+#include "profdb/store/record.h"
+
+/* How the counts came about.  Each of these adds up in a merge.  */
+struct training {
+    uint64_t runs;          /* Starts of instrumented executables.  */
+    uint64_t library_loads; /* Starts of instrumented shared libraries.  */
+    uint64_t unfinished;    /* Starts and forks that had not reached the end of exit.  */
+    uint64_t shortfalls;    /* Threads that got no slot of their own: counts may be short.  */
+};
+
+/* What a compile needs to know of the records that it does not read.  */
+struct summary {
+    uint64_t weight;     /* The sum of all block counts.  */
+    uint64_t hot_weight; /* The weight of the lightest hot function.  */
+    uint64_t max_count;  /* The greatest block count.  */
+};
+
+/* Starts zeroed.  */
+struct profile {
+    struct training training;
+    size_t n_records, capacity;
+    struct record *records;
+    struct htab *positions; /* While adding: where each record is.  */
+};
+
+/* Takes RECORD over, and sums it with its equal if there is one.  */
+void profile_add(struct profile *profile, struct record *record);
+
+/* Adds all of ADDEND, its counts multiplied by WEIGHT, and frees it.  */
+void profile_absorb(struct profile *profile, struct profile *addend, uint64_t weight);
+
+/* Puts the records into the canonical order.  */
+void profile_sort(struct profile *profile);
+
+struct summary profile_summary(const struct profile *profile);
+void profile_free(struct profile *profile);
+
+void training_add(struct training *sum, const struct training *addend);
+
+static inline bool summary_is_hot(const struct summary *summary, uint64_t weight)
+{
+    return weight > 0 && weight >= summary->hot_weight;
+}
+
+/* WEIGHT as a share of the profile, from 0 to 1.  */
+static inline double summary_share(const struct summary *summary, uint64_t weight)
+{
+    return summary->weight ? (double)weight / (double)summary->weight : 0;
+}
+
+#endif

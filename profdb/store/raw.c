@@ -1,0 +1,229 @@
+#include "profdb/store/raw.h"
+
+#include "profdb/graph/hash.h"
+#include "profdb/graph/solve.h"
+#include "profdb/store/codec.h"
+#include "profdb/store/error.h"
+#include "runtime/arena-format.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Bounds under which the layout's arithmetic cannot overflow.  */
+static const uint64_t size_limit = UINT64_C(1) << 36;
+
+/* How long to wait for a reset or a pause that is under way.  One whose process was killed
+   half-way never ends.  */
+static const unsigned ledger_attempts = 100, ledger_wait_us = 1000;
+
+static const struct arcprof_raw_header *header_of(const struct raw *raw)
+{
+    return (const struct arcprof_raw_header *)raw->mapping.data;
+}
+
+static bool is_dump(const struct raw *raw)
+{
+    return header_of(raw)->flags & ARCPROF_RAW_DUMP;
+}
+
+bool raw_has_magic(const struct mapping *mapping)
+{
+    struct reader reader = reader_of(mapping->data, mapping->size);
+    return get_word(&reader, 8) == ARCPROF_RAW_MAGIC;
+}
+
+static bool verify_header(const struct raw *raw, char **error)
+{
+    const struct arcprof_raw_header *header = header_of(raw);
+    const char *path = raw->path;
+    size_t size = raw->mapping.size;
+    if (size >= sizeof header->magic && !raw_has_magic(&raw->mapping))
+        return FAIL(error, "%s: not an arcprof raw file, or its first bytes are damaged", path);
+    if (size < sizeof *header)
+        return FAIL(error, "%s: cut short: its %zu bytes do not hold a header", path, size);
+    if (header->version > ARCPROF_RAW_VERSION)
+        return FAIL(error, "%s: %s version %" PRIu64 ", and this arcprof reads up to version %d",
+                    path,
+                    header->check == arcprof_header_check(header)
+                        ? "from a newer arcprof: it has format"
+                        : "damaged, or from a newer format: it claims",
+                    header->version, ARCPROF_RAW_VERSION);
+    if (header->check != arcprof_header_check(header) || header->units_size > size_limit ||
+        header->units_size % 8 || header->n_counters > size_limit ||
+        header->n_slots > ARENA_SLOT_LIMIT)
+        return FAIL(error, "%s: damaged: the header fails its checksum", path);
+
+    uint64_t expected = is_dump(raw)
+                            ? sizeof *header + header->units_size + 8 * (header->n_counters + 1)
+                            : arena_layout(header).size;
+    if (size != expected)
+        return FAIL(error, "%s: %s: it has %zu bytes, and should have %" PRIu64, path,
+                    size < expected ? "cut short" : "damaged", size, expected);
+    if (is_dump(raw))
+        return true;
+
+    struct arena arena = arena_at(raw->mapping.data);
+    if (arena.state->slots_used == 0 || arena.state->slots_used > header->n_slots ||
+        arena.state->paused > 1 || (arena.state->paused && !arena.state->generation) ||
+        arena.locks[0].backed != 1)
+        return FAIL(error, "%s: damaged: the state of its slots is impossible", path);
+    return true;
+}
+
+bool raw_open(struct raw *raw, const char *path, bool writable, char **error)
+{
+    raw->path = path;
+    if (!file_map(&raw->mapping, path, writable, error))
+        return false;
+    /* Read-ahead would fill the holes with pages that nobody wants.  */
+    madvise(raw->mapping.data, raw->mapping.size, MADV_RANDOM);
+    if (verify_header(raw, error))
+        return true;
+    raw_close(raw);
+    return false;
+}
+
+void raw_close(struct raw *raw)
+{
+    file_unmap(&raw->mapping);
+}
+
+bool raw_is_live(const struct raw *raw)
+{
+    if (is_dump(raw))
+        return false;
+    struct arena arena = arena_at(raw->mapping.data);
+    return arena_users(&arena) > 0;
+}
+
+uint64_t raw_stamp(const struct raw *raw)
+{
+    uint64_t stamp = header_of(raw)->check;
+    if (is_dump(raw))
+        return hash_bytes(stamp, raw->mapping.data + raw->mapping.size - 8, 8);
+    const struct arena_state *state = arena_at(raw->mapping.data).state;
+    stamp = hash_word(hash_word(stamp, state->starts), state->generation);
+    return raw_is_live(raw) ? stamp : hash_word(hash_word(stamp, state->claims), state->ends);
+}
+
+static void read_arena(const struct raw *raw, uint64_t *values, struct training *training)
+{
+    struct arena arena = arena_at(raw->mapping.data);
+    const struct arena_state *state = arena.state;
+    for (unsigned attempt = 0; attempt < ledger_attempts; attempt++) {
+        uint64_t generation = state->generation;
+        for (uint64_t i = 0; i < arena.header->n_counters; i++)
+            values[i] = arena_value(&arena, i);
+        if (generation % 2 == 0 && generation == state->generation)
+            break;
+        usleep(ledger_wait_us);
+    }
+    *(arena.header->flags & ARCPROF_RAW_LIBRARY ? &training->library_loads : &training->runs) =
+        state->starts;
+    training->unfinished = difference_or_zero(count_add(state->starts, state->forks), state->ends);
+    training->shortfalls = state->shortfalls;
+}
+
+static const char *read_dump(const struct raw *raw, uint64_t *values, struct training *training)
+{
+    const struct arcprof_raw_header *header = header_of(raw);
+    struct reader reader = reader_of(raw->mapping.data, raw->mapping.size);
+    get_part(&reader, sizeof *header + header->units_size);
+    uint64_t check = 0;
+    for (uint64_t i = 0; i < header->n_counters; i++) {
+        values[i] = get_word(&reader, 8);
+        check = arcprof_mix(check, values[i]);
+    }
+    training->runs = 1;
+    return check == get_word(&reader, 8) ? NULL : "the counters fail their checksum";
+}
+
+static const char *read_unit(struct reader records, const uint64_t *values, uint64_t n_values,
+                             struct profile *profile)
+{
+    /* No record is as short as the padding at the end.  */
+    while (reader_left(&records) >= 8) {
+        struct record record;
+        struct plan plan;
+        const char *fault = record_decode(&records, &record, &plan);
+        if (fault)
+            return fault;
+        bool fits = plan.n_counters <= n_values;
+        if (fits) {
+            if (!solve_counts(&record.graph, &plan, values))
+                record.flags |= RECORD_REPAIRED;
+            values += plan.n_counters;
+            n_values -= plan.n_counters;
+            profile_add(profile, &record);
+        }
+        record_free(&record);
+        plan_free(&plan);
+        if (!fits)
+            return "a record has more counters than its unit";
+    }
+    return n_values || get_word(&records, reader_left(&records)) ? "a unit is malformed" : NULL;
+}
+
+static const char *read_units(const struct raw *raw, const uint64_t *values,
+                              struct profile *profile)
+{
+    const struct arcprof_raw_header *header = header_of(raw);
+    struct reader units = reader_of(header + 1, header->units_size);
+    uint64_t module = 0;
+    while (reader_left(&units)) {
+        struct arcprof_raw_unit unit;
+        unit.digest = get_word(&units, 8);
+        unit.first_counter = get_word(&units, 8);
+        unit.n_counters = get_word(&units, 8);
+        unit.records_size = get_word(&units, 8);
+        struct reader records = get_part(&units, unit.records_size);
+        if (units.failed || count_add(unit.first_counter, unit.n_counters) > header->n_counters)
+            return "a unit is out of bounds";
+        const char *fault =
+            read_unit(records, values + unit.first_counter, unit.n_counters, profile);
+        if (fault)
+            return fault;
+        module = arcprof_mix_unit(module, &unit);
+    }
+    return module == header->module ? NULL : "the units fail their checksum";
+}
+
+bool raw_load(const struct raw *raw, struct profile *profile, char **error)
+{
+    uint64_t *values = XNEWVEC(uint64_t, header_of(raw)->n_counters);
+    struct training training = {0};
+    const char *fault = NULL;
+    if (is_dump(raw))
+        fault = read_dump(raw, values, &training);
+    else
+        read_arena(raw, values, &training);
+    fault = fault ? fault : read_units(raw, values, profile);
+    training_add(&profile->training, &training);
+    free(values);
+    return !fault || FAIL(error, "%s: damaged: %s", raw->path, fault);
+}
+
+bool raw_command(const struct raw *raw, int command, char **error)
+{
+    if (is_dump(raw))
+        return FAIL(error, "%s: a freestanding program's dump cannot be changed", raw->path);
+    struct arena arena = arena_at(raw->mapping.data);
+    int fd = open(raw->path, O_RDWR | O_CLOEXEC);
+    if (fd < 0)
+        return FAIL_SYSTEM(error, raw->path, "cannot open");
+    size_t ledger_size = AREA_FIRST_SLOT * arena.layout.area_size;
+    errno = flock(fd, LOCK_EX) != 0
+                ? errno
+                : posix_fallocate(fd, (off_t)arena.layout.areas, (off_t)ledger_size);
+    bool ready = errno == 0 || FAIL_SYSTEM(error, raw->path, "cannot write");
+    if (ready && command == ARCPROF_RESET)
+        memset(arena_area(&arena, AREA_KEPT), 0, arena.layout.area_size);
+    if (ready)
+        arena_command(&arena, (enum arcprof_command)command);
+    close(fd);
+    return ready;
+}

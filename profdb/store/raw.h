@@ -1,0 +1,31 @@
+/* Reading raw files: the arenas of hosted programs, and the dumps of freestanding ones.  */
+#ifndef ARCPROF_STORE_RAW_H
+#define ARCPROF_STORE_RAW_H
+
+#include "profdb/store/file.h"
+#include "profdb/store/profile.h"
+
+struct raw {
+    const char *path;
+    struct mapping mapping;
+};
+
+bool raw_has_magic(const struct mapping *mapping);
+
+/* Verifies the header and the size.  */
+bool raw_open(struct raw *raw, const char *path, bool writable, char **error);
+void raw_close(struct raw *raw);
+
+/* Whether some thread is counting in it now.  */
+bool raw_is_live(const struct raw *raw);
+
+/* A hash that changes with the counts, except that it stays put while one run goes on.  */
+uint64_t raw_stamp(const struct raw *raw);
+
+/* Solves every function's counts, and adds them to PROFILE.  */
+bool raw_load(const struct raw *raw, struct profile *profile, char **error);
+
+/* Resets, pauses or resumes (enum arcprof_command) an arena that was opened for writing.  */
+bool raw_command(const struct raw *raw, int command, char **error);
+
+#endif

@@ -1,0 +1,87 @@
+/* A record: one body of one function, with its graph and its counts.  */
+#ifndef ARCPROF_RECORD_H
+#define ARCPROF_RECORD_H
+
+#include "profdb/graph/graph.h"
+
+/* What a function says, before any optimisation.  It alone decides whether a profile is stale.
+   Names are kept apart from the shape so that a rename can be told from an edit.  */
+struct source {
+    uint64_t shape;
+    uint32_t n_callees;
+    uint64_t *callees; /* name_hash of each function named, in order of first mention.  */
+};
+
+/* A function whose code early inlining put into the record's graph.  */
+struct inlinee {
+    uint64_t name; /* name_hash.  */
+    struct source source;
+    uint32_t n_blocks;
+    uint32_t *blocks; /* Those that hold some of its code, ascending.  */
+};
+
+enum {
+    SKETCH_SIZE = 16
+};
+
+/* A MinHash of the names that a unit defines.  The share of bytes in which two sketches agree
+   estimates the share of names that the units have in common.  */
+struct sketch {
+    uint8_t bytes[SKETCH_SIZE];
+};
+
+enum record_flags {
+    /* Flow inference repaired frames that were cut off.  */
+    RECORD_REPAIRED = 1
+};
+
+struct record {
+    /* Records are summed if and only if name, unit and checksum agree.  */
+    char *name;        /* The assembler name.  */
+    uint64_t unit;     /* For main and local functions, a digest of the unit's public names.  */
+    uint64_t checksum; /* record_checksum.  */
+
+    struct source source;
+    struct graph graph;
+    uint32_t n_inlinees;
+    struct inlinee *inlinees; /* By ascending name.  */
+    uint32_t flags;           /* enum record_flags.  */
+
+    /* Where the function was seen.  These never decide whether counts are out of date.  */
+    char *file;
+    uint32_t line;
+    struct sketch sketch;
+    uint32_t n_counters;
+};
+
+uint64_t name_hash(const char *name);
+
+/* A hash of the source, the graph and the inlinees' sources.  */
+uint64_t record_checksum(const struct record *record);
+
+/* A hash of the name, the unit and the checksum.  */
+uint64_t record_id(const struct record *record);
+
+/* The canonical order: by name, unit and checksum.  */
+int record_compare(const struct record *a, const struct record *b);
+
+static inline uint64_t record_entry_count(const struct record *record)
+{
+    return record->graph.arcs[0].count;
+}
+
+void record_scale(struct record *record, uint64_t factor);
+
+/* Adds the counts of ADDEND, an equal of SUM in the canonical order, and frees it.  The result
+   does not depend on the order or the grouping of such additions.  */
+void record_absorb(struct record *sum, struct record *addend);
+
+void record_free(struct record *record);
+
+void source_copy(struct source *copy, const struct source *source);
+
+/* MINIMA holds the state between calls, and starts as UINT64_MAX throughout.  */
+void sketch_add(struct sketch *sketch, uint64_t minima[SKETCH_SIZE], uint64_t name);
+unsigned sketch_agreement(const struct sketch *a, const struct sketch *b);
+
+#endif

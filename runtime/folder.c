@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: MIT-0
+
+   The database folder: its name, and the small files beside the arenas.  */
+#include "runtime/include/arcprof-module.h"
+#include "runtime/runtime.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+void arcprof_host_name(char *name, size_t size)
+{
+    struct utsname system;
+    snprintf(name, size, "%s", uname(&system) == 0 ? system.nodename : "");
+    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '_';
+}
+
+int arcprof_folder_name(char *folder, size_t size)
+{
+    /* A set-uid program must not write where its caller says.  */
+    const char *pattern = secure_getenv("ARCPROF_DB");
+    if (!pattern || !*pattern)
+        return (size_t)snprintf(folder, size, "%s", arcprof_units[0].database) < size
+                   ? 0
+                   : ENAMETOOLONG;
+
+    size_t length = 0;
+    for (const char *p = pattern; *p; p++) {
+        char piece[HOST_NAME_MAX + 1] = {*p};
+        bool is_escape = p[0] == '%' && p[1] && strchr("hp%", p[1]);
+        if (is_escape && *++p == 'h')
+            arcprof_host_name(piece, sizeof piece);
+        else if (is_escape && *p == 'p')
+            snprintf(piece, sizeof piece, "%d", (int)getpid());
+        length += (size_t)snprintf(folder + length, size - length, "%s", piece);
+        if (length >= size)
+            return ENAMETOOLONG;
+    }
+    return 0;
+}
+
+int arcprof_folder_make(char *folder)
+{
+    if (mkdir(folder, 0777) == 0 || errno == EEXIST)
+        return 0;
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        int cause = mkdir(folder, 0777) == 0 ? 0 : errno;
+        *slash = '/';
+        if (cause && cause != EEXIST)
+            return cause;
+    }
+    return mkdir(folder, 0777) == 0 || errno == EEXIST ? 0 : errno;
+}
+
+/* Best effort: the counts do not depend on these files.  */
+static void write_note(const char *folder, const char *name, const char *text)
+{
+    char path[PATH_MAX];
+    if ((size_t)snprintf(path, sizeof path, "%s/%s", folder, name) >= sizeof path)
+        return;
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+    if (fd < 0)
+        return;
+    ssize_t written = write(fd, text, strlen(text));
+    (void)written;
+    close(fd);
+}
+
+void arcprof_folder_note_run(const char *folder)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    /* Of fixed width, because overwriting is far cheaper than truncating.  */
+    char text[64];
+    snprintf(text, sizeof text, "%012lld.%09ld\n", (long long)now.tv_sec, now.tv_nsec);
+    write_note(folder, LAST_RUN_FILE, text);
+}
+
+void arcprof_folder_note_shortfall(const char *folder)
+{
+    write_note(folder, SHORTFALL_FILE, "");
+}

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT-0
+
+   What the plugin leaves in a program, and how a raw file starts (doc/formats.md).  Kernels
+   include this through arcprof.h, so it needs no other header and suits any C or C++ dialect.  */
+#ifndef ARCPROF_RAW_H
+#define ARCPROF_RAW_H
+
+typedef __UINT32_TYPE__ arcprof_u32;
+typedef __UINT64_TYPE__ arcprof_u64;
+
+#define ARCPROF_RAW_VERSION 1
+/* "ARCPRAW\n", as a little-endian word.  */
+#define ARCPROF_RAW_MAGIC __UINT64_C(0x0a57415250435241)
+
+/* The linker gathers these sections of all the units of a module.  */
+#define ARCPROF_UNITS_SECTION "arcprof_units"
+#define ARCPROF_COUNTERS_SECTION "arcprof_counters"
+
+enum arcprof_unit_flags {
+    ARCPROF_UNIT_SEGMENT = 1, /* Its counters are addressed through %gs.  */
+    ARCPROF_UNIT_CONTROLS = 2 /* It resets, pauses or resumes counting.  */
+};
+
+/* The plugin builds one for each unit, field by field.  */
+struct arcprof_unit {
+    arcprof_u64 digest; /* Of the records.  */
+    arcprof_u32 version, flags, n_counters, records_size;
+    arcprof_u64 *counters;
+    const char *records;
+    const char *database;
+    const void *link_guard; /* Undefined after an LTO link that lacked the plugin.  */
+};
+
+enum arcprof_raw_flags {
+    ARCPROF_RAW_LIBRARY = 1, /* The module is a shared library.  */
+    ARCPROF_RAW_DUMP = 2     /* A freestanding program wrote it; it is not an arena.  */
+};
+
+struct arcprof_raw_header {
+    arcprof_u64 magic, version, flags;
+    arcprof_u64 module;     /* arcprof_mix of every word of every arcprof_raw_unit.  */
+    arcprof_u64 units_size; /* In bytes.  */
+    arcprof_u64 n_counters; /* In the module, with any padding between units.  */
+    arcprof_u64 n_slots;
+    arcprof_u64 created; /* Tells this file from an earlier one of the same name.  */
+    arcprof_u64 check;   /* arcprof_mix of the words above.  */
+};
+
+/* The unit's records follow it.  Their size is a multiple of 8.  */
+struct arcprof_raw_unit {
+    arcprof_u64 digest, first_counter, n_counters, records_size;
+};
+
+#define ARCPROF_INLINE static __inline__ __attribute__((__no_profile_instrument_function__))
+
+/* Each step is a bijection of SUM and of WORD, so a change in one word always shows.  */
+ARCPROF_INLINE arcprof_u64 arcprof_mix(arcprof_u64 sum, arcprof_u64 word)
+{
+    sum = (sum ^ word) * __UINT64_C(0x9e3779b97f4a7c15);
+    return sum ^ sum >> 32;
+}
+
+ARCPROF_INLINE arcprof_u64 arcprof_mix_unit(arcprof_u64 sum, const struct arcprof_raw_unit *unit)
+{
+    sum = arcprof_mix(arcprof_mix(sum, unit->digest), unit->first_counter);
+    return arcprof_mix(arcprof_mix(sum, unit->n_counters), unit->records_size);
+}
+
+ARCPROF_INLINE arcprof_u64 arcprof_header_check(const struct arcprof_raw_header *header)
+{
+    arcprof_u64 sum = arcprof_mix(arcprof_mix(0, header->magic), header->version);
+    sum = arcprof_mix(arcprof_mix(sum, header->flags), header->module);
+    sum = arcprof_mix(arcprof_mix(sum, header->units_size), header->n_counters);
+    return arcprof_mix(arcprof_mix(sum, header->n_slots), header->created);
+}
+
+#endif

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: MIT-0
+
+   Reaching the runtimes of the other modules in the process.  An exported symbol would be lost to
+   version scripts, RTLD_LOCAL and executables that export nothing, so each runtime announces
+   itself in an ELF note, which the program headers lead to.  */
+#include "runtime/runtime.h"
+
+#include <link.h>
+#include <string.h>
+
+#define NOTE_NAME "arcprof"
+
+struct note {
+    ElfW(Nhdr) header;
+    char name[sizeof NOTE_NAME];
+    int32_t server; /* From this field to arcprof_serve, so that it needs no relocation.  */
+};
+
+__asm__(".pushsection .note.arcprof, \"a\", %note\n"
+        ".balign 4\n"
+        ".long 8, 4, 1\n"
+        ".asciz \"" NOTE_NAME "\"\n"
+        ".long arcprof_serve - .\n"
+        ".popsection");
+
+struct broadcast {
+    int request;
+    unsigned answers;
+};
+
+static void ask_notes(uintptr_t next, const ElfW(Phdr) * segment, struct broadcast *broadcast)
+{
+    uint64_t alignment = segment->p_align == 8 ? 8 : 4;
+    for (uintptr_t end = next + segment->p_memsz; next + sizeof(struct note) <= end;) {
+        const struct note *note = (const struct note *)next;
+        if (note->header.n_namesz == sizeof NOTE_NAME && note->header.n_type == 1 &&
+            memcmp(note->name, NOTE_NAME, sizeof NOTE_NAME) == 0) {
+            uintptr_t server = (uintptr_t)&note->server + (uintptr_t)(intptr_t)note->server;
+            broadcast->answers |= ((unsigned (*)(int))server)(broadcast->request);
+        }
+        next += round_up(sizeof note->header + note->header.n_namesz, alignment) +
+                round_up(note->header.n_descsz, alignment);
+    }
+}
+
+static int ask_module(struct dl_phdr_info *module, size_t size, void *broadcast)
+{
+    (void)size;
+    for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++)
+        if (p->p_type == PT_NOTE)
+            ask_notes(module->dlpi_addr + p->p_vaddr, p, broadcast);
+    return 0;
+}
+
+unsigned arcprof_broadcast(int request)
+{
+    struct broadcast broadcast = {request, 0};
+    dl_iterate_phdr(ask_module, &broadcast);
+    return broadcast.answers;
+}
+
+/* The first module is the executable.  Answers 1 if this code is in it, else 2.  */
+static int locate_self(struct dl_phdr_info *module, size_t size, void *self)
+{
+    (void)size;
+    for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++)
+        if (p->p_type == PT_LOAD && (uintptr_t)self - module->dlpi_addr - p->p_vaddr < p->p_memsz)
+            return 1;
+    return 2;
+}
+
+bool arcprof_in_library(void)
+{
+    static char marker;
+    return dl_iterate_phdr(locate_self, &marker) == 2;
+}
+
+__attribute__((visibility("hidden"))) void __arcprof_control(int command);
+
+void __arcprof_control(int command)
+{
+    arcprof_broadcast(command);
+}

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT-0
+
+   The runtime's internal interfaces.  Each module links a copy of its own, with hidden symbols.
+   It never calls malloc, installs no signal handler and keeps no descriptor open.  */
+#ifndef ARCPROF_RUNTIME_H
+#define ARCPROF_RUNTIME_H
+
+#include "runtime/arena-format.h"
+
+#include <stddef.h>
+
+#pragma GCC visibility push(hidden)
+
+/* module.c: what instrumented code uses.  */
+
+/* From a counter in the module's own data to this thread's copy; 0 until it has attached.  */
+extern _Thread_local uintptr_t __arcprof_delta __attribute__((tls_model("initial-exec")));
+void __arcprof_attach(void);
+void __arcprof_start(void);
+
+/* arena.c */
+
+/* Maps the module's arena in FOLDER, making both if need be.  If EXCLUSIVE, it is one that no
+   other run is using.  Returns 0, or the errno of the failure.  */
+int arcprof_arena_open(struct arena *arena, const char *folder, uint64_t flags, bool exclusive);
+
+/* folder.c */
+
+/* The database's path, with ARCPROF_DB expanded.  Returns 0 or an errno.  */
+int arcprof_folder_name(char *folder, size_t size);
+int arcprof_folder_make(char *folder);
+void arcprof_folder_note_run(const char *folder);
+void arcprof_folder_note_shortfall(const char *folder);
+/* The host's name, fit for a file name.  */
+void arcprof_host_name(char *name, size_t size);
+
+/* slots.c */
+
+/* Takes a slot for this thread.  Returns 0; or ENOSPC or EUSERS, and then one to share.  */
+int arcprof_slot_claim(const struct arena *arena, uint64_t *slot);
+void arcprof_slot_release(const struct arena *arena);
+/* Makes sure that the disk has room for these areas, so that writing them raises no SIGBUS.  */
+bool arcprof_areas_back(const struct arena *arena, uint64_t first, uint64_t count);
+
+/* peers.c */
+
+enum module_request {
+    REQUEST_STATUS = -1 /* Any other is an enum arcprof_command.  */
+};
+
+enum module_status {
+    STATUS_CONTROLS = 1,
+    STATUS_PAUSED = 2,
+    STATUS_COMPLAINED = 4
+};
+
+/* How this module answers a request (module.c): with enum module_status.  */
+unsigned arcprof_serve(int request);
+/* Sends REQUEST to every loaded module, this one too, and returns the union of the answers.  */
+unsigned arcprof_broadcast(int request);
+bool arcprof_in_library(void);
+
+/* The processor's own file.  */
+
+bool arcprof_set_segment_base(uintptr_t delta);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT-0
+
+   What is particular to x86-64: counting through %gs, and two entry points that instrumented code
+   reaches from inline assembly.  Since the compiler sees no call there, a leaf function stays a
+   leaf and keeps its arguments in their registers.  */
+#include "runtime/runtime.h"
+
+#ifdef __x86_64__
+
+#include <asm/hwcap2.h>
+#include <asm/prctl.h>
+#include <cpuid.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+
+/* Not libc's syscall, which sets errno and so needs TLS.  */
+static long arch_prctl(long code, uintptr_t argument)
+{
+    long result = SYS_arch_prctl;
+    __asm__ volatile("syscall" : "+a"(result) : "D"(code), "S"(argument) : "rcx", "r11", "memory");
+    return result;
+}
+
+bool arcprof_set_segment_base(uintptr_t delta)
+{
+    if (arch_prctl(ARCH_SET_GS, delta) == 0)
+        return true;
+    /* A slot below the program needs a negative base, which the system call refuses; but the
+       instruction, where the kernel allows it, takes any.  */
+    if (!(getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE))
+        return false;
+    __asm__ volatile("wrgsbase %0" : : "r"(delta) : "memory");
+    return true;
+}
+
+/* A static program runs its IFUNC resolvers before it has TLS, and their entry checks read the
+   delta.  Point %fs so that they read a zero, until libc sets it properly.  */
+__attribute__((used, target("general-regs-only"))) static void lend_tls(void)
+{
+    static uintptr_t zero;
+    uintptr_t base = 0, offset;
+    __asm__("movq __arcprof_delta@gottpoff(%%rip), %0" : "=r"(offset));
+    if (arch_prctl(ARCH_GET_FS, (uintptr_t)&base) == 0 && base == 0)
+        arch_prctl(ARCH_SET_FS, (uintptr_t)&zero - offset);
+}
+
+/* Room for the x87, SSE, AVX and AVX-512 state in XSAVE's standard form, and their mask.  */
+enum {
+    VECTOR_STATE_SIZE = 2688,
+    VECTOR_STATE_MASK = 0xe7
+};
+
+/* CPUID is slow in a virtual machine, so it runs once.  */
+__attribute__((target("general-regs-only"))) static bool has_xsave(void)
+{
+    static _Atomic unsigned features;
+    if (!features) {
+        unsigned a, b, c, d;
+        __cpuid(1, a, b, c, d);
+        features = c | 1;
+    }
+    return features & bit_OSXSAVE;
+}
+
+__attribute__((used, target("general-regs-only"))) static void attach_keeping_vectors(void)
+{
+    struct {
+        _Alignas(64) volatile uint64_t words[VECTOR_STATE_SIZE / 8];
+    } state;
+    if (has_xsave()) {
+        /* XRSTOR wants the header's reserved bytes clear, and XSAVE does not write them.  */
+        for (unsigned i = 512 / 8; i < 576 / 8; i++)
+            state.words[i] = 0;
+        __asm__ volatile("xsave64 %0" : "+m"(state) : "a"(VECTOR_STATE_MASK), "d"(0));
+        __arcprof_attach();
+        __asm__ volatile("xrstor64 %0" : : "m"(state), "a"(VECTOR_STATE_MASK), "d"(0));
+    } else {
+        __asm__ volatile("fxsave64 %0" : "=m"(state));
+        __arcprof_attach();
+        __asm__ volatile("fxrstor64 %0" : : "m"(state));
+    }
+}
+
+/* NAME calls FUNCTION and changes no register but the flags.  Its caller has moved the stack
+   pointer down past the 128 bytes of its red zone, which the unwind information allows for.  */
+#define PRESERVING_ENTRY(name, function) \
+    __asm__(".pushsection .text\n" \
+            ".globl " name "\n.hidden " name "\n.type " name ", @function\n" name ":\n" \
+            ".cfi_startproc\n.cfi_def_cfa_offset 136\n.cfi_offset %rip, -136\n" \
+            "pushq %rbp\n.cfi_def_cfa_offset 144\n.cfi_offset %rbp, -144\n" \
+            "movq %rsp, %rbp\n.cfi_def_cfa_register %rbp\n" \
+            ".irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11\npushq %\\r\n.endr\n" \
+            "andq $-16, %rsp\ncall " function "\nleaq -72(%rbp), %rsp\n" \
+            ".irp r, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax\npopq %\\r\n.endr\n" \
+            "popq %rbp\n.cfi_def_cfa %rsp, 136\nret\n" \
+            ".cfi_endproc\n.size " name ", . - " name "\n.popsection")
+
+PRESERVING_ENTRY("__arcprof_attach_preserving", "attach_keeping_vectors");
+PRESERVING_ENTRY("__arcprof_before_resolver", "lend_tls");
+
+#else
+
+/* The plugin gives no unit of another processor the segment flag.  */
+bool arcprof_set_segment_base(uintptr_t delta)
+{
+    (void)delta;
+    return false;
+}
+
+#endif
