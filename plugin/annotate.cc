@@ -53,7 +53,7 @@ void set_probabilities(basic_block bb, const struct graph &counts, const flow_ma
         probability =
             profile_probability::probability_in_gcov_type(scaled(counts.arcs[a].count), total);
         /* Too rare for GCC's precision is still not never.  */
-        if (counts.arcs[a].count && !probability.nonzero_p())
+        if (counts.arcs[a].count && !is_possible(probability))
             probability = profile_probability::always().apply_scale(1, 1 << 26);
         if (guessed)
             probability = probability.guessed();

@@ -3,7 +3,7 @@
 #include "plugin/plugin.h"
 
 #define IMPLY(option, value) \
-    SET_OPTION_IF_UNSET(&global_options, &global_options_set, option, value)
+    (void)(global_options_set.x_##option || (global_options.x_##option = (value)))
 
 /* What -O2 gives early inlining.  */
 static const int early_inlining_insns = 6;

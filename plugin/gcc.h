@@ -15,6 +15,7 @@
 #include <rtl.h>
 #include <tree.h>
 #include <gimple.h>
+#include <internal-fn.h>
 #include <cfghooks.h>
 #include <tree-pass.h>
 #include <memmodel.h>
@@ -63,6 +64,12 @@ static inline bool target_is_x86_64()
 }
 
 const addr_space_t gs_address_space = 2;
+
+/* Whether PROBABILITY is unknown or above zero.  */
+static inline bool is_possible(profile_probability probability)
+{
+    return !probability.initialized_p() || probability > profile_probability::never();
+}
 
 /* Sets whether -Werror is in force, and returns whether it was.  */
 static inline bool exchange_werror(bool requested)

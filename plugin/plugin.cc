@@ -3,7 +3,7 @@
 
 #include <plugin-version.h>
 
-__attribute__((visibility("default"))) int plugin_is_GPL_compatible;
+int plugin_is_GPL_compatible;
 
 struct options arguments;
 
@@ -37,8 +37,7 @@ static void parse_arguments(const plugin_name_args *plugin)
         fail(error);
 }
 
-__attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
-                                                       plugin_gcc_version *version)
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
     if (!suits(version, plugin->full_name))
         return 1;

@@ -5,8 +5,6 @@
 
 #include "plugin/gcc.h"
 
-#pragma GCC visibility push(hidden)
-
 extern "C" {
 #include "plugin/options.h"
 #include "plugin/paths.h"
@@ -63,7 +61,5 @@ void register_untrained_callbacks();
 
 /* preprocessor.cc */
 void register_preprocessor_callbacks();
-
-#pragma GCC visibility pop
 
 #endif

@@ -38,7 +38,13 @@ void mention_profile(const database &profile)
         mention_file(profile.inputs.items[i]);
 }
 
-decltype(cpp_callbacks::file_change) next_file_change;
+/* This first runs for the file of built-in macros, when the output has begun.  */
+void enter_file(void *, void *)
+{
+    static bool mentioned;
+    if (!std::exchange(mentioned, true))
+        mention_profile(used_database());
+}
 
 void start_preprocessing(void *, void *)
 {
@@ -49,6 +55,8 @@ void start_preprocessing(void *, void *)
         cpp_define(parse_in, "__ARCPROF_FREESTANDING__");
     if (arguments.use)
         add_dependencies(used_database());
+    if (arguments.use && flag_preprocess_only)
+        register_callback(plugin_name, PLUGIN_INCLUDE_FILE, enter_file, nullptr);
 }
 
 } // namespace

@@ -4,7 +4,7 @@
 
 #include "plugin/source.h"
 
-#include <demangle.h>
+#include <libiberty/demangle.h>
 
 namespace {
 

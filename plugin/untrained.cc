@@ -83,7 +83,7 @@ void hide_token_counts()
             continue;
         trained[bb->index] = true;
         for (edge e : bb->succs)
-            if (!e->probability.initialized_p() || e->probability.nonzero_p())
+            if (is_possible(e->probability))
                 pending.push_back(e->dest);
     }
     FOR_EACH_BB_FN (bb, cfun)

@@ -18,7 +18,9 @@
 
 /* The least share of the weight that makes a match usable.  It can be low, because what is not
    recovered takes estimates anyway; it need only exceed what unrelated code matches by chance.  */
-#define USABLE_SHARE 0.3
+#define USABLE_WEIGHT 0.3
+/* And the least share of the blocks that ran, since one hot block may be a chance match.  */
+#define USABLE_BLOCKS 0.25
 
 /* Whether old block FROM, which has one successor, runs exactly as often as that does.  */
 static bool is_straight_line(const struct version *old, uint32_t from)
@@ -63,18 +65,25 @@ static bool *find_recovered_blocks(const struct version *old, const struct branc
     return recovered;
 }
 
-static double recovered_share(const struct version *old, const struct branches *branches)
+static struct match_result judge(const struct version *old, const struct branches *branches)
 {
     bool *recovered = find_recovered_blocks(old, branches);
     double weight = 0, recovered_weight = 0;
+    uint32_t n_trained = 0, n_recovered = 0;
 
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < old->graph->n_blocks; b++) {
-        weight += old->graph->blocks[b].count;
-        if (recovered[b])
-            recovered_weight += old->graph->blocks[b].count;
+        uint64_t count = old->graph->blocks[b].count;
+        weight += count;
+        n_trained += count > 0;
+        if (recovered[b]) {
+            recovered_weight += count;
+            n_recovered += count > 0;
+        }
     }
     free(recovered);
-    return weight > 0 ? recovered_weight / weight : 1;
+
+    double share = weight > 0 ? recovered_weight / weight : 1;
+    return (struct match_result){share, share >= USABLE_WEIGHT && n_recovered >= USABLE_BLOCKS * n_trained};
 }
 
 static bool is_guessed(const struct pairing *pairing, const struct branches *branches, uint32_t b)
@@ -114,10 +123,10 @@ struct match_result match_counts(const struct graph *old, struct graph *current,
 
     for (uint32_t b = 0; b < current->n_blocks; b++)
         guessed[b] = is_guessed(&pairing, &branches, b);
-    double recovered = recovered_share(&pairing.old, &branches);
+    struct match_result result = judge(&pairing.old, &branches);
 
     branches_free(&branches);
     loop_nest_free(&nest);
     pairing_free(&pairing);
-    return (struct match_result){recovered, recovered >= USABLE_SHARE};
+    return result;
 }

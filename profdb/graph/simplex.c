@@ -7,7 +7,8 @@
    When no cycle saves money, the flow is the cheapest.
 
    The first tree joins each node to the root by a "crutch": a ruinously dear pipe that carries
-   whatever the first guess leaves over.  Pivots soon drive the flow out of these.
+   whatever the first guess leaves over.  Pivots soon drive the flow out of these.  A node is a
+   "suspect" from when its potential changes until its pipes have been looked at again.
 
    A pivot costs the length of its cycle plus the size of the subtree that it moves, and there are
    in practice a few for each node, whatever the size of the numbers.  */
@@ -36,7 +37,11 @@ struct stem {
 struct node {
     int64_t potential;
     uint32_t parent, depth;
+    uint32_t limb; /* The child of the root that it lies under, or is.  */
     uint32_t first_child, next_sibling, previous_sibling;
+    uint32_t next_suspect;
+    uint32_t n_cleared; /* How many of its pipes are known not to save at this potential.  */
+    bool is_suspect;
 };
 
 struct simplex {
@@ -44,6 +49,8 @@ struct simplex {
     uint32_t n_pipes, next_candidate, stride;
     struct node *nodes;
     struct stem *stems;
+    uint32_t *first_end, *pipe_of_end; /* The pipes that touch each node.  */
+    uint32_t first_suspect, last_suspect;
 };
 
 /* Flow goes down the tree from APEX to TAIL, through PIPE to HEAD, and up again to APEX.  */
@@ -76,6 +83,38 @@ static void detach(struct node *nodes, uint32_t n)
         nodes[next].previous_sibling = previous;
 }
 
+static void suspect(struct simplex *simplex, uint32_t n)
+{
+    struct node *node = &simplex->nodes[n];
+
+    node->n_cleared = 0;
+    if (node->is_suspect)
+        return;
+    node->is_suspect = true;
+    node->next_suspect = NONE;
+    if (simplex->first_suspect == NONE)
+        simplex->first_suspect = n;
+    else
+        simplex->nodes[simplex->last_suspect].next_suspect = n;
+    simplex->last_suspect = n;
+}
+
+static void index_pipes(struct simplex *simplex, uint32_t n_nodes)
+{
+    uint32_t *first = simplex->first_end;
+
+    for (uint32_t p = 0; p < simplex->n_pipes; p++) {
+        first[simplex->pipes[p].from]++;
+        first[simplex->pipes[p].to]++;
+    }
+    for (uint32_t n = 0; n < n_nodes; n++)
+        first[n + 1] += first[n];
+    for (uint32_t p = 0; p < simplex->n_pipes; p++) {
+        simplex->pipe_of_end[--first[simplex->pipes[p].from]] = p;
+        simplex->pipe_of_end[--first[simplex->pipes[p].to]] = p;
+    }
+}
+
 static void plant_crutches(struct simplex *simplex, const simplex_amount *supply, uint32_t n_nodes)
 {
     simplex_amount *surplus = XDUPVEC(simplex_amount, supply, n_nodes);
@@ -85,13 +124,15 @@ static void plant_crutches(struct simplex *simplex, const simplex_amount *supply
         surplus[simplex->pipes[p].to] += simplex->pipes[p].flow;
     }
     simplex->nodes[ROOT] = (struct node){.parent = NONE, .first_child = NONE};
+    suspect(simplex, ROOT);
     for (uint32_t n = ROOT + 1; n < n_nodes; n++) {
         bool upward = surplus[n] >= 0;
         simplex->nodes[n] = (struct node){
-            .potential = upward ? -CRUTCH_COST : CRUTCH_COST, .depth = 1, .first_child = NONE};
+            .potential = upward ? -CRUTCH_COST : CRUTCH_COST, .depth = 1, .limb = n, .first_child = NONE};
         simplex->stems[n] = upward ? (struct stem){CRUTCH_CAPACITY, surplus[n], NONE}
                                    : (struct stem){-surplus[n], CRUTCH_CAPACITY, NONE};
         attach(simplex->nodes, n, ROOT);
+        suspect(simplex, n);
     }
     free(surplus);
 }
@@ -124,14 +165,13 @@ static uint32_t choose_stride(uint32_t n_pipes)
     return stride;
 }
 
-/* The best of the next few pipes, going round them all in turn; NONE if no pipe saves money.  */
-static uint32_t choose_pipe(struct simplex *simplex)
+/* The best of the next few pipes, going round them all in turn; NONE if none of them saves.  */
+static uint32_t sample_pipes(struct simplex *simplex)
 {
     uint32_t best = NONE, p = simplex->next_candidate;
     int64_t best_saving = 0;
 
-    for (uint32_t seen = 0; seen < simplex->n_pipes && (best == NONE || seen < CANDIDATES);
-         seen++) {
+    for (uint32_t seen = 0; seen < CANDIDATES && seen < simplex->n_pipes; seen++) {
         int64_t this_saving = saving(simplex, &simplex->pipes[p]);
         if (this_saving > best_saving) {
             best = p;
@@ -143,6 +183,30 @@ static uint32_t choose_pipe(struct simplex *simplex)
     }
     simplex->next_candidate = p;
     return best;
+}
+
+/* When few pipes save money, sampling rarely finds them, but they all touch a suspect.  Returns
+   NONE if there are no more.  */
+static uint32_t question_suspects(struct simplex *simplex)
+{
+    while (simplex->first_suspect != NONE) {
+        struct node *node = &simplex->nodes[simplex->first_suspect];
+        const uint32_t *ends = simplex->first_end + simplex->first_suspect;
+        while (ends[0] + node->n_cleared < ends[1]) {
+            uint32_t p = simplex->pipe_of_end[ends[0] + node->n_cleared++];
+            if (saving(simplex, &simplex->pipes[p]) > 0)
+                return p;
+        }
+        node->is_suspect = false;
+        simplex->first_suspect = node->next_suspect;
+    }
+    return NONE;
+}
+
+static uint32_t choose_pipe(struct simplex *simplex)
+{
+    uint32_t p = sample_pipes(simplex);
+    return p != NONE ? p : question_suspects(simplex);
 }
 
 /* Of the pipes with least room, the last that the flow meets after the apex is the tightest.
@@ -158,6 +222,15 @@ static struct cycle trace_cycle(const struct simplex *simplex, uint32_t p)
                           .tightest = NONE};
     uint32_t down = cycle.tail, up = cycle.head;
 
+    /* Where counts balance, most pivots send nothing.  Only the way down can be shut, so they
+       need not climb from the head, which may be as deep as the function is long.  */
+    if (nodes[down].limb != nodes[up].limb)
+        for (uint32_t n = down; n != ROOT; n = nodes[n].parent)
+            if (simplex->stems[n].room_down == 0) {
+                cycle.room = 0;
+                cycle.tightest = n;
+                return cycle;
+            }
     while (down != up) {
         bool above_head = nodes[up].depth > nodes[down].depth;
         uint32_t n = above_head ? up : down;
@@ -210,12 +283,17 @@ static void regraft(struct simplex *simplex, uint32_t top, uint32_t n, uint32_t 
     }
 }
 
-/* Gives the subtree under TOP its new depths, and adds CHANGE to its potentials.  */
-static void relabel(struct node *nodes, uint32_t top, int64_t change)
+/* Gives the subtree under TOP its new depths and limb, and adds CHANGE to its potentials.  */
+static void relabel(struct simplex *simplex, uint32_t top, int64_t change)
 {
+    struct node *nodes = simplex->nodes;
+    uint32_t limb = nodes[top].parent == ROOT ? top : nodes[nodes[top].parent].limb;
+
     for (uint32_t n = top;;) {
+        suspect(simplex, n);
         nodes[n].potential += change;
         nodes[n].depth = nodes[nodes[n].parent].depth + 1;
+        nodes[n].limb = limb;
         if (nodes[n].first_child != NONE) {
             n = nodes[n].first_child;
             continue;
@@ -246,10 +324,10 @@ static void pivot(struct simplex *simplex, uint32_t p)
     write_back(simplex, cycle.tightest);
     if (cycle.tightest_above_head) {
         regraft(simplex, cycle.tightest, cycle.head, cycle.tail, (struct stem){sent, left, p});
-        relabel(simplex->nodes, cycle.head, -saved);
+        relabel(simplex, cycle.head, -saved);
     } else {
         regraft(simplex, cycle.tightest, cycle.tail, cycle.head, (struct stem){left, sent, p});
-        relabel(simplex->nodes, cycle.tail, saved);
+        relabel(simplex, cycle.tail, saved);
     }
 }
 
@@ -260,14 +338,20 @@ void simplex_solve(struct simplex_pipe *pipes, uint32_t n_pipes, const simplex_a
                               .n_pipes = n_pipes,
                               .stride = choose_stride(n_pipes),
                               .nodes = XNEWVEC(struct node, n_nodes),
-                              .stems = XNEWVEC(struct stem, n_nodes)};
+                              .stems = XNEWVEC(struct stem, n_nodes),
+.first_end = XCNEWVEC(uint32_t, n_nodes + 1),
+.pipe_of_end = XNEWVEC(uint32_t, 2 * (size_t)n_pipes),
+.first_suspect = NONE};
 
+    index_pipes(&simplex, n_nodes);
     plant_crutches(&simplex, supply, n_nodes);
     for (uint32_t p; (p = choose_pipe(&simplex)) != NONE;)
         pivot(&simplex, p);
     for (uint32_t n = ROOT + 1; n < n_nodes; n++)
         write_back(&simplex, n);
 
+    free(simplex.pipe_of_end);
+    free(simplex.first_end);
     free(simplex.stems);
     free(simplex.nodes);
 }

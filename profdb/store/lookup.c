@@ -10,6 +10,7 @@
 #include "profdb/graph/hash.h"
 
 #include <libiberty.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Of SKETCH_SIZE.  Unrelated units agree this far once in 30,000 times.  */

@@ -23,6 +23,26 @@ void random_graph(struct graph *graph, struct rng *rng, uint32_t n_blocks);
 /* Gives BLOCK the hashes of a block that is not empty and has N_SUCCESSORS.  */
 void random_hashes(struct block *block, struct rng *rng, uint32_t n_successors);
 
+enum edit {
+    /* These leave the counts true, as when a compiler shapes the same source differently.  */
+    EDIT_SPLIT_BLOCK,
+    EDIT_MERGE_OR_DELETE_BLOCK,
+    EDIT_INSERT_BLOCK,
+    N_MILD_EDITS,
+    EDIT_INSERT_BRANCH = N_MILD_EDITS,
+    EDIT_INVERT_TEST,
+    EDIT_CHANGE_CONSTANT,
+    EDIT_ADD_CASE,
+    EDIT_DROP_CASE,
+    N_EDITS
+};
+
+/* Makes EDIT at a random place, or does nothing if that place does not suit it.  */
+void random_edit(struct graph *graph, struct rng *rng, enum edit edit);
+
+/* Shuffles the blocks, and each block's arcs.  Counts move with them.  */
+void random_renumber(struct graph *graph, struct rng *rng);
+
 /* A plain walk runs from the entry to the exit or to a block with no successor.  */
 enum walk_flags {
     /* Walks also end in BLOCK_OPEN_END blocks, and begin in BLOCK_OPEN_START ones.  */

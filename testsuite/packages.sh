@@ -1,0 +1,82 @@
+#!/bin/sh
+# Say which packages are missing, or install them.
+#
+#   packages.sh require|install GCC GROUP...
+#
+# The groups are build, check, lint and bench.  Each need is tested by what it provides, so that
+# a compiler or library from elsewhere than apt will do.
+set -eu
+
+action=$1
+gcc=$2
+shift 2
+missing=
+
+# need PACKAGE COMMAND...: PACKAGE is missing unless COMMAND succeeds.
+need() {
+  package=$1
+  shift
+  "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+program() {
+  need "$1" command -v "${2:-$1}"
+}
+
+header() {
+  need "$1" "${CC:-cc}" -E -include "$2" -x c /dev/null
+}
+
+if ! version=$("$gcc" -dumpversion 2>/dev/null); then
+  if [ "$action" = require ]; then
+    echo "arcprof: cannot run $gcc; install it, or name another compiler with GCC=" >&2
+    exit 1
+  fi
+  missing=$gcc
+  version=${gcc##*-}
+fi
+major=${version%%.*}
+
+for group in "$@"; do
+  case $group in
+    build)
+      program g++ "${CXX:-g++}"
+      need "gcc-$major-plugin-dev" test -f "$("$gcc" -print-file-name=plugin)/include/gcc-plugin.h"
+      header libgmp-dev gmp.h
+      header libmpc-dev mpc.h
+      header libiberty-dev libiberty/ansidecl.h
+      header libjson-c-dev json-c/json.h
+      header libelf-dev libelf.h
+      ;;
+    check)
+      need "g++-$major" "$gcc" -E -x c++ /dev/null
+      program dejagnu runtest
+      program dpkg-dev dpkg-source
+      program qemu-system-x86 qemu-system-x86_64
+      for name in ccache jq python3 valgrind; do program "$name"; done
+      ;;
+    lint)
+      for name in clang-format clang-tidy shellcheck mypy flake8; do program "$name"; done
+      ;;
+    bench)
+      for name in clang-19 lld-19 valgrind python3; do program "$name"; done
+      program dpkg-dev dpkg-source
+      program llvm-19 llvm-profdata-19
+      program bolt-19 llvm-bolt-19
+      for name in libclang-rt-19-dev libbolt-19-dev; do need "$name" dpkg -s "$name"; done
+      ;;
+  esac
+done
+
+[ -n "$missing" ] || exit 0
+if [ "$action" = require ] || ! command -v apt-get >/dev/null; then
+  echo "arcprof: these packages are missing:$missing" >&2
+  echo "arcprof: on Debian or Ubuntu run 'make setup GCC=$gcc'; elsewhere install their equivalents" >&2
+  exit 1
+fi
+
+as_root=
+[ "$(id -u)" -eq 0 ] || as_root=sudo
+$as_root apt-get update -qq
+# shellcheck disable=SC2086 # One word for each package.
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
