@@ -65,8 +65,21 @@ static bool *find_recovered_blocks(const struct version *old, const struct branc
     return recovered;
 }
 
-static struct match_result judge(const struct version *old, const struct branches *branches)
+/* Whether old block B has a partner that neither leads to the same place nor, like B, comes
+   first.  Any two functions share some commonplace blocks, but seldom in the same order.  */
+static bool is_stray(struct pairing *pairing, uint32_t b)
 {
+    uint32_t partner = pairing->old.partner[b];
+    if (partner == GRAPH_NONE || version_out_degree(&pairing->old, b) == 0)
+        return false;
+    bool both_first =
+        b == pairing->old.graph->arcs[0].to && partner == pairing->current.graph->arcs[0].to;
+    return !both_first && pairing_align_targets(pairing, b, partner) == 0;
+}
+
+static struct match_result judge(struct pairing *pairing, const struct branches *branches)
+{
+    const struct version *old = &pairing->old;
     bool *recovered = find_recovered_blocks(old, branches);
     double weight = 0, recovered_weight = 0;
     uint32_t n_trained = 0, n_recovered = 0;
@@ -77,13 +90,14 @@ static struct match_result judge(const struct version *old, const struct branche
         n_trained += count > 0;
         if (recovered[b]) {
             recovered_weight += count;
-            n_recovered += count > 0;
+            n_recovered += count > 0 && !is_stray(pairing, b);
         }
     }
     free(recovered);
 
     double share = weight > 0 ? recovered_weight / weight : 1;
-    return (struct match_result){share, share >= USABLE_WEIGHT && n_recovered >= USABLE_BLOCKS * n_trained};
+    bool usable = share >= USABLE_WEIGHT && n_recovered >= USABLE_BLOCKS * n_trained;
+    return (struct match_result){share, usable};
 }
 
 static bool is_guessed(const struct pairing *pairing, const struct branches *branches, uint32_t b)
@@ -123,7 +137,7 @@ struct match_result match_counts(const struct graph *old, struct graph *current,
 
     for (uint32_t b = 0; b < current->n_blocks; b++)
         guessed[b] = is_guessed(&pairing, &branches, b);
-    struct match_result result = judge(&pairing.old, &branches);
+    struct match_result result = judge(&pairing, &branches);
 
     branches_free(&branches);
     loop_nest_free(&nest);

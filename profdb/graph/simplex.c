@@ -127,8 +127,10 @@ static void plant_crutches(struct simplex *simplex, const simplex_amount *supply
     suspect(simplex, ROOT);
     for (uint32_t n = ROOT + 1; n < n_nodes; n++) {
         bool upward = surplus[n] >= 0;
-        simplex->nodes[n] = (struct node){
-            .potential = upward ? -CRUTCH_COST : CRUTCH_COST, .depth = 1, .limb = n, .first_child = NONE};
+        simplex->nodes[n] = (struct node){.potential = upward ? -CRUTCH_COST : CRUTCH_COST,
+                                          .depth = 1,
+                                          .limb = n,
+                                          .first_child = NONE};
         simplex->stems[n] = upward ? (struct stem){CRUTCH_CAPACITY, surplus[n], NONE}
                                    : (struct stem){-surplus[n], CRUTCH_CAPACITY, NONE};
         attach(simplex->nodes, n, ROOT);
@@ -339,9 +341,9 @@ void simplex_solve(struct simplex_pipe *pipes, uint32_t n_pipes, const simplex_a
                               .stride = choose_stride(n_pipes),
                               .nodes = XNEWVEC(struct node, n_nodes),
                               .stems = XNEWVEC(struct stem, n_nodes),
-.first_end = XCNEWVEC(uint32_t, n_nodes + 1),
-.pipe_of_end = XNEWVEC(uint32_t, 2 * (size_t)n_pipes),
-.first_suspect = NONE};
+                              .first_end = XCNEWVEC(uint32_t, n_nodes + 1),
+                              .pipe_of_end = XNEWVEC(uint32_t, 2 * (size_t)n_pipes),
+                              .first_suspect = NONE};
 
     index_pipes(&simplex, n_nodes);
     plant_crutches(&simplex, supply, n_nodes);

@@ -111,7 +111,8 @@ void random_edit(struct graph *graph, struct rng *rng, enum edit edit)
         insert_branch(graph, rng, a);
     if (edit == EDIT_SPLIT_BLOCK && a > 0)
         split_block(graph, rng, arc.from);
-    if (edit == EDIT_MERGE_OR_DELETE_BLOCK && a > 0 && arc.label == ARC_ALWAYS && arc.from != arc.to)
+    if (edit == EDIT_MERGE_OR_DELETE_BLOCK && a > 0 && arc.label == ARC_ALWAYS &&
+        arc.from != arc.to)
         merge_or_delete(graph, rng, a);
     if (edit == EDIT_INVERT_TEST && arc.label == ARC_IF_TRUE)
         for (struct arc *each = graph->arcs; each < graph->arcs + graph->n_arcs; each++)
