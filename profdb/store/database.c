@@ -125,8 +125,8 @@ static bool view_folder(struct database *database, const char *path, enum freshn
     struct folder folder;
     if (!folder_scan(&folder, path, error))
         return false;
-    bool viewed =
-        access(database->file, F_OK) != 0 || view_file(database, error) || advise_on_snapshot(error);
+    bool viewed = access(database->file, F_OK) != 0 || view_file(database, error) ||
+                  advise_on_snapshot(error);
     if (viewed && (database->merged.origin != folder.stamp ||
                    (folder.live && freshness == RENEW_LIVE_SNAPSHOT)))
         viewed = renew_snapshot(database, &folder, error);

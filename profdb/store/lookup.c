@@ -22,6 +22,11 @@ static const uint64_t shape_limit = 256;
 /* A shape alone is believed across units only if it has this many blocks with code.  */
 static const uint32_t distinctive_blocks = 4;
 
+enum {
+    /* For comparing blocks by hash.  Resemblance only breaks ties, so collisions do little harm. */
+    N_BUCKETS = 1024
+};
+
 /* Compared in this order; more is better.  */
 enum criterion {
     BY_STANDING,
@@ -50,21 +55,24 @@ struct search {
     bool ambiguous; /* Another function's record ranks the same.  */
 };
 
+static unsigned bucket_of(const struct block *block)
+{
+    return hash_word(block->content, block->test) % N_BUCKETS;
+}
+
 /* Roughly how many blocks the two graphs have in common.  */
 static unsigned resemblance(const struct graph *a, const struct graph *b)
 {
-    unsigned buckets[1024] = {0}, common = 0;
-    for (const struct graph *graph = a; graph; graph = graph == a ? b : NULL)
-        for (uint32_t i = GRAPH_FIRST_BLOCK; i < graph->n_blocks; i++) {
-            const struct block *block = &graph->blocks[i];
-            unsigned *bucket = &buckets[hash_word(block->content, block->test) % 1024];
-            if (graph == a) {
-                ++*bucket;
-            } else if (*bucket) {
-                --*bucket;
-                common++;
-            }
+    unsigned unmatched[N_BUCKETS] = {0}, common = 0;
+    for (uint32_t i = GRAPH_FIRST_BLOCK; i < a->n_blocks; i++)
+        unmatched[bucket_of(&a->blocks[i])]++;
+    for (uint32_t i = GRAPH_FIRST_BLOCK; i < b->n_blocks; i++) {
+        unsigned bucket = bucket_of(&b->blocks[i]);
+        if (unmatched[bucket] > 0) {
+            unmatched[bucket]--;
+            common++;
         }
+    }
     return common;
 }
 

@@ -12,7 +12,8 @@ void manifest_add(struct manifest *manifest, struct manifest_entry entry)
 {
     if (manifest->n_entries == manifest->capacity) {
         manifest->capacity = 2 * manifest->capacity + 16;
-        manifest->entries = XRESIZEVEC(struct manifest_entry, manifest->entries, manifest->capacity);
+        manifest->entries =
+            XRESIZEVEC(struct manifest_entry, manifest->entries, manifest->capacity);
     }
     manifest->entries[manifest->n_entries++] = entry;
 }

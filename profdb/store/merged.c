@@ -43,11 +43,10 @@ struct header_words {
 
 static struct header_words header_words(struct merged *m, uint64_t *size)
 {
-    return (struct header_words){{size, &m->n_records, &m->n_entries, &m->digest, &m->origin,
-                                  &m->training.runs, &m->training.library_loads,
-                                  &m->training.unfinished, &m->training.shortfalls,
-                                  &m->summary.weight, &m->summary.hot_weight,
-                                  &m->summary.max_count}};
+    return (struct header_words){
+        {size, &m->n_records, &m->n_entries, &m->digest, &m->origin, &m->training.runs,
+         &m->training.library_loads, &m->training.unfinished, &m->training.shortfalls,
+         &m->summary.weight, &m->summary.hot_weight, &m->summary.max_count}};
 }
 
 static int by_key(const void *left, const void *right)
