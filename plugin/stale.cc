@@ -92,8 +92,9 @@ void report_stale(unit &unit, const std::vector<double> &recovered, const struct
     std::vector<const edit *> in_order;
     for (const auto &entry : found)
         in_order.push_back(&entry.second);
-    std::stable_sort(in_order.begin(), in_order.end(), [](const edit *a, const edit *b) {
-        return LOCATION_LINE(a->location) < LOCATION_LINE(b->location);
+    std::sort(in_order.begin(), in_order.end(), [](const edit *a, const edit *b) {
+        return std::make_pair(LOCATION_LINE(a->location), a->name) <
+               std::make_pair(LOCATION_LINE(b->location), b->name);
     });
     for (const edit *edit : in_order)
         report(*edit, summary);

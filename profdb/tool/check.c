@@ -1,0 +1,172 @@
+/* arcprof check: how much of a profile's weight reached the finished binaries.  */
+#include "profdb/tool/binaries.h"
+#include "profdb/tool/tool.h"
+
+/* How many of the worst functions the text names.  */
+static const size_t offender_limit = 10;
+
+enum part {
+    PART_EXACT,
+    PART_RECOVERED,
+    PART_STALE,
+    PART_NOT_OFFERED,
+    N_PARTS
+};
+
+static const struct {
+    const char *key, *title, *meaning;
+} parts[N_PARTS] = {
+    {"exact", "exact", "applied as it was measured"},
+    {"recovered", "recovered", "carried over to code that has changed"},
+    {"stale", "stale", "lost to edits"},
+    {"not_offered", "never offered", "in units built without the flags, or in other binaries"},
+};
+
+static const char *const statuses[] = {[OUTCOME_EXACT] = "exact",
+                                       [OUTCOME_MATCHED] = "changed",
+                                       [OUTCOME_INSTRUMENTED] = "instrumented",
+                                       [OUTCOME_SUPERSEDED] = "superseded",
+                                       [OUTCOME_GONE] = "removed",
+                                       [OUTCOME_NOT_OFFERED] = "never offered"};
+
+struct report {
+    const struct profile *profile;
+    const struct record_outcome *outcomes;
+    double weights[N_PARTS], total; /* Superseded records are in neither.  */
+    size_t n_superseded;
+    struct ranked *offenders; /* Every record that ran and is not exact, by weight lost.  */
+    size_t n_offenders;
+};
+
+static void account_for(struct report *report, size_t index)
+{
+    const struct record_outcome *found = &report->outcomes[index];
+    if (found->outcome == OUTCOME_SUPERSEDED) {
+        report->n_superseded++;
+        return;
+    }
+    double weight = (double)graph_weight(&report->profile->records[index].graph);
+    report->total += weight;
+    if (found->outcome == OUTCOME_EXACT) {
+        report->weights[PART_EXACT] += weight;
+        return;
+    }
+    double recovered = found->outcome == OUTCOME_MATCHED ? weight * found->recovered : 0;
+    bool offered = found->outcome == OUTCOME_MATCHED || found->outcome == OUTCOME_GONE;
+    report->weights[PART_RECOVERED] += recovered;
+    report->weights[offered ? PART_STALE : PART_NOT_OFFERED] += weight - recovered;
+    if (weight > 0)
+        report->offenders[report->n_offenders++] = (struct ranked){weight - recovered, index};
+}
+
+static double share(const struct report *report, double weight)
+{
+    return report->total > 0 ? weight / report->total : 0;
+}
+
+static double applied_share(const struct report *report)
+{
+    /* From what was lost, so that no rounding keeps a full profile from 100%.  */
+    double lost = report->weights[PART_STALE] + report->weights[PART_NOT_OFFERED];
+    return share(report, report->total - lost);
+}
+
+static double share_of_offender(const struct report *report, size_t i)
+{
+    const struct record *record = &report->profile->records[report->offenders[i].index];
+    return share(report, (double)graph_weight(&record->graph));
+}
+
+static void print_json(const struct report *report)
+{
+    json_object *root = json_object_new_object();
+    json_put_share(root, "applied", applied_share(report));
+    for (enum part part = 0; part < N_PARTS; part++)
+        json_put_share(root, parts[part].key, share(report, report->weights[part]));
+    json_put_count(root, "superseded_records", report->n_superseded);
+    json_object *offenders = json_put_array(root, "offenders");
+    for (size_t i = 0; i < report->n_offenders; i++) {
+        size_t index = report->offenders[i].index;
+        json_object *function = json_add_function(offenders, &report->profile->records[index]);
+        json_put_text(function, "status", statuses[report->outcomes[index].outcome]);
+        json_put_share(function, "share", share_of_offender(report, i));
+        json_put_share(function, "lost", share(report, report->offenders[i].key));
+    }
+    json_print(root);
+}
+
+static void print_text(const struct report *report)
+{
+    printf("%.1f%% of the profile's weight was applied\n\n", 100 * applied_share(report));
+    for (enum part part = 0; part < N_PARTS; part++)
+        printf("  %-13s %5.1f%%  %s\n", parts[part].title,
+               100 * share(report, report->weights[part]), parts[part].meaning);
+    if (report->n_superseded)
+        printf("\nNot counted: %zu records of older bodies, which 'arcprof prune' drops.\n",
+               report->n_superseded);
+    if (report->n_offenders)
+        printf("\n%7s %7s  %-13s  function\n", "lost", "weight", "status");
+    for (size_t i = 0; i < report->n_offenders && i < offender_limit; i++) {
+        size_t index = report->offenders[i].index;
+        printf("%6.1f%% %6.1f%%  %-13s  ", 100 * share(report, report->offenders[i].key),
+               100 * share_of_offender(report, i), statuses[report->outcomes[index].outcome]);
+        print_function(&report->profile->records[index]);
+    }
+    if (report->n_offenders > offender_limit)
+        printf("and %zu more, which --json lists\n", report->n_offenders - offender_limit);
+}
+
+static double percentage_argument(void)
+{
+    char *end;
+    double percentage = strtod(optarg, &end);
+    if (end == optarg || (*end && strcmp(end, "%") != 0) || !(percentage >= 0 && percentage <= 100))
+        usage_error("--min takes a percentage from 0 to 100, not '%s'", optarg);
+    return percentage;
+}
+
+static int run(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"min", required_argument, NULL, 'm'}, {"json", no_argument, NULL, 'j'}, HELP_OPTION, {0}};
+    double minimum = -1;
+    bool json = false;
+    for (int option; (option = next_option(argc, argv, "h", options)) != -1;) {
+        minimum = option == 'm' ? percentage_argument() : minimum;
+        json |= option == 'j';
+    }
+    char **operands = take_operands(argc, argv, 2, argc);
+
+    struct profile profile = load_profile(operands[0]);
+    struct binaries binaries = {0};
+    for (char **path = operands + 1; *path; path++)
+        if (!binaries_read(&binaries, *path))
+            fprintf(stderr, "arcprof: %s: built without arcprof's flags\n", *path);
+    struct record_outcome *outcomes = find_outcomes(&profile, &binaries);
+    struct report report = {&profile, outcomes,
+                            .offenders = XNEWVEC(struct ranked, profile.n_records)};
+    for (size_t i = 0; i < profile.n_records; i++)
+        account_for(&report, i);
+    sort_ranked(report.offenders, report.n_offenders);
+    (json ? print_json : print_text)(&report);
+
+    double applied = 100 * applied_share(&report);
+    free(report.offenders);
+    free(outcomes);
+    binaries_free(&binaries);
+    profile_free(&profile);
+    fflush(stdout);
+    if (minimum >= 0 && applied == 0)
+        die("none of the profile's weight was applied");
+    if (applied < minimum)
+        die("%.2f%% of the profile's weight was applied, which is under %g%%", applied, minimum);
+    return EXIT_SUCCESS;
+}
+
+const struct command check_command = {
+    "check", "[--min PCT] [--json] DB BINARY...",
+    "Say how much of a profile reached these binaries",
+    "  --min PCT  fail unless exact plus recovered weight is at least PCT, and more than none\n"
+    "  --json     shares from 0 to 1, and every function that is not exact\n\n"
+    "Name every executable and shared library that training ran.\n",
+    run};

@@ -1,0 +1,95 @@
+/* The command line, and the errors that end the program.  */
+#include "profdb/tool/tool.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+
+const struct command *current_command;
+
+void die(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "arcprof: %s\n", xvasprintf(format, arguments));
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+static _Noreturn void exit_with_usage(void)
+{
+    if (current_command)
+        fprintf(stderr, "usage: arcprof %s %s\n", current_command->name, current_command->synopsis);
+    else
+        fputs("'arcprof --help' lists the commands\n", stderr);
+    exit(EXIT_USAGE);
+}
+
+void usage_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "arcprof: %s\n", xvasprintf(format, arguments));
+    va_end(arguments);
+    exit_with_usage();
+}
+
+void print_command_help(const struct command *command)
+{
+    printf("usage: arcprof %s %s\n\n%s.\n\n%s", command->name, command->synopsis, command->summary,
+           command->details);
+}
+
+int next_option(int argc, char **argv, const char *letters, const struct option *options)
+{
+    int option = getopt_long(argc, argv, letters, options, NULL);
+    if (option == '?')
+        exit_with_usage();
+    if (option == 'h') {
+        print_command_help(current_command);
+        exit(EXIT_SUCCESS);
+    }
+    return option;
+}
+
+char **take_operands(int argc, char **argv, int least, int most)
+{
+    if (argc - optind < least)
+        usage_error("too few arguments");
+    if (argc - optind > most)
+        usage_error("unexpected argument '%s'", argv[optind + most]);
+    return argv + optind;
+}
+
+uint64_t positive_argument(const char *option)
+{
+    errno = 0;
+    uint64_t number = strtoull(optarg, NULL, 10);
+    if (errno || number == 0 || optarg[strspn(optarg, "0123456789")])
+        usage_error("%s takes a whole number from 1 to %" PRIu64 ", not '%s'", option, UINT64_MAX,
+                    optarg);
+    return number;
+}
+
+struct profile load_profile(const char *path)
+{
+    struct profile profile = {0};
+    char *error;
+    if (!database_load(path, &profile, &error))
+        die("%s", error);
+    profile_sort(&profile);
+    return profile;
+}
+
+void save_profile(struct profile *profile, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        die("%s: cannot write: it is a folder, and the output is a single file", path);
+    struct writer bytes = {0};
+    merged_encode(&bytes, profile, 0);
+    char *error;
+    if (!file_replace(path, bytes.data, bytes.size, &error))
+        die("%s", error);
+    free(bytes.data);
+}

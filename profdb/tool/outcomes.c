@@ -1,0 +1,131 @@
+/* What became of each record.  A manifest names those that a compile used.  Any other is judged
+   by its company: the records of the same name, and those of the same unit.  */
+#include "profdb/tool/binaries.h"
+
+#include "profdb/graph/hash.h"
+
+#include <libiberty.h>
+#include <stdlib.h>
+
+/* Also for manifest entries, which start with their record's number.  */
+static int by_word(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Sets of words are kept in writers, and sorted before they are searched.  */
+static void set_add(struct writer *set, uint64_t word)
+{
+    put_bytes(set, &word, sizeof word);
+}
+
+static void set_sort(struct writer *set)
+{
+    if (set->size)
+        qsort(set->data, set->size / sizeof(uint64_t), sizeof(uint64_t), by_word);
+}
+
+static bool set_has(const struct writer *set, uint64_t word)
+{
+    return set->size && bsearch(&word, set->data, set->size / sizeof word, sizeof word, by_word);
+}
+
+/* Equal for the functions of one unit.  A unit that defines only main has an empty sketch.  */
+static uint64_t unit_key(const struct record *record)
+{
+    static const struct sketch empty;
+    return sketch_agreement(&record->sketch, &empty) == SKETCH_SIZE
+               ? hash_string(0, record->file)
+               : hash_bytes(0, record->sketch.bytes, SKETCH_SIZE);
+}
+
+/* Two bodies of one function agree in one of these.  */
+static uint64_t key_by_file(const struct record *record)
+{
+    return hash_string(name_hash(record->name), lbasename(record->file));
+}
+
+static uint64_t key_by_unit(const struct record *record)
+{
+    return hash_word(name_hash(record->name), unit_key(record));
+}
+
+/* Several units may use one record, as they may each have a copy of an inline function.  The
+   best use stands for them all.  */
+static int by_record_then_use(const void *left, const void *right)
+{
+    const struct manifest_entry *a = left, *b = right;
+    int order = by_word(a, b);
+    order = order ? order : (int)b->fate - (int)a->fate;
+    return order ? order : (a->recovered < b->recovered) - (a->recovered > b->recovered);
+}
+
+static void keep_best_uses(struct manifest *manifest)
+{
+    if (manifest->n_entries == 0)
+        return;
+    struct manifest_entry *entries = manifest->entries;
+    qsort(entries, manifest->n_entries, sizeof *entries, by_record_then_use);
+    size_t kept = 1;
+    for (size_t i = 1; i < manifest->n_entries; i++)
+        if (entries[i].record != entries[kept - 1].record)
+            entries[kept++] = entries[i];
+    manifest->n_entries = kept;
+}
+
+static struct record_outcome named_outcome(const struct manifest *manifest, uint64_t id)
+{
+    static const enum outcome outcomes[] = {[FATE_NOT_OFFERED] = OUTCOME_NOT_OFFERED,
+                                            [FATE_INSTRUMENTED] = OUTCOME_INSTRUMENTED,
+                                            [FATE_MATCHED] = OUTCOME_MATCHED,
+                                            [FATE_EXACT] = OUTCOME_EXACT};
+    const struct manifest_entry *entry =
+        manifest->n_entries
+            ? bsearch(&id, manifest->entries, manifest->n_entries, sizeof *entry, by_word)
+            : NULL;
+    return entry ? (struct record_outcome){outcomes[entry->fate], entry->recovered, true}
+                 : (struct record_outcome){OUTCOME_NOT_OFFERED, 0, false};
+}
+
+struct record_outcome *find_outcomes(const struct profile *profile, struct binaries *binaries)
+{
+    struct record_outcome *found = XNEWVEC(struct record_outcome, profile->n_records);
+    keep_best_uses(&binaries->manifest);
+    struct writer named = {0};
+    for (size_t i = 0; i < profile->n_records; i++) {
+        const struct record *record = &profile->records[i];
+        found[i] = named_outcome(&binaries->manifest, record_id(record));
+        if (found[i].present) {
+            set_add(&named, name_hash(record->name));
+            set_add(&named, key_by_file(record));
+            set_add(&named, key_by_unit(record));
+            set_add(&named, unit_key(record));
+        }
+    }
+    set_sort(&named);
+    set_sort(&binaries->symbols);
+
+    /* A unit built without the flags shows only in the symbols, and then not what it inlined.  */
+    struct writer linked = {0};
+    for (size_t i = 0; i < profile->n_records; i++) {
+        const struct record *record = &profile->records[i];
+        if (found[i].present)
+            continue;
+        if (set_has(&named, key_by_file(record)) || set_has(&named, key_by_unit(record)))
+            found[i].outcome = OUTCOME_SUPERSEDED;
+        else if (set_has(&named, unit_key(record)))
+            found[i].outcome = OUTCOME_GONE;
+        uint64_t name = name_hash(record->name);
+        found[i].present = set_has(&binaries->symbols, name) && !set_has(&named, name);
+        if (found[i].present)
+            set_add(&linked, unit_key(record));
+    }
+    set_sort(&linked);
+    for (size_t i = 0; i < profile->n_records; i++)
+        found[i].present |= found[i].outcome == OUTCOME_NOT_OFFERED &&
+                            set_has(&linked, unit_key(&profile->records[i]));
+    free(linked.data);
+    free(named.data);
+    return found;
+}

@@ -1,0 +1,82 @@
+/* Listings, as text and as JSON.  */
+#include "profdb/tool/tool.h"
+
+#include <demangle.h>
+
+char *demangled_name(const struct record *record)
+{
+    char *demangled = cplus_demangle_v3(record->name, DMGL_PARAMS | DMGL_ANSI);
+    return demangled ? demangled : xstrdup(record->name);
+}
+
+void print_function(const struct record *record)
+{
+    char *name = demangled_name(record);
+    printf("%s  %s:%" PRIu32 "\n", name, record->file, record->line);
+    free(name);
+}
+
+static int by_rank(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    if (a->key != b->key)
+        return a->key > b->key ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+void sort_ranked(struct ranked *items, size_t count)
+{
+    qsort(items, count, sizeof *items, by_rank);
+}
+
+void json_put_count(json_object *object, const char *key, uint64_t count)
+{
+    json_object_object_add(object, key, json_object_new_uint64(count));
+}
+
+void json_put_share(json_object *object, const char *key, double share)
+{
+    /* Twelve digits hide the rounding of a long sum, so that a whole prints as 1.  */
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.12g", share);
+    json_object_object_add(object, key, json_object_new_double_s(share, digits));
+}
+
+void json_put_text(json_object *object, const char *key, const char *text)
+{
+    json_object_object_add(object, key, json_object_new_string(text));
+}
+
+json_object *json_put_array(json_object *object, const char *key)
+{
+    json_object *array = json_object_new_array();
+    json_object_object_add(object, key, array);
+    return array;
+}
+
+json_object *json_add_object(json_object *array)
+{
+    json_object *object = json_object_new_object();
+    json_object_array_add(array, object);
+    return object;
+}
+
+json_object *json_add_function(json_object *array, const struct record *record)
+{
+    json_object *object = json_add_object(array);
+    char *demangled = demangled_name(record), checksum[17];
+    snprintf(checksum, sizeof checksum, "%016" PRIx64, record->checksum);
+    json_put_text(object, "name", record->name);
+    json_put_text(object, "demangled", demangled);
+    json_put_text(object, "file", record->file);
+    json_put_count(object, "line", record->line);
+    json_put_text(object, "checksum", checksum);
+    free(demangled);
+    return object;
+}
+
+void json_print(json_object *object)
+{
+    puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
+    json_object_put(object);
+}

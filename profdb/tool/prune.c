@@ -1,0 +1,45 @@
+/* arcprof prune: dropping the records of code that no longer exists.  */
+#include "profdb/tool/binaries.h"
+#include "profdb/tool/tool.h"
+
+static int run(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"output", required_argument, NULL, 'o'}, HELP_OPTION, {0}};
+    const char *output = NULL;
+    while (next_option(argc, argv, "ho:", options) != -1)
+        output = optarg;
+    char **operands = take_operands(argc, argv, 2, argc);
+    if (!output)
+        usage_error("-o must name the output");
+
+    struct profile profile = load_profile(operands[0]), kept = {.training = profile.training};
+    struct binaries binaries = {0};
+    for (char **path = operands + 1; *path; path++)
+        if (!binaries_read(&binaries, *path))
+            die("%s: built without arcprof's flags, so it does not say which records it has",
+                *path);
+
+    struct record_outcome *outcomes = find_outcomes(&profile, &binaries);
+    for (size_t i = 0; i < profile.n_records; i++)
+        if (outcomes[i].present)
+            profile_add(&kept, &profile.records[i]);
+    if (kept.n_records == 0)
+        die("%s: these binaries have none of its records, so nothing was written", operands[0]);
+    save_profile(&kept, output);
+    fprintf(stderr, "arcprof: kept %zu records, and dropped %zu\n", kept.n_records,
+            profile.n_records - kept.n_records);
+
+    free(outcomes);
+    binaries_free(&binaries);
+    profile_free(&kept);
+    profile_free(&profile);
+    return EXIT_SUCCESS;
+}
+
+const struct command prune_command = {
+    "prune", "-o OUT DB BINARY...", "Drop the records that these binaries no longer have",
+    "  -o OUT  the file to write; it may be DB\n\n"
+    "Name every executable and shared library that shares the profile, built with either set\n"
+    "of flags.  A stale record stays for as long as it is the best that its function has.\n",
+    run};

@@ -1,0 +1,233 @@
+/* arcprof show: a profile's summary and hot functions, or one function's graph.  */
+#include "profdb/tool/tool.h"
+
+/* How control came to a block, or left it, by no arc of the graph.  */
+static struct arc leak(const struct graph *graph, const struct adjacency *adjacency, uint32_t block,
+                       bool arriving)
+{
+    uint64_t count = graph->blocks[block].count;
+    uint64_t flow = (arriving ? graph_inflow : graph_outflow)(graph, adjacency, block);
+    return (struct arc){.count = count > flow ? count - flow : 0,
+                        .from = arriving ? GRAPH_ENTRY : block,
+                        .to = arriving ? block : GRAPH_EXIT};
+}
+
+static json_object *add_arc(json_object *arcs, struct arc arc)
+{
+    json_object *object = json_add_object(arcs);
+    json_put_count(object, "from", arc.from);
+    json_put_count(object, "to", arc.to);
+    json_put_count(object, "count", arc.count);
+    return object;
+}
+
+static void add_graph(json_object *function, const struct graph *graph)
+{
+    json_object *blocks = json_put_array(function, "blocks");
+    json_object *arcs = json_put_array(function, "arcs");
+    for (uint32_t a = 0; a < graph->n_arcs; a++)
+        add_arc(arcs, graph->arcs[a]);
+
+    struct adjacency adjacency;
+    adjacency_init(&adjacency, graph);
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < graph->n_blocks; b++) {
+        json_object *block = json_add_object(blocks);
+        json_put_count(block, "id", b);
+        json_put_count(block, "count", graph->blocks[b].count);
+        json_put_count(block, "line", graph->blocks[b].line);
+        for (int arriving = 0; arriving < 2; arriving++) {
+            struct arc fake = leak(graph, &adjacency, b, arriving);
+            if (fake.count)
+                json_object_object_add(add_arc(arcs, fake), "fake", json_object_new_boolean(true));
+        }
+    }
+    adjacency_free(&adjacency);
+}
+
+struct listing {
+    const struct profile *profile;
+    struct summary summary;
+    struct ranked *functions; /* Those chosen, heaviest first.  */
+    size_t n_functions;
+};
+
+static void print_json(const struct listing *listing)
+{
+    const struct training *training = &listing->profile->training;
+    json_object *root = json_object_new_object();
+    json_put_count(root, "runs", training->runs);
+    json_put_count(root, "library_loads", training->library_loads);
+    json_put_count(root, "unfinished", training->unfinished);
+    json_put_count(root, "shortfalls", training->shortfalls);
+    json_put_count(root, "weight", listing->summary.weight);
+    json_object *functions = json_put_array(root, "functions");
+    for (size_t i = 0; i < listing->n_functions; i++) {
+        const struct record *record = &listing->profile->records[listing->functions[i].index];
+        uint64_t weight = graph_weight(&record->graph);
+        json_object *function = json_add_function(functions, record);
+        json_put_count(function, "entry", record_entry_count(record));
+        json_put_count(function, "counters", record->n_counters);
+        json_put_count(function, "weight", weight);
+        json_object_object_add(function, "hot",
+                               json_object_new_boolean(summary_is_hot(&listing->summary, weight)));
+        json_object_object_add(function, "repaired",
+                               json_object_new_boolean((record->flags & RECORD_REPAIRED) != 0));
+        add_graph(function, &record->graph);
+    }
+    json_print(root);
+}
+
+static void print_arcs(const struct graph *graph, const struct adjacency *adjacency, uint32_t block)
+{
+    static const char *const labels[] = {"", "", "", " default", " exception"};
+    for (uint32_t a = adjacency->first_out[block]; a < adjacency->first_out[block + 1]; a++) {
+        const struct arc *arc = &graph->arcs[a];
+        char target[16] = "exit";
+        if (arc->to != GRAPH_EXIT)
+            snprintf(target, sizeof target, "%" PRIu32, arc->to);
+        printf("  -> %s%s: %" PRIu64, target, arc->label < ARC_FIRST_CASE ? labels[arc->label] : "",
+               arc->count);
+        if (arc->count && arc->count < graph->blocks[block].count)
+            printf(" (%.1f%%)", 100.0 * (double)arc->count / (double)graph->blocks[block].count);
+    }
+    uint64_t arrivals = leak(graph, adjacency, block, true).count;
+    uint64_t departures = leak(graph, adjacency, block, false).count;
+    if (departures)
+        printf("  never came back: %" PRIu64, departures);
+    if (arrivals)
+        printf("  entered by no arc: %" PRIu64, arrivals);
+}
+
+static void print_graph(const struct record *record, const struct summary *summary)
+{
+    const struct graph *graph = &record->graph;
+    uint64_t weight = graph_weight(graph);
+    print_function(record);
+    printf("checksum %016" PRIx64 "; entered %" PRIu64 " times; %.1f%% of the profile%s; %" PRIu32
+           " counters for %" PRIu32 " arcs\n",
+           record->checksum, record_entry_count(record), 100 * summary_share(summary, weight),
+           summary_is_hot(summary, weight) ? " (hot)" : "", record->n_counters, graph->n_arcs);
+    if (record->flags & RECORD_REPAIRED)
+        puts("Flow inference repaired frames that were cut off.");
+
+    printf("\n%6s %6s %14s  arcs\n", "block", "line", "count");
+    struct adjacency adjacency;
+    adjacency_init(&adjacency, graph);
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < graph->n_blocks; b++) {
+        printf("%6" PRIu32 " %6" PRIu32 " %14" PRIu64, b, graph->blocks[b].line,
+               graph->blocks[b].count);
+        print_arcs(graph, &adjacency, b);
+        putchar('\n');
+    }
+    adjacency_free(&adjacency);
+}
+
+static void print_totals(const struct listing *listing)
+{
+    const struct profile *profile = listing->profile;
+    size_t ran = 0, hot = 0, repaired = 0, counters = 0;
+    for (size_t i = 0; i < profile->n_records; i++) {
+        uint64_t weight = graph_weight(&profile->records[i].graph);
+        ran += weight > 0;
+        hot += summary_is_hot(&listing->summary, weight);
+        repaired += (profile->records[i].flags & RECORD_REPAIRED) != 0;
+        counters += profile->records[i].n_counters;
+    }
+    const struct training *training = &profile->training;
+    printf("runs:       %" PRIu64 "\n", training->runs);
+    if (training->library_loads)
+        printf("libraries:  loaded %" PRIu64 " times\n", training->library_loads);
+    printf("functions:  %zu (%zu ran, %zu hot)\n", profile->n_records, ran, hot);
+    printf("counters:   %zu\n", counters);
+    printf("weight:     %" PRIu64 " blocks executed\n", listing->summary.weight);
+    if (training->unfinished || repaired)
+        printf("cut off:    %" PRIu64 " still running or ended without exit; flow inference "
+               "repaired %zu of the functions\n",
+               training->unfinished, repaired);
+    if (training->shortfalls)
+        printf("warning:    counts may be short: disk or slots ran out (%" PRIu64 " times)\n",
+               training->shortfalls);
+}
+
+static void print_hot_functions(const struct listing *listing, uint64_t top)
+{
+    printf("\n%7s %7s %14s  function\n", "weight", "total", "entries");
+    double total = 0;
+    for (size_t i = 0; i < listing->n_functions; i++) {
+        const struct record *record = &listing->profile->records[listing->functions[i].index];
+        uint64_t weight = graph_weight(&record->graph);
+        if (top ? i == top : !summary_is_hot(&listing->summary, weight))
+            break;
+        double share = summary_share(&listing->summary, weight);
+        total += share;
+        printf("%6.1f%% %6.1f%% %14" PRIu64 "  ", 100 * share, 100 * total,
+               record_entry_count(record));
+        print_function(record);
+    }
+}
+
+/* NAME is the assembler name, or the demangled one with or without its parameters.  */
+static bool is_called(const struct record *record, const char *name)
+{
+    char *demangled = demangled_name(record);
+    size_t length = strlen(name);
+    bool same = strcmp(record->name, name) == 0 ||
+                (strncmp(demangled, name, length) == 0 && strchr("(", demangled[length]));
+    free(demangled);
+    return same;
+}
+
+static int run(int argc, char **argv)
+{
+    static const struct option options[] = {{"function", required_argument, NULL, 'f'},
+                                            {"top", required_argument, NULL, 't'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            HELP_OPTION,
+                                            {0}};
+    const char *name = NULL;
+    uint64_t top = 0;
+    bool json = false;
+    for (int option; (option = next_option(argc, argv, "h", options)) != -1;) {
+        name = option == 'f' ? optarg : name;
+        top = option == 't' ? positive_argument("--top") : top;
+        json |= option == 'j';
+    }
+    const char *path = take_operands(argc, argv, 1, 1)[0];
+
+    struct profile profile = load_profile(path);
+    struct listing listing = {&profile, profile_summary(&profile),
+                              XNEWVEC(struct ranked, profile.n_records), 0};
+    for (size_t i = 0; i < profile.n_records; i++)
+        if (!name || is_called(&profile.records[i], name))
+            listing.functions[listing.n_functions++] =
+                (struct ranked){(double)graph_weight(&profile.records[i].graph), i};
+    if (name && listing.n_functions == 0)
+        die("%s: no function is called '%s'", path, name);
+    sort_ranked(listing.functions, listing.n_functions);
+    if (top && top < listing.n_functions)
+        listing.n_functions = top;
+
+    if (json) {
+        print_json(&listing);
+    } else if (name) {
+        for (size_t i = 0; i < listing.n_functions; i++) {
+            fputs(i ? "\n" : "", stdout);
+            print_graph(&profile.records[listing.functions[i].index], &listing.summary);
+        }
+    } else {
+        print_totals(&listing);
+        print_hot_functions(&listing, top);
+    }
+    free(listing.functions);
+    profile_free(&profile);
+    return EXIT_SUCCESS;
+}
+
+const struct command show_command = {
+    "show", "[--function NAME] [--top N] [--json] DB",
+    "Summarise a profile, or list one function's blocks and arcs",
+    "  --function NAME  the assembler name, or the C++ name with or without parameters\n"
+    "  --top N          list the N heaviest functions instead of the hot ones\n"
+    "  --json           every function, with its blocks and arcs\n\n"
+    "The hot functions are the heaviest that together hold 99% of the profile's weight.\n",
+    run};

@@ -1,0 +1,78 @@
+/* What the subcommands share: the command line, errors and output.  */
+#ifndef ARCPROF_TOOL_H
+#define ARCPROF_TOOL_H
+
+#include "profdb/store/database.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <json-c/json.h>
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXIT_USAGE = 2
+};
+
+struct command {
+    const char *name;
+    const char *synopsis; /* What follows the name.  */
+    const char *summary;
+    const char *details;
+    int (*run)(int argc, char **argv);
+};
+
+extern const struct command flags_command, merge_command, prune_command, show_command,
+    check_command, diff_command, reset_command, pause_command, resume_command;
+
+/* cli.c */
+
+extern const struct command *current_command;
+
+_Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_command_help(const struct command *command);
+
+#define HELP_OPTION                                                                                \
+    {                                                                                              \
+        "help", no_argument, NULL, 'h'                                                             \
+    }
+
+/* getopt_long, with --help and wrong usage dealt with.  */
+int next_option(int argc, char **argv, const char *letters, const struct option *options);
+/* Checks the number of operands, and returns them.  */
+char **take_operands(int argc, char **argv, int least, int most);
+uint64_t positive_argument(const char *option);
+
+/* These end the program if they fail.  A loaded profile is in the canonical order.  */
+struct profile load_profile(const char *path);
+void save_profile(struct profile *profile, const char *path);
+
+/* output.c */
+
+/* The name as the source spells it, from the heap.  */
+char *demangled_name(const struct record *record);
+/* Ends a line with the function's name and place.  */
+void print_function(const struct record *record);
+
+/* Something to list, by descending key.  */
+struct ranked {
+    double key;
+    size_t index;
+};
+
+void sort_ranked(struct ranked *items, size_t count);
+
+void json_put_count(json_object *object, const char *key, uint64_t count);
+void json_put_share(json_object *object, const char *key, double share);
+void json_put_text(json_object *object, const char *key, const char *text);
+json_object *json_put_array(json_object *object, const char *key);
+json_object *json_add_object(json_object *array);
+/* Adds an object that identifies RECORD.  */
+json_object *json_add_function(json_object *array, const struct record *record);
+/* Prints and frees.  */
+void json_print(json_object *object);
+
+#endif
