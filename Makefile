@@ -100,7 +100,7 @@ $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT:%.c=$(OBJ)/%.o) $(PROFDB)
 demo: all
 	@examples/demo.sh '$(GCC)' $(TOOL) $(BUILD)/demo
 
-# SUITES picks some of the folders in testsuite/; RUNTESTFLAGS goes to DejaGnu.
+# SUITES picks some suites (see testsuite/run.sh); RUNTESTFLAGS goes to DejaGnu.
 check: all $(UNIT_TESTS)
 	@testsuite/packages.sh require '$(GCC)' check
 	@RUNTESTFLAGS='$(RUNTESTFLAGS)' testsuite/run.sh '$(GCC)' $(BUILD) $(SUITES)
