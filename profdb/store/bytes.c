@@ -59,6 +59,9 @@ uint64_t get_number(struct reader *reader)
     uint64_t number = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         uint64_t byte = get_word(reader, 1);
+        /* The tenth byte has room for one bit.  */
+        if (shift == 63 && byte > 1)
+            break;
         number |= (byte & 0x7f) << shift;
         if (byte < 0x80)
             return number;
