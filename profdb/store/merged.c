@@ -70,6 +70,12 @@ static bool crc_holds(const uint8_t *data, size_t size)
     return get_word(&tail, 4) == bytes_crc(data, size - 4);
 }
 
+/* It covers the position too: a whole entry in the wrong place would mislead a search.  */
+static uint32_t entry_check(const uint8_t *entry, uint64_t position)
+{
+    return bytes_crc(entry, ENTRY_SIZE - 4) ^ (uint32_t)position;
+}
+
 void merged_encode(struct writer *writer, struct profile *profile, uint64_t origin)
 {
     profile_sort(profile);
@@ -101,9 +107,10 @@ void merged_encode(struct writer *writer, struct profile *profile, uint64_t orig
         put_word(writer, *words.at[i], 8);
     put_crc(writer, start);
     for (uint64_t i = 0; i < header.n_entries; i++) {
+        size_t entry = writer->size;
         put_word(writer, index[i].key, 8);
         put_word(writer, index[i].offset, 8);
-        put_crc(writer, writer->size - 16);
+        put_word(writer, entry_check(writer->data + entry, i), 4);
     }
     put_bytes(writer, records.data, records.size);
     free(index);
@@ -150,7 +157,7 @@ static bool read_entry(const struct merged *merged, uint64_t position, struct en
     struct reader reader = reader_of(bytes, ENTRY_SIZE);
     entry->key = get_word(&reader, 8);
     entry->offset = get_word(&reader, 8);
-    return crc_holds(bytes, ENTRY_SIZE) ||
+    return get_word(&reader, 4) == entry_check(bytes, position) ||
            FAIL(error, "%s: damaged: the index fails its checksum", merged->path);
 }
 
