@@ -76,6 +76,14 @@ static unsigned resemblance(const struct graph *a, const struct graph *b)
     return common;
 }
 
+/* Units with nothing but main, or with all their code in included files, have equal sketches
+   and yet nothing in common.  */
+static unsigned agreement(const struct sketch *a, const struct sketch *b)
+{
+    static const struct sketch empty;
+    return sketch_agreement(a, &empty) == SKETCH_SIZE ? 0 : sketch_agreement(a, b);
+}
+
 static enum verdict judge(const struct search *search, const struct record *record)
 {
     const struct record *function = search->function;
@@ -94,7 +102,7 @@ static void rank_record(const struct search *search, const struct record *record
     const struct record *function = search->function;
     rank[BY_SAME_UNIT] = record->unit == function->unit && !(by_shape && record->unit == 0);
     rank[BY_SAME_CHECKSUM] = record->checksum == function->checksum;
-    rank[BY_AGREEMENT] = sketch_agreement(&record->sketch, &function->sketch);
+    rank[BY_AGREEMENT] = agreement(&record->sketch, &function->sketch);
     rank[BY_SAME_FILE] = strcmp(lbasename(record->file), lbasename(function->file)) == 0;
     rank[BY_RESEMBLANCE] =
         verdict == VERDICT_EXACT ? 0 : resemblance(&record->graph, &function->graph);
