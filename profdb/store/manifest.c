@@ -27,7 +27,7 @@ void manifest_encode(struct writer *writer, const struct manifest *manifest)
         const struct manifest_entry *entry = &manifest->entries[i];
         put_word(writer, entry->record, 8);
         put_word(writer, entry->fate, 1);
-        put_word(writer, (uint64_t)(entry->recovered * WHOLE_SHARE), 2);
+        put_word(writer, (uint64_t)(entry->recovered * WHOLE_SHARE + 0.5), 2);
     }
     put_word(writer, bytes_crc(writer->data + start, writer->size - start), 4);
 }
