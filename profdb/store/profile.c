@@ -4,8 +4,9 @@
 #include <libiberty.h>
 #include <stdlib.h>
 
-/* The hot functions are the heaviest that together hold this share of the weight.  */
-static const long double hot_share = 0.99L;
+/* The cold functions are the lightest that together hold at most one part in this many of the
+   weight.  The threshold is stored, so it is found in integers: every host must agree on it.  */
+static const uint64_t cold_parts = 100;
 
 static hashval_t hash_record(const void *record)
 {
@@ -79,33 +80,31 @@ void profile_sort(struct profile *profile)
         qsort(profile->records, profile->n_records, sizeof *profile->records, by_identity);
 }
 
-static int descending(const void *left, const void *right)
+static int ascending(const void *left, const void *right)
 {
     uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a < b) - (a > b);
+    return (a > b) - (a < b);
 }
 
 struct summary profile_summary(const struct profile *profile)
 {
     struct summary summary = {0};
     uint64_t *weights = XNEWVEC(uint64_t, profile->n_records);
-    long double total = 0;
     for (size_t i = 0; i < profile->n_records; i++) {
         const struct graph *graph = &profile->records[i].graph;
         weights[i] = graph_weight(graph);
-        total += weights[i];
         summary.weight = count_add(summary.weight, weights[i]);
         for (uint32_t b = 0; b < graph->n_blocks; b++)
             if (graph->blocks[b].count > summary.max_count)
                 summary.max_count = graph->blocks[b].count;
     }
 
-    qsort(weights, profile->n_records, sizeof *weights, descending);
-    long double covered = 0;
-    for (size_t i = 0; i < profile->n_records && covered < hot_share * total; i++) {
-        covered += weights[i];
-        summary.hot_weight = weights[i];
-    }
+    qsort(weights, profile->n_records, sizeof *weights, ascending);
+    size_t n_cold = 0;
+    uint64_t allowance = summary.weight / cold_parts;
+    while (n_cold < profile->n_records && weights[n_cold] <= allowance)
+        allowance -= weights[n_cold++];
+    summary.hot_weight = n_cold < profile->n_records ? weights[n_cold] : 0;
     free(weights);
     return summary;
 }
