@@ -5,7 +5,8 @@
 
 #include "plugin/untrained.h"
 
-namespace {
+namespace
+{
 
 /* GCC's counts have 61 bits, and it multiplies them by sizes and times.  A profile with larger
    counts is scaled down.  */
@@ -38,8 +39,8 @@ void set_probabilities(basic_block bb, const struct graph &counts, const flow_ma
     if (total == 0) {
         for (edge e : bb->succs)
             if (!e->probability.initialized_p())
-                e->probability = profile_probability::guessed_always().apply_scale(
-                    1, EDGE_COUNT(bb->succs));
+                e->probability =
+                    profile_probability::guessed_always().apply_scale(1, EDGE_COUNT(bb->succs));
         return;
     }
 

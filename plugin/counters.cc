@@ -84,7 +84,8 @@ static tree link_guard()
 {
     if (!flag_generate_lto || arguments.freestanding)
         return null_pointer_node;
-    tree guard = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(LINK_GUARD), char_type_node);
+    tree guard =
+        build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(LINK_GUARD), char_type_node);
     TREE_PUBLIC(guard) = DECL_EXTERNAL(guard) = TREE_ADDRESSABLE(guard) = 1;
     DECL_ARTIFICIAL(guard) = DECL_IGNORED_P(guard) = 1;
     SET_DECL_ASSEMBLER_NAME(guard, DECL_NAME(guard));

@@ -2,7 +2,7 @@
    and LTO or an optimize attribute would lose them.  One that the user gave is left alone.  */
 #include "plugin/plugin.h"
 
-#define IMPLY(option, value) \
+#define IMPLY(option, value)                                                                       \
     (void)(global_options_set.x_##option || (global_options.x_##option = (value)))
 
 /* What -O2 gives early inlining.  */

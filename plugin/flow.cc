@@ -6,15 +6,19 @@
 #include "plugin/source.h"
 #include "plugin/tree-hash.h"
 
-namespace {
+namespace
+{
 
 /* How many definitions back a test's operands are followed.  Deeper tells more tests apart, but
    lets more edits nearby change a test's hash.  */
 const unsigned test_depth = 3;
 
-class ssa_hasher final : public tree_hasher {
+class ssa_hasher final : public tree_hasher
+{
   public:
-    explicit ssa_hasher(unsigned depth) : m_depth(depth) {}
+    explicit ssa_hasher(unsigned depth) : m_depth(depth)
+    {
+    }
 
   private:
     uint64_t function_name(tree) override
@@ -31,7 +35,8 @@ class ssa_hasher final : public tree_hasher {
         uint64_t hash = hash_string(0, gimple_code_name[gimple_code(SSA_NAME_DEF_STMT(variable))]);
         if (SSA_NAME_IS_DEFAULT_DEF(variable))
             for (tree parameter = DECL_ARGUMENTS(current_function_decl);
-                 parameter && parameter != SSA_NAME_VAR(variable); parameter = DECL_CHAIN(parameter))
+                 parameter && parameter != SSA_NAME_VAR(variable);
+                 parameter = DECL_CHAIN(parameter))
                 hash++;
         return hash;
     }
@@ -81,8 +86,8 @@ uint32_t hash_test(gimple *stmt, bool constants)
             std::swap(a, b);
         return narrow(hash_word(hash_word(hash_code(normal.code), a), b));
     }
-    tree selector = is_a<gswitch *>(stmt) ? gimple_switch_index(as_a<gswitch *>(stmt))
-                                          : gimple_goto_dest(stmt);
+    tree selector =
+        is_a<gswitch *>(stmt) ? gimple_switch_index(as_a<gswitch *>(stmt)) : gimple_goto_dest(stmt);
     return narrow(hash_word(hash_code(SWITCH_EXPR), hasher.operand(selector, constants)));
 }
 
@@ -95,7 +100,8 @@ uint64_t hash_statement(gimple *stmt)
     return hash_word(hash_string(0, gimple_code_name[gimple_code(stmt)]), gimple_num_ops(stmt));
 }
 
-typedef std::map<uint64_t, std::pair<const source_function *, std::vector<uint32_t>>> inlined_blocks;
+typedef std::map<uint64_t, std::pair<const source_function *, std::vector<uint32_t>>>
+    inlined_blocks;
 
 /* Notes what STMT was inlined from, and returns where it stands in the function's own text.  */
 location_t trace_inlining(gimple *stmt, uint32_t block, inlined_blocks &inlined)
@@ -103,7 +109,8 @@ location_t trace_inlining(gimple *stmt, uint32_t block, inlined_blocks &inlined)
     location_t location = gimple_location(stmt);
     for (tree scope = gimple_block(stmt); scope && TREE_CODE(scope) == BLOCK;
          scope = BLOCK_SUPERCONTEXT(scope)) {
-        tree origin = inlined_function_outer_scope_p(scope) ? block_ultimate_origin(scope) : nullptr;
+        tree origin =
+            inlined_function_outer_scope_p(scope) ? block_ultimate_origin(scope) : nullptr;
         if (!origin || TREE_CODE(origin) != FUNCTION_DECL)
             continue;
         location = BLOCK_SOURCE_LOCATION(scope);
@@ -199,7 +206,8 @@ void read_arcs(basic_block bb, const std::vector<uint32_t> &numbers, std::vector
             arcs.emplace_back(arc, e);
     }
     std::sort(arcs.begin() + first, arcs.end(), [](const found_arc &a, const found_arc &b) {
-        return std::make_pair(a.first.label, a.first.to) < std::make_pair(b.first.label, b.first.to);
+        return std::make_pair(a.first.label, a.first.to) <
+               std::make_pair(b.first.label, b.first.to);
     });
 }
 

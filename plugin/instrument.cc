@@ -3,7 +3,8 @@
 #include "plugin/returns.h"
 #include "plugin/unit.h"
 
-namespace {
+namespace
+{
 
 /* The frequency of a function's entry, fine enough to rank the blocks that rarely run.  */
 const double entry_frequency = 1 << 20;
@@ -38,7 +39,8 @@ void weigh(struct graph *graph, const flow_map &map, const struct graph *earlier
         graph->blocks[b].count = earlier ? blend(estimate, earlier->blocks[b].count) : estimate;
     }
     for (uint32_t a = 0; a < graph->n_arcs; a++) {
-        double estimate = estimated_frequency(map.arcs[a]->src) * estimated_probability(map.arcs[a]);
+        double estimate =
+            estimated_frequency(map.arcs[a]->src) * estimated_probability(map.arcs[a]);
         graph->arcs[a].count = earlier ? blend(estimate, earlier->arcs[a].count) : estimate;
     }
 }
@@ -76,7 +78,7 @@ void insert(gimple_seq code, struct site site, edge arc, const flow_map &map)
     if (site.kind == SITE_BLOCK_END) {
         gimple_stmt_iterator end = gsi_last_bb(map.blocks[site.index]);
         if (gsi_end_p(end) || !stmt_ends_bb_p(gsi_stmt(end))) {
-            gsi_insert_seq_after(&end, code, GSI_SAME_STMT);
+            gsi_insert_seq_after(&end, code, GSI_CONTINUE_LINKING);
             return;
         }
     }

@@ -19,8 +19,9 @@ enum key {
     KEY_DISABLE
 };
 
-static const char *const keys[] = {"generate", "use",          "mode",  "values", "include", "exclude",
-                                   "counters", "freestanding", "stale", "cold",   "disable", NULL};
+static const char *const keys[] = {"generate", "use",     "mode",     "values",
+                                   "include",  "exclude", "counters", "freestanding",
+                                   "stale",    "cold",    "disable",  NULL};
 
 /* The values that a key takes, in the order of their enumeration.  */
 static const char *const *const choices[ARRAY_SIZE(keys)] = {
@@ -77,8 +78,10 @@ static bool take_list(struct options *options, enum key key, const char *list, c
 static bool take_database(const char **slot, const char *key, const char *path, char **error)
 {
     if (*slot && strcmp(*slot, path) != 0)
-        return FAIL(error, "%s= names both %s and %s; a build has one database, and "
-                    "'arcprof merge' makes one of several", key, *slot, path);
+        return FAIL(error,
+                    "%s= names both %s and %s; a build has one database, and "
+                    "'arcprof merge' makes one of several",
+                    key, *slot, path);
     *slot = path;
     return true;
 }

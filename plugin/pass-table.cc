@@ -1,7 +1,8 @@
 /* Where the plugin's passes go in GCC's pipeline, and why.  */
 #include "plugin/plugin.h"
 
-namespace {
+namespace
+{
 
 struct pass_entry {
     const char *name; /* With a star, it has no dump.  */
@@ -11,9 +12,12 @@ struct pass_entry {
     const char *reference;
 };
 
-template <class base> class table_pass : public base {
+template <class base> class table_pass : public base
+{
   public:
-    table_pass(const pass_data &data, unsigned (*run)()) : base(data, g), m_run(run) {}
+    table_pass(const pass_data &data, unsigned (*run)()) : base(data, g), m_run(run)
+    {
+    }
 
     unsigned execute(function *) override
     {
@@ -67,8 +71,7 @@ void register_passes()
 
         /* As late as GIMPLE allows: until then counters look like plain variables, which loop
            optimisers keep in registers, and inlining copies no entry checks.  */
-        {"arcprof_threads", GIMPLE_PASS, count_per_thread, PASS_POS_INSERT_BEFORE,
-         "optimized"},
+        {"arcprof_threads", GIMPLE_PASS, count_per_thread, PASS_POS_INSERT_BEFORE, "optimized"},
     };
     for (const pass_entry &entry : table)
         register_entry(entry);

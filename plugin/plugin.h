@@ -19,7 +19,8 @@ extern "C" {
 const char *const plugin_name = "arcprof";
 
 /* Gives a variable of GCC's another value for a scope.  */
-template <class type> class temporary_value {
+template <class type> class temporary_value
+{
   public:
     temporary_value(type &variable, type value) : m_variable(variable), m_saved(variable)
     {

@@ -9,7 +9,8 @@ class mkdeps;
 extern cpp_reader *parse_in __attribute__((weak));
 extern void deps_add_dep(mkdeps *, const char *) __attribute__((weak));
 
-namespace {
+namespace
+{
 
 void add_dependencies(const database &profile)
 {
@@ -22,7 +23,8 @@ void add_dependencies(const database &profile)
 void mention_file(const char *name)
 {
     auto file_change = cpp_get_callbacks(parse_in)->file_change;
-    file_change(parse_in, linemap_check_ordinary(linemap_add(line_table, LC_ENTER, 0, xstrdup(name), 1)));
+    file_change(parse_in,
+                linemap_check_ordinary(linemap_add(line_table, LC_ENTER, 0, xstrdup(name), 1)));
     file_change(parse_in, linemap_check_ordinary(linemap_add(line_table, LC_LEAVE, 0, nullptr, 0)));
 }
 
@@ -31,7 +33,8 @@ void mention_file(const char *name)
 void mention_profile(const database &profile)
 {
     char digest[64];
-    snprintf(digest, sizeof digest, profile.live ? "arcprof live profile %016" PRIx64 : "<arcprof profile %016" PRIx64 ">",
+    snprintf(digest, sizeof digest,
+             profile.live ? "arcprof live profile %016" PRIx64 : "<arcprof profile %016" PRIx64 ">",
              profile.merged.digest);
     mention_file(digest);
     for (size_t i = 0; i < profile.inputs.count; i++)

@@ -4,7 +4,8 @@
 
 #include "plugin/plugin.h"
 
-class return_analysis {
+class return_analysis
+{
   public:
     return_analysis();
 

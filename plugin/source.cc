@@ -8,7 +8,8 @@
 
 #include "plugin/tree-hash.h"
 
-namespace {
+namespace
+{
 
 std::map<uint64_t, source_function> sources;
 std::map<unsigned, const source_function *> origins; /* By DECL_UID.  */
@@ -19,7 +20,8 @@ struct arm {
     std::vector<tree> passed; /* Those constants.  */
 };
 
-class source_hasher final : tree_hasher {
+class source_hasher final : tree_hasher
+{
   public:
     struct source run(tree decl);
 

@@ -6,7 +6,8 @@
 
 #include <libiberty/demangle.h>
 
-namespace {
+namespace
+{
 
 struct edit {
     std::string name;
@@ -60,8 +61,9 @@ void report(const edit &edit, const struct summary &summary)
         exchange_werror(werror);
     } else if (dump_enabled_p()) {
         /* As "optimized", which is the one kind that a plain -fopt-info shows.  */
-        dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, dump_user_location_t::from_location_t(edit.location),
-                        "%s [arcprof]\n", text);
+        dump_printf_loc(MSG_OPTIMIZED_LOCATIONS,
+                        dump_user_location_t::from_location_t(edit.location), "%s [arcprof]\n",
+                        text);
     }
     free(text);
     free(demangled);

@@ -8,7 +8,8 @@
    a thread's first in the module checks the delta, and attaches the thread if it is zero.  */
 #include "plugin/counters.h"
 
-namespace {
+namespace
+{
 
 tree delta_decl;
 
@@ -39,8 +40,8 @@ gassign *load_delta()
 /* Calls an entry of the runtime that preserves every register, stepping over the red zone.  */
 gimple *build_preserving_call(const char *entry)
 {
-    std::string text = std::string("{leaq -128(%%rsp), %%rsp|lea rsp, [rsp-128]}\n\tcall ") + entry +
-                       "\n\t{leaq 128(%%rsp), %%rsp|lea rsp, [rsp+128]}";
+    std::string text = std::string("{leaq -128(%%rsp), %%rsp|lea rsp, [rsp-128]}\n\tcall ") +
+                       entry + "\n\t{leaq 128(%%rsp), %%rsp|lea rsp, [rsp+128]}";
     vec<tree, va_gc> *clobbers = nullptr;
     vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
     gasm *call = gimple_build_asm_vec(text.c_str(), nullptr, nullptr, clobbers, nullptr);
@@ -66,15 +67,15 @@ void insert_entry_check(cgraph_node *node)
 {
     basic_block check = split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
     gimple_stmt_iterator end = gsi_last_bb(check);
-    if (target_is_x86_64() && !flag_shlib && node->call_for_symbol_and_aliases(is_ifunc, nullptr, true))
+    if (target_is_x86_64() && !flag_shlib &&
+        node->call_for_symbol_and_aliases(is_ifunc, nullptr, true))
         gsi_insert_after(&end, build_preserving_call("__arcprof_before_resolver"), GSI_NEW_STMT);
     gassign *delta = load_delta();
     gsi_insert_after(&end, delta, GSI_NEW_STMT);
 
-    gcond *is_new = gimple_build_cond(EQ_EXPR, gimple_assign_lhs(delta), size_zero_node, NULL_TREE,
-                                      NULL_TREE);
-    basic_block slow =
-        insert_cond_bb(check, delta, is_new, profile_probability::very_unlikely());
+    gcond *is_new =
+        gimple_build_cond(EQ_EXPR, gimple_assign_lhs(delta), size_zero_node, NULL_TREE, NULL_TREE);
+    basic_block slow = insert_cond_bb(check, delta, is_new, profile_probability::very_unlikely());
     end = gsi_last_bb(slow);
     gsi_insert_after(&end, build_attach(), GSI_NEW_STMT);
 }
@@ -92,7 +93,8 @@ tree counters_in(tree expression)
 
 /* Rewrites the counters of one block, with one load of the delta for each stretch between calls.
    A call may change the delta: by fork, or by moving a fibre to another thread.  */
-class rebaser {
+class rebaser
+{
   public:
     tree rebase(tree expression, tree counters, gimple_seq *before)
     {
@@ -125,7 +127,8 @@ class rebaser {
     static tree substitute(tree *part, int *descend, void *self_)
     {
         const rebaser *self = static_cast<rebaser *>(self_);
-        bool is_address = TREE_CODE(*part) == ADDR_EXPR && TREE_OPERAND(*part, 0) == self->m_counters;
+        bool is_address =
+            TREE_CODE(*part) == ADDR_EXPR && TREE_OPERAND(*part, 0) == self->m_counters;
         if (is_address || *part == self->m_counters) {
             *part = is_address ? self->m_base : build_simple_mem_ref(self->m_base);
             *descend = 0;
@@ -236,7 +239,8 @@ unsigned count_per_thread()
     /* A local function is only ever called directly, by one that has made the check.  */
     cgraph_node *node = cgraph_node::get(current_function_decl);
     bool resolves = node->call_for_symbol_and_aliases(is_ifunc, nullptr, true);
-    bool checks = !node->local && (found.counts || (arguments.generate && (found.calls_local || resolves)));
+    bool checks =
+        !node->local && (found.counts || (arguments.generate && (found.calls_local || resolves)));
     if (checks)
         insert_entry_check(node);
     if (!checks && !found.counts)

@@ -77,7 +77,8 @@ uint64_t tree_hasher::operation(const gassign *assign, bool constants)
         return first;
     uint64_t second = operand(gimple_assign_rhs2(assign), constants);
     /* GCC orders these operands by their SSA versions.  */
-    if (first > second && (commutative_tree_code(code) || TREE_CODE_CLASS(code) == tcc_comparison)) {
+    if (first > second &&
+        (commutative_tree_code(code) || TREE_CODE_CLASS(code) == tcc_comparison)) {
         std::swap(first, second);
         code = commutative_tree_code(code) ? code : swap_tree_comparison(code);
     }

@@ -5,7 +5,8 @@
 
 #include "plugin/plugin.h"
 
-class tree_hasher {
+class tree_hasher
+{
   public:
     /* Without CONSTANTS, all constants hash alike, other than those that select a part of an
        object.  */

@@ -39,7 +39,8 @@ static uint64_t unit_digest()
     symtab_node *symbol;
     FOR_EACH_DEFINED_SYMBOL (symbol) {
         tree decl = symbol->decl;
-        if (TREE_PUBLIC(decl) && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) && !DECL_ARTIFICIAL(decl))
+        if (TREE_PUBLIC(decl) && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) &&
+            !DECL_ARTIFICIAL(decl))
             digest += name_hash(assembler_name(decl));
     }
     /* A unit that only registers itself from a constructor has no such name.  */

@@ -5,7 +5,8 @@
 #include "plugin/flow.h"
 
 /* Makes NODE the current function for a scope.  */
-class function_scope {
+class function_scope
+{
   public:
     explicit function_scope(cgraph_node *node)
     {
@@ -19,7 +20,8 @@ class function_scope {
 };
 
 /* The vectors run in parallel, with an item for each function that can be profiled.  */
-class unit {
+class unit
+{
   public:
     unit();
     ~unit();

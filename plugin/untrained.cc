@@ -11,7 +11,8 @@
    If an LTO link lacks the plugin, token counts are merely cold.  */
 #include "plugin/untrained.h"
 
-namespace {
+namespace
+{
 
 /* GCC never takes a count of 1 for hot.  */
 const gcov_type lowest_hot_count = 2;
@@ -64,7 +65,8 @@ void choose_threshold(const opt_pass *pass)
 
 bool may_be_token(profile_count count)
 {
-    return count.initialized_p() && count.quality() == GUESSED && count.to_gcov_type() <= greatest_token;
+    return count.initialized_p() && count.quality() == GUESSED &&
+           count.to_gcov_type() <= greatest_token;
 }
 
 /* A token count lies behind arcs that training never took.  */
@@ -107,8 +109,8 @@ void before_pass(void *pass_, void *)
     if (!profile_info)
         return;
     choose_threshold(pass);
-    if (!cfun || !cfun->cfg || !cfun->after_inlining || profile_status_for_fn(cfun) != PROFILE_READ ||
-        !(cfun->curr_properties & PROP_cfg))
+    if (!cfun || !cfun->cfg || !cfun->after_inlining ||
+        profile_status_for_fn(cfun) != PROFILE_READ || !(cfun->curr_properties & PROP_cfg))
         return;
     restore_token_counts();
     /* Passes divide counts, and round the small ones away.  */

@@ -5,7 +5,8 @@
 #include "plugin/tree-hash.h"
 #include "plugin/untrained.h"
 
-namespace {
+namespace
+{
 
 /* Returns the share of the old record's weight that was used, or a negative number if the function
    keeps GCC's estimates.  */
@@ -15,7 +16,8 @@ double apply_matched(struct record *function, const flow_map &map, const struct 
     for (edge arc : map.arcs)
         estimates.push_back(estimated_probability(arc));
     std::unique_ptr<bool[]> guessed(new bool[function->graph.n_blocks]());
-    match_result result = match_counts(&old.graph, &function->graph, estimates.data(), guessed.get());
+    match_result result =
+        match_counts(&old.graph, &function->graph, estimates.data(), guessed.get());
     if (!result.usable)
         return -1;
     annotate_function(function->graph, map, guessed.get());

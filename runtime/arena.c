@@ -85,7 +85,8 @@ static int fill(void *mapping, const struct arcprof_raw_header *header)
 static int write_arena(int fd, const struct arcprof_raw_header *header)
 {
     struct arena_layout at = arena_layout(header);
-    int cause = ftruncate(fd, (off_t)at.size) == 0 ? posix_fallocate(fd, 0, (off_t)at.areas) : errno;
+    int cause =
+        ftruncate(fd, (off_t)at.size) == 0 ? posix_fallocate(fd, 0, (off_t)at.areas) : errno;
     if (!cause)
         cause = posix_fallocate(fd, (off_t)(at.areas + AREA_FIRST_SLOT * at.area_size),
                                 (off_t)at.area_size);

@@ -20,8 +20,8 @@ _Thread_local uintptr_t __arcprof_delta;
 
 static struct {
     _Atomic bool started;
-    _Atomic bool ran_early; /* Code ran before the start, and counted in the module's own data.  */
-    _Atomic uintptr_t lock; /* The thread that holds it.  */
+    _Atomic bool ran_early;  /* Code ran before the start, and counted in the module's own data.  */
+    _Atomic uintptr_t lock;  /* The thread that holds it.  */
     _Atomic unsigned status; /* enum module_status.  */
 
     bool is_library, uses_segment, exclusive, ended;

@@ -83,16 +83,16 @@ __attribute__((used, target("general-regs-only"))) static void attach_keeping_ve
 
 /* NAME calls FUNCTION and changes no register but the flags.  Its caller has moved the stack
    pointer down past the 128 bytes of its red zone, which the unwind information allows for.  */
-#define PRESERVING_ENTRY(name, function) \
-    __asm__(".pushsection .text\n" \
-            ".globl " name "\n.hidden " name "\n.type " name ", @function\n" name ":\n" \
-            ".cfi_startproc\n.cfi_def_cfa_offset 136\n.cfi_offset %rip, -136\n" \
-            "pushq %rbp\n.cfi_def_cfa_offset 144\n.cfi_offset %rbp, -144\n" \
-            "movq %rsp, %rbp\n.cfi_def_cfa_register %rbp\n" \
-            ".irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11\npushq %\\r\n.endr\n" \
-            "andq $-16, %rsp\ncall " function "\nleaq -72(%rbp), %rsp\n" \
-            ".irp r, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax\npopq %\\r\n.endr\n" \
-            "popq %rbp\n.cfi_def_cfa %rsp, 136\nret\n" \
+#define PRESERVING_ENTRY(name, function)                                                           \
+    __asm__(".pushsection .text\n"                                                                 \
+            ".globl " name "\n.hidden " name "\n.type " name ", @function\n" name ":\n"            \
+            ".cfi_startproc\n.cfi_def_cfa_offset 136\n.cfi_offset %rip, -136\n"                    \
+            "pushq %rbp\n.cfi_def_cfa_offset 144\n.cfi_offset %rbp, -144\n"                        \
+            "movq %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"                                        \
+            ".irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11\npushq %\\r\n.endr\n"               \
+            "andq $-16, %rsp\ncall " function "\nleaq -72(%rbp), %rsp\n"                           \
+            ".irp r, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax\npopq %\\r\n.endr\n"                \
+            "popq %rbp\n.cfi_def_cfa %rsp, 136\nret\n"                                             \
             ".cfi_endproc\n.size " name ", . - " name "\n.popsection")
 
 PRESERVING_ENTRY("__arcprof_attach_preserving", "attach_keeping_vectors");

@@ -15,7 +15,7 @@ extern arcprof_u64 arcprof_counters[] ARCPROF_BOUND("__start_" ARCPROF_COUNTERS_
 extern arcprof_u64 arcprof_counters_end[] ARCPROF_BOUND("__stop_" ARCPROF_COUNTERS_SECTION);
 
 /* Through integers: the compiler takes the two bounds for separate objects.  */
-#define ARCPROF_DISTANCE(from, to) \
+#define ARCPROF_DISTANCE(from, to)                                                                 \
     (((__UINTPTR_TYPE__)(to) - (__UINTPTR_TYPE__)(from)) / sizeof *(from))
 #define ARCPROF_N_UNITS ARCPROF_DISTANCE(arcprof_units, arcprof_units_end)
 #define ARCPROF_N_COUNTERS ARCPROF_DISTANCE(arcprof_counters, arcprof_counters_end)

@@ -28,12 +28,12 @@ enum arcprof_command {
 /* The plugin is loaded.  Under use= it deletes the calls of these two functions, once it has
    recognised their callers.  */
 #define ARCPROF_CALL(call) call
-#define ARCPROF_WRAPPER \
+#define ARCPROF_WRAPPER                                                                            \
     static __inline__ __attribute__((__always_inline__, __no_profile_instrument_function__))
 
 #ifdef __ARCPROF_FREESTANDING__
 #include "arcprof-module.h"
-#define ARCPROF_ENTRY \
+#define ARCPROF_ENTRY                                                                              \
     static __attribute__((__noipa__, __unused__, __nothrow__, __no_profile_instrument_function__))
 extern void arcprof_cannot_pause(void)
     __attribute__((__error__("a freestanding build cannot pause or resume counting")));
