@@ -22,7 +22,8 @@ bool is_thread_counters(tree decl);
 /* Whether the hardware adds the distance, as the base of %gs.  */
 bool is_in_segment(tree counters);
 
-/* Whether the code may go into a shared library.  */
+/* Whether the code will go into a shared library, and whether it may.  */
+bool links_shared_library();
 bool may_be_shared();
 
 #endif

@@ -67,7 +67,7 @@ void insert_entry_check(cgraph_node *node)
 {
     basic_block check = split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
     gimple_stmt_iterator end = gsi_last_bb(check);
-    if (target_is_x86_64() && !flag_shlib &&
+    if (target_is_x86_64() && !links_shared_library() &&
         node->call_for_symbol_and_aliases(is_ifunc, nullptr, true))
         gsi_insert_after(&end, build_preserving_call("__arcprof_before_resolver"), GSI_NEW_STMT);
     gassign *delta = load_delta();
@@ -145,7 +145,7 @@ struct survey {
 
 void note_counters(tree counters, survey *found)
 {
-    if (is_in_segment(counters) && may_be_shared() && !seen_error())
+    if (is_in_segment(counters) && links_shared_library() && !seen_error())
         fail("code that was instrumented for an executable cannot go into a shared library; "
              "compile it with -fPIC");
     found->counts = true;
