@@ -33,7 +33,10 @@ static bool is_dump(const struct raw *raw)
 bool raw_has_magic(const struct mapping *mapping)
 {
     struct reader reader = reader_of(mapping->data, mapping->size);
-    return get_word(&reader, 8) == ARCPROF_RAW_MAGIC;
+    for (unsigned i = 0; i < 8 && reader_left(&reader); i++)
+        if (get_word(&reader, 1) != (ARCPROF_RAW_MAGIC >> 8 * i & 0xff))
+            return false;
+    return true;
 }
 
 static bool verify_header(const struct raw *raw, char **error)
@@ -41,7 +44,7 @@ static bool verify_header(const struct raw *raw, char **error)
     const struct arcprof_raw_header *header = header_of(raw);
     const char *path = raw->path;
     size_t size = raw->mapping.size;
-    if (size >= sizeof header->magic && !raw_has_magic(&raw->mapping))
+    if (!raw_has_magic(&raw->mapping))
         return FAIL(error, "%s: not an arcprof raw file, or its first bytes are damaged", path);
     if (size < sizeof *header)
         return FAIL(error, "%s: cut short: its %zu bytes do not hold a header", path, size);

@@ -10,6 +10,7 @@ struct raw {
     struct mapping mapping;
 };
 
+/* Also true of a file that was cut short inside its magic.  */
 bool raw_has_magic(const struct mapping *mapping);
 
 /* Verifies the header and the size.  */
