@@ -3,12 +3,18 @@
 #include "runtime/include/arcprof-raw.h"
 
 /* With a space, so that no source can spell it.  LTO carries it to the link.  */
-static const char thread_counters_attribute[] = "arcprof counters";
+static const char counters_attribute[] = "arcprof counters";
 
-bool is_thread_counters(tree decl)
+tree counters_in(tree expression)
 {
-    return VAR_P(decl) && DECL_ARTIFICIAL(decl) &&
-           lookup_attribute(thread_counters_attribute, DECL_ATTRIBUTES(decl));
+    if (!expression)
+        return NULL_TREE;
+    if (TREE_CODE(expression) == ADDR_EXPR)
+        expression = TREE_OPERAND(expression, 0);
+    tree base = get_base_address(expression);
+    bool found = base && VAR_P(base) && DECL_ARTIFICIAL(base) &&
+                 lookup_attribute(counters_attribute, DECL_ATTRIBUTES(base));
+    return found ? base : NULL_TREE;
 }
 
 bool is_in_segment(tree counters)
@@ -63,10 +69,9 @@ tree define_counters(unsigned n_counters)
     tree type = build_array_type_nelts(build_qualified_type(uint64_type_node, qualifiers),
                                        MAX(n_counters, 1));
     tree counters = declare_static("__arcprof_counters", type, ARCPROF_COUNTERS_SECTION);
-    /* No pointer of the program's reaches it, so a loop without calls may keep it in registers.  */
+    /* No pointer of the program's reaches it, so counting disturbs none of the program's data.  */
     DECL_NONALIASED(counters) = 1;
-    if (!arguments.freestanding)
-        add_attribute(counters, thread_counters_attribute);
+    add_attribute(counters, counters_attribute);
     varpool_node::finalize_decl(counters);
     return counters;
 }

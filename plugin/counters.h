@@ -17,8 +17,8 @@
 tree define_counters(unsigned n_counters);
 void define_descriptor(tree counters, unsigned n_counters, struct writer *records);
 
-/* Whether DECL is some unit's array of counters, in a hosted program.  */
-bool is_thread_counters(tree decl);
+/* The array of counters that EXPRESSION is a part of, or points into; or null.  */
+tree counters_in(tree expression);
 /* Whether the hardware adds the distance, as the base of %gs.  */
 bool is_in_segment(tree counters);
 

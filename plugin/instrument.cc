@@ -1,5 +1,6 @@
 /* generate=: plan every function's counters, then insert them.  */
 #include "plugin/counters.h"
+#include "plugin/increments.h"
 #include "plugin/returns.h"
 #include "plugin/unit.h"
 
@@ -55,17 +56,10 @@ bool find_earlier_counts(unit &unit, struct database *database)
     return false;
 }
 
-gimple_seq build_increment(tree counters, unsigned index)
+tree counter_at(tree counters, unsigned index)
 {
-    tree counter = build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(counters)), counters, size_int(index),
-                          NULL_TREE, NULL_TREE);
-    tree before = make_ssa_name(uint64_type_node), after = make_ssa_name(uint64_type_node);
-    gimple_seq code = nullptr;
-    gimple_seq_add_stmt_without_update(&code, gimple_build_assign(before, counter));
-    gimple_seq_add_stmt_without_update(
-        &code, gimple_build_assign(after, PLUS_EXPR, before, build_one_cst(uint64_type_node)));
-    gimple_seq_add_stmt_without_update(&code, gimple_build_assign(unshare_expr(counter), after));
-    return code;
+    return build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(counters)), counters, size_int(index), NULL_TREE,
+                  NULL_TREE);
 }
 
 void insert(gimple_seq code, struct site site, edge arc, const flow_map &map)
@@ -97,8 +91,8 @@ void insert_counters(const struct record &record, const flow_map &map, const str
         uint32_t link = plan.links[i];
         struct site site = plan_site(&record.graph, &adjacency, link);
         n_transitions += site.kind == SITE_TRANSITION;
-        insert(build_increment(counters, first + i), site,
-               link < map.arcs.size() ? map.arcs[link] : nullptr, map);
+        insert(build_increment(counter_at(counters, first + i), build_one_cst(uint64_type_node)),
+               site, link < map.arcs.size() ? map.arcs[link] : nullptr, map);
     }
     gsi_commit_edge_inserts();
     adjacency_free(&adjacency);

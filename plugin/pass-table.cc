@@ -69,8 +69,12 @@ void register_passes()
         {"arcprof", SIMPLE_IPA_PASS, arguments.use ? annotate_unit : instrument_unit,
          PASS_POS_REPLACE, "profile"},
 
-        /* As late as GIMPLE allows: until then counters look like plain variables, which loop
-           optimisers keep in registers, and inlining copies no entry checks.  */
+        /* After inlining has taken calls out of loops, and before unrolling copies counters.  */
+        {"arcprof_loops", GIMPLE_PASS, count_loops_in_registers, PASS_POS_INSERT_BEFORE,
+         "cunrolli"},
+
+        /* As late as GIMPLE allows: until then counters are variables that alias nothing, and
+           inlining copies no entry checks.  */
         {"arcprof_threads", GIMPLE_PASS, count_per_thread, PASS_POS_INSERT_BEFORE, "optimized"},
     };
     for (const pass_entry &entry : table)

@@ -47,10 +47,11 @@ void adjust_flags();
 /* pass-table.cc */
 void register_passes();
 
-/* source.cc, instrument.cc, use.cc and threads.cc: the passes.  */
+/* source.cc, instrument.cc, use.cc, loop-counters.cc and threads.cc: the passes.  */
 unsigned note_source();
 unsigned instrument_unit();
 unsigned annotate_unit();
+unsigned count_loops_in_registers();
 unsigned count_per_thread();
 void register_thread_callbacks();
 

@@ -7,6 +7,7 @@
    A new thread's delta is zero, and it inherits its parent's %gs.  So every function that can be
    a thread's first in the module checks the delta, and attaches the thread if it is zero.  */
 #include "plugin/counters.h"
+#include "plugin/increments.h"
 
 namespace
 {
@@ -78,17 +79,6 @@ void insert_entry_check(cgraph_node *node)
     basic_block slow = insert_cond_bb(check, delta, is_new, profile_probability::very_unlikely());
     end = gsi_last_bb(slow);
     gsi_insert_after(&end, build_attach(), GSI_NEW_STMT);
-}
-
-/* The array of counters that EXPRESSION is a part of, or points into; or null.  */
-tree counters_in(tree expression)
-{
-    if (!expression)
-        return NULL_TREE;
-    if (TREE_CODE(expression) == ADDR_EXPR)
-        expression = TREE_OPERAND(expression, 0);
-    tree base = get_base_address(expression);
-    return base && is_thread_counters(base) ? base : NULL_TREE;
 }
 
 /* Rewrites the counters of one block, with one load of the delta for each stretch between calls.
@@ -188,13 +178,16 @@ void rewrite_block(basic_block bb, survey *found)
             continue;
         }
         for (unsigned k = 0; !is_gimple_debug(stmt) && k < gimple_num_ops(stmt); k++) {
-            tree counters = counters_in(gimple_op(stmt, k));
+            tree *operand = gimple_op_ptr(stmt, k);
+            if (is_a<gasm *>(stmt))
+                operand = &TREE_VALUE(*operand);
+            tree counters = counters_in(*operand);
             if (counters)
                 note_counters(counters, found);
             if (!counters || is_in_segment(counters))
                 continue;
             gimple_seq before = nullptr;
-            gimple_set_op(stmt, k, rebaser.rebase(gimple_op(stmt, k), counters, &before));
+            *operand = rebaser.rebase(*operand, counters, &before);
             if (gimple_assign_single_p(stmt))
                 gimple_assign_set_rhs_code(stmt, TREE_CODE(gimple_assign_rhs1(stmt)));
             gsi_insert_seq_before(&i, before, GSI_SAME_STMT);
@@ -210,12 +203,6 @@ void rewrite_block(basic_block bb, survey *found)
     }
 }
 
-/* Even under use=, an LTO link may be given instrumented objects.  */
-bool is_needed()
-{
-    return arguments.generate ? !arguments.freestanding : in_lto_p;
-}
-
 void define_link_guard(void *, void *)
 {
     if (asm_out_file && (in_lto_p || (flag_generate_lto && arguments.generate)))
@@ -226,7 +213,11 @@ void define_link_guard(void *, void *)
 
 unsigned count_per_thread()
 {
-    if (!is_needed() || lookup_attribute("naked", DECL_ATTRIBUTES(current_function_decl)))
+    /* Even under use=, an LTO link may be given instrumented objects.  */
+    if (!arguments.generate && !in_lto_p)
+        return 0;
+    fuse_increments();
+    if (arguments.freestanding || lookup_attribute("naked", DECL_ATTRIBUTES(current_function_decl)))
         return 0;
     survey found;
     basic_block bb;
