@@ -70,7 +70,10 @@ static gasm *build_x86_add(const increment &increment)
     vec_safe_push(inputs, asm_operand("m", counter));
     vec_safe_push(inputs, asm_operand("er", increment.amount));
     const char *text = integer_onep(increment.amount) ? "inc{q}\t%0" : "add{q}\t{%2, %0|%0, %2}";
-    return gimple_build_asm_vec(text, inputs, outputs, nullptr, nullptr);
+    gasm *add = gimple_build_asm_vec(text, inputs, outputs, nullptr, nullptr);
+    /* Else the scheduler may move it past a load that traps.  */
+    gimple_asm_set_volatile(add, cfun->can_throw_non_call_exceptions);
+    return add;
 }
 
 void fuse_increments()

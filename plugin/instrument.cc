@@ -2,6 +2,7 @@
 #include "plugin/counters.h"
 #include "plugin/increments.h"
 #include "plugin/returns.h"
+#include "plugin/tail-calls.h"
 #include "plugin/unit.h"
 
 namespace
@@ -56,6 +57,28 @@ bool find_earlier_counts(unit &unit, struct database *database)
     return false;
 }
 
+/* Opens the blocks that control may leave part-way, and chooses the counters.  */
+void plan_function(struct plan *plan, struct graph *graph, const flow_map &map,
+                   return_analysis &returns)
+{
+    hash_set<basic_block> after_tail_call;
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < graph->n_blocks; b++) {
+        basic_block bb = map.blocks[b];
+        gcall *tail_call = find_tail_call(bb);
+        if (returns.is_open(cfun, bb, tail_call))
+            graph->blocks[b].flags |= BLOCK_OPEN_END;
+        while (tail_call && single_succ_p(bb) && !after_tail_call.add(single_succ(bb)))
+            bb = single_succ(bb);
+    }
+    /* Their arcs lead straight to the exit, so the tree has room for them all.  */
+    std::vector<struct arc> arcs(graph->arcs, graph->arcs + graph->n_arcs);
+    for (uint32_t a = 0; a < graph->n_arcs; a++)
+        if (after_tail_call.contains(map.arcs[a]->src))
+            graph->arcs[a].flags |= ARC_UNSPLITTABLE;
+    plan_counters(plan, graph);
+    std::copy(arcs.begin(), arcs.end(), graph->arcs);
+}
+
 tree counter_at(tree counters, unsigned index)
 {
     return build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(counters)), counters, size_int(index), NULL_TREE,
@@ -70,6 +93,11 @@ void insert(gimple_seq code, struct site site, edge arc, const flow_map &map)
         return;
     }
     if (site.kind == SITE_BLOCK_END) {
+        if (gcall *call = find_tail_call(map.blocks[site.index])) {
+            gimple_stmt_iterator before = gsi_for_stmt(call);
+            gsi_insert_seq_before(&before, code, GSI_SAME_STMT);
+            return;
+        }
         gimple_stmt_iterator end = gsi_last_bb(map.blocks[site.index]);
         if (gsi_end_p(end) || !stmt_ends_bb_p(gsi_stmt(end))) {
             gsi_insert_seq_after(&end, code, GSI_CONTINUE_LINKING);
@@ -140,13 +168,10 @@ unsigned instrument_unit()
         function_scope scope(unit.nodes[i]);
         struct record *record = &unit.records[i];
         const finding &earlier = unit.findings[i];
-        for (uint32_t b = GRAPH_FIRST_BLOCK; b < record->graph.n_blocks; b++)
-            if (returns.is_open(cfun, unit.maps[i].blocks[b]))
-                record->graph.blocks[b].flags |= BLOCK_OPEN_END;
         bool measured = has_earlier && earlier.verdict == VERDICT_EXACT &&
                         graph_weight(&earlier.record.graph) > 0;
         weigh(&record->graph, unit.maps[i], measured ? &earlier.record.graph : nullptr);
-        plan_counters(&plans[i], &record->graph);
+        plan_function(&plans[i], &record->graph, unit.maps[i], returns);
         record->n_counters = plans[i].n_counters;
         n_counters += plans[i].n_counters;
         record_encode(&records, record, &plans[i]);

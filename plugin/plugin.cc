@@ -27,12 +27,32 @@ static bool suits(const plugin_gcc_version *running, const char *path)
     return false;
 }
 
+/* GCC records its options in debugging information and LTO objects.  With no path among them,
+   the same sources and profile give the same object wherever they are built.  */
+static void hide_from_record(cl_decoded_option *option)
+{
+    option->opt_index = OPT_SPECIAL_ignore;
+}
+
+/* From the command line itself: GCC shortens a value for each '=' in it, which a path may hold. */
 static void parse_arguments(const plugin_name_args *plugin)
 {
     char *error = nullptr;
-    for (int i = 0; i < plugin->argc; i++)
-        if (!options_parse(&arguments, plugin->argv[i].key, plugin->argv[i].value, &error))
+    std::string prefix = std::string(plugin->base_name) + "-";
+    for (unsigned i = 0; i < save_decoded_options_count; i++) {
+        cl_decoded_option &option = save_decoded_options[i];
+        if (option.opt_index == OPT_fplugin_ && strcmp(option.arg, plugin->full_name) == 0)
+            hide_from_record(&option);
+        if (option.opt_index != OPT_fplugin_arg_ ||
+            strncmp(option.arg, prefix.c_str(), prefix.size()) != 0)
+            continue;
+        const char *text = option.arg + prefix.size(), *equals = strchr(text, '=');
+        std::string key(text, strcspn(text, "="));
+        if (!options_parse(&arguments, key.c_str(), equals ? equals + 1 : nullptr, &error))
             fail(error);
+        if (key == "use" || key == "generate")
+            hide_from_record(&option);
+    }
     if (!options_finish(&arguments, &error))
         fail(error);
 }

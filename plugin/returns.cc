@@ -32,10 +32,10 @@ bool return_analysis::may_not_finish(function *fun, gimple *stmt)
     return !callee || !fndecl_built_in_p(callee) || !(flags & ECF_LEAF) || !(flags & ECF_NOTHROW);
 }
 
-bool return_analysis::is_open(function *fun, basic_block bb)
+bool return_analysis::is_open(function *fun, basic_block bb, const gimple *ignored)
 {
     for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))
-        if (may_not_finish(fun, gsi_stmt(i)))
+        if (gsi_stmt(i) != ignored && may_not_finish(fun, gsi_stmt(i)))
             return true;
     return false;
 }

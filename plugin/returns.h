@@ -9,8 +9,8 @@ class return_analysis
   public:
     return_analysis();
 
-    /* Whether BB of FUN holds a statement that may not finish exactly once.  */
-    bool is_open(function *fun, basic_block bb);
+    /* Whether BB of FUN holds a statement, other than IGNORED, that may not finish just once.  */
+    bool is_open(function *fun, basic_block bb, const gimple *ignored = nullptr);
 
   private:
     bool may_not_finish(function *fun, gimple *stmt);
