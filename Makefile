@@ -49,7 +49,8 @@ DEPEND := -MMD -MP
 all: $(TOOL) $(PLUGIN) $(RUNTIME) $(HEADERS)
 
 setup:
-	@testsuite/packages.sh install '$(GCC)' build check lint $(if $(filter bench,$(MAKECMDGOALS)),bench)
+	@testsuite/packages.sh install '$(GCC)' build check lint $(filter bench,$(MAKECMDGOALS)) \
+		$(if $(filter check-long,$(MAKECMDGOALS)),long)
 
 requirements: $(filter setup,$(MAKECMDGOALS))
 	@testsuite/packages.sh require '$(GCC)' build
@@ -106,7 +107,7 @@ check: all $(UNIT_TESTS)
 	@RUNTESTFLAGS='$(RUNTESTFLAGS)' testsuite/run.sh '$(GCC)' $(BUILD) $(SUITES)
 
 check-long: all
-	@testsuite/packages.sh require '$(GCC)' check
+	@testsuite/packages.sh require '$(GCC)' check long
 	@RUNTESTFLAGS='$(RUNTESTFLAGS)' testsuite/run.sh --long '$(GCC)' $(BUILD) $(SUITES)
 
 lint: | requirements
