@@ -1,0 +1,44 @@
+#!/bin/sh
+# Check the format of all code, and run the static checkers on it.
+#
+#   lint.sh PLUGIN_HEADERS
+set -eu
+cd "$(dirname "$0")/.."
+
+plugin_headers=$1
+product="plugin passes profdb runtime"
+
+# sources FOLDERS PATTERN...
+sources() {
+  folders=$1
+  shift
+  for folder in $folders; do
+    for pattern in "$@"; do
+      [ ! -d "$folder" ] || find "$folder" -name build -prune -o -name "$pattern" -print
+    done
+  done
+}
+
+# tidy CHECKS FLAG...: checks the files named on standard input.
+tidy() {
+  checks=$1
+  shift
+  xargs -P "$(nproc)" -I FILE clang-tidy --quiet --checks="$checks" FILE -- -I. -Iruntime/include \
+    -D_GNU_SOURCE -DARCPROF_VERSION='""' -fno-caret-diagnostics "$@"
+}
+
+echo "clang-format"
+sources "$product testsuite examples" '*.c' '*.cc' '*.h' | xargs clang-format --dry-run -Werror
+
+echo "shellcheck"
+sources "testsuite examples" '*.sh' | xargs shellcheck .ci/run
+
+echo "flake8 and mypy"
+flake8 --max-line-length 100 testsuite/bench
+mypy --strict --cache-dir /dev/null --no-error-summary testsuite/bench/*.py
+
+echo "clang-tidy"
+sources "$product testsuite/unit testsuite/bench examples" '*.c' |
+  tidy '' -std=gnu11 -isystem /usr/include/libiberty -DHAVE_DECL_BASENAME=1
+# The analyser would spend its time in GCC's headers.
+sources "$product" '*.cc' | tidy '-clang-analyzer-*' -std=gnu++14 -isystem "$plugin_headers"
