@@ -156,9 +156,17 @@ bool database_open(struct database *database, const char *path, enum freshness f
     } else {
         viewed = view_file(database, error);
     }
-    if (viewed && access(database->file, F_OK) == 0)
+    if (!viewed)
+        return false;
+    /* A compile would conclude that all of the program is cold.  */
+    if (database->merged.summary.weight == 0)
+        return FAIL(error, "%s: the profile is empty: %s", path,
+                    database->merged.n_records
+                        ? "no instrumented function has run, or none since a reset"
+                        : "it has no function; see that include= and exclude= leave some");
+    if (access(database->file, F_OK) == 0)
         paths_add(&database->inputs, xstrdup(database->file));
-    return viewed;
+    return true;
 }
 
 void database_close(struct database *database)

@@ -24,7 +24,7 @@ enum freshness {
     RENEW_LIVE_SNAPSHOT
 };
 
-/* Close it even if this fails.  */
+/* Refuses a profile in which nothing ran.  Close it even if this fails.  */
 bool database_open(struct database *database, const char *path, enum freshness freshness,
                    char **error);
 void database_close(struct database *database);

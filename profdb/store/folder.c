@@ -8,6 +8,7 @@
 #include <fnmatch.h>
 #include <fts.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 void paths_add(struct paths *paths, char *path)
 {
@@ -50,6 +51,11 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 bool folder_scan(struct folder *folder, const char *path, char **error)
 {
     *folder = (struct folder){0};
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return FAIL_SYSTEM(error, path, "cannot open");
+    if (!S_ISDIR(status.st_mode))
+        return FAIL(error, "%s: not a folder in which runs accumulate", path);
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk)
         return FAIL_SYSTEM(error, path, "cannot read");

@@ -1,7 +1,10 @@
 /* The command line, and the errors that end the program.  */
 #include "profdb/tool/tool.h"
+#include "runtime/arena-format.h"
 
 #include <errno.h>
+#include <fnmatch.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <sys/stat.h>
 
@@ -73,6 +76,8 @@ uint64_t positive_argument(const char *option)
 
 struct profile load_profile(const char *path)
 {
+    if (!*path)
+        usage_error("the database's name is empty");
     struct profile profile = {0};
     char *error;
     if (!database_load(path, &profile, &error))
@@ -84,12 +89,23 @@ struct profile load_profile(const char *path)
 void save_profile(struct profile *profile, const char *path)
 {
     struct stat status;
+    if (!*path)
+        usage_error("the output's name is empty");
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         die("%s: cannot write: it is a folder, and the output is a single file", path);
+    /* "-o db/*.raw" would replace a run's counts, and leave the folder unreadable.  */
+    if (fnmatch("*" RAW_SUFFIX, path, 0) == 0)
+        die("%s: cannot write: names that end in " RAW_SUFFIX " are for the counts of runs", path);
     struct writer bytes = {0};
     merged_encode(&bytes, profile, 0);
+
+    /* A signal waits until the draft has been renamed or removed, so that none is left behind.  */
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
     char *error;
     if (!file_replace(path, bytes.data, bytes.size, &error))
         die("%s", error);
+    sigprocmask(SIG_SETMASK, &before, NULL);
     free(bytes.data);
 }

@@ -51,6 +51,8 @@ static char *database_argument(const char *path)
 static char *ask_compiler(const char *compiler, const char *question)
 {
     /* COMPILER may be several words, as in "ccache gcc".  */
+    if (!compiler[strspn(compiler, " \t")])
+        usage_error("--cc names no compiler");
     char *line = concat(compiler, " ", question, NULL), **words = buildargv(line);
     struct pex_obj *child = pex_init(PEX_USE_PIPES, "arcprof", NULL);
     int cause = 0, status = 1;
@@ -96,7 +98,7 @@ static char *find_plugin_folder(const char *library, const char *compiler)
     return folder;
 }
 
-/* A fault shows here once, instead of in every compile; and a folder gets its snapshot.  */
+/* Reports a fault before any compile does, and gives a folder its snapshot.  */
 static void prepare_database(const char *path, const struct request *request)
 {
     if (request->generate) {
@@ -118,7 +120,6 @@ static void print_flags(const struct request *request, const char *path)
 {
     char *database = database_argument(path), *library = find_library();
     char *folder = find_plugin_folder(library, request->compiler);
-    prepare_database(path, request);
 
     /* The link needs these too: under -flto it generates the code.  */
     printf("-fplugin=%s/arcprof.so" PLUGIN_ARGUMENT "%s=%s%s", folder,
@@ -130,6 +131,9 @@ static void print_flags(const struct request *request, const char *path)
     if (request->ldflags && request->generate && !request->freestanding)
         printf(" -L%s -Wl,-u,__arcprof_start -larcprof", folder);
     putchar('\n');
+    /* Only now: a shell ignores the status of $(...), and with no flags the compile would
+       succeed without the profile.  With them it fails too.  */
+    prepare_database(path, request);
     free(folder);
     free(library);
     free(database);
@@ -169,5 +173,7 @@ const struct command flags_command = {
     "  --cflags        only the flags for compiling\n"
     "  --ldflags       only the flags for linking\n"
     "  --cc GCC        the compiler that will be given them (default: gcc)\n"
-    "  --freestanding  for a program with no libc, thread-local storage or constructors\n",
+    "  --freestanding  for a program with no libc, thread-local storage or constructors\n\n"
+    "If DB is unusable, the status is 1.  The flags are still printed, so that a build which\n"
+    "ignores the status fails in the compiler, instead of going on without the profile.\n",
     run};

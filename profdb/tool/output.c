@@ -2,6 +2,8 @@
 #include "profdb/tool/tool.h"
 
 #include <demangle.h>
+#include <errno.h>
+#include <iconv.h>
 
 char *demangled_name(const struct record *record)
 {
@@ -42,9 +44,27 @@ void json_put_share(json_object *object, const char *key, double share)
     json_object_object_add(object, key, json_object_new_double_s(share, digits));
 }
 
+/* JSON must be UTF-8, and a file's name need not be: each stray byte becomes a question mark.  */
+static void replace_stray_bytes(char *text)
+{
+    iconv_t validator = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)validator == -1)
+        return;
+    for (size_t left = strlen(text); left;) {
+        char scrap[256], *out = scrap;
+        size_t room = sizeof scrap;
+        if (iconv(validator, &text, &left, &out, &room) == (size_t)-1 && errno != E2BIG)
+            *text = '?';
+    }
+    iconv_close(validator);
+}
+
 void json_put_text(json_object *object, const char *key, const char *text)
 {
-    json_object_object_add(object, key, json_object_new_string(text));
+    char *valid = xstrdup(text);
+    replace_stray_bytes(valid);
+    json_object_object_add(object, key, json_object_new_string(valid));
+    free(valid);
 }
 
 json_object *json_put_array(json_object *object, const char *key)

@@ -1,6 +1,8 @@
 /* arcprof show: a profile's summary and hot functions, or one function's graph.  */
 #include "profdb/tool/tool.h"
 
+#include <demangle.h>
+
 /* How control came to a block, or left it, by no arc of the graph.  */
 static struct arc leak(const struct graph *graph, const struct adjacency *adjacency, uint32_t block,
                        bool arriving)
@@ -166,15 +168,32 @@ static void print_hot_functions(const struct listing *listing, uint64_t top)
     }
 }
 
-/* NAME is the assembler name, or the demangled one with or without its parameters.  */
-static bool is_called(const struct record *record, const char *name)
+/* NAME is the assembler name or the demangled one, which may lack its return type and parameters,
+   and then also its template arguments or ABI tag.  */
+static bool is_named(const struct record *record, const char *name)
 {
-    char *demangled = demangled_name(record);
+    char *full = demangled_name(record), *brief = cplus_demangle_v3(record->name, DMGL_ANSI);
     size_t length = strlen(name);
-    bool same = strcmp(record->name, name) == 0 ||
-                (strncmp(demangled, name, length) == 0 && strchr("(", demangled[length]));
-    free(demangled);
+    bool same = strcmp(record->name, name) == 0 || strcmp(full, name) == 0;
+    if (!same && brief && strncmp(brief, name, length) == 0)
+        same = !brief[length] ||
+               (strchr("<[", brief[length]) && strchr(">]", brief[strlen(brief) - 1]));
+    free(brief);
+    free(full);
     return same;
+}
+
+/* A small function may have no record, as early inlining comes before counting.  */
+static _Noreturn void die_of_absence(const struct profile *profile, const char *path,
+                                     const char *name)
+{
+    uint64_t hash = name_hash(name);
+    for (size_t i = 0; i < profile->n_records; i++)
+        for (uint32_t k = 0; k < profile->records[i].n_inlinees; k++)
+            if (profile->records[i].inlinees[k].name == hash)
+                die("%s: '%s' was inlined before counting; its blocks are in callers such as '%s'",
+                    path, name, demangled_name(&profile->records[i]));
+    die("%s: no function is named '%s'", path, name);
 }
 
 static int run(int argc, char **argv)
@@ -198,11 +217,11 @@ static int run(int argc, char **argv)
     struct listing listing = {&profile, profile_summary(&profile),
                               XNEWVEC(struct ranked, profile.n_records), 0};
     for (size_t i = 0; i < profile.n_records; i++)
-        if (!name || is_called(&profile.records[i], name))
+        if (!name || is_named(&profile.records[i], name))
             listing.functions[listing.n_functions++] =
                 (struct ranked){(double)graph_weight(&profile.records[i].graph), i};
     if (name && listing.n_functions == 0)
-        die("%s: no function is called '%s'", path, name);
+        die_of_absence(&profile, path, name);
     sort_ranked(listing.functions, listing.n_functions);
     if (top && top < listing.n_functions)
         listing.n_functions = top;
@@ -216,7 +235,8 @@ static int run(int argc, char **argv)
         }
     } else {
         print_totals(&listing);
-        print_hot_functions(&listing, top);
+        if (listing.summary.weight || top)
+            print_hot_functions(&listing, top);
     }
     free(listing.functions);
     profile_free(&profile);
