@@ -93,7 +93,7 @@ void save_profile(struct profile *profile, const char *path)
         usage_error("the output's name is empty");
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         die("%s: cannot write: it is a folder, and the output is a single file", path);
-    /* "-o db/*.raw" would replace a run's counts, and leave the folder unreadable.  */
+    /* That would replace a run's counts, and leave its folder unreadable.  */
     if (fnmatch("*" RAW_SUFFIX, path, 0) == 0)
         die("%s: cannot write: names that end in " RAW_SUFFIX " are for the counts of runs", path);
     struct writer bytes = {0};
