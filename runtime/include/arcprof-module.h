@@ -7,8 +7,13 @@
 
 #include "arcprof-raw.h"
 
+#ifdef __ARCPROF_FREESTANDING__
+/* A linker script that merges these sections into others leaves no bounds: the link must fail.  */
+#define ARCPROF_BOUND(name) __asm__(name) __attribute__((__visibility__("hidden")))
+#else
 /* Weak, because the module may have no instrumented unit.  */
 #define ARCPROF_BOUND(name) __asm__(name) __attribute__((__weak__, __visibility__("hidden")))
+#endif
 extern const struct arcprof_unit arcprof_units[] ARCPROF_BOUND("__start_" ARCPROF_UNITS_SECTION);
 extern const struct arcprof_unit arcprof_units_end[] ARCPROF_BOUND("__stop_" ARCPROF_UNITS_SECTION);
 extern arcprof_u64 arcprof_counters[] ARCPROF_BOUND("__start_" ARCPROF_COUNTERS_SECTION);
