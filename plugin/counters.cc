@@ -62,9 +62,10 @@ static tree declare_static(const char *name, tree type, const char *section)
 
 tree define_counters(unsigned n_counters)
 {
-    /* %gs has one base for a thread, so only the executable may use it.  */
+    /* %gs has one base for a thread, so only the executable may use it.  ThreadSanitizer
+       ignores that base, and would see every thread at one address.  */
     bool in_segment = target_is_x86_64() && !arguments.freestanding && !may_be_shared() &&
-                      arguments.counters == COUNTERS_AUTO;
+                      arguments.counters == COUNTERS_AUTO && !(flag_sanitize & SANITIZE_THREAD);
     int qualifiers = in_segment ? ENCODE_QUAL_ADDR_SPACE(gs_address_space) : 0;
     tree type = build_array_type_nelts(build_qualified_type(uint64_type_node, qualifiers),
                                        MAX(n_counters, 1));

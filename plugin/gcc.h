@@ -3,6 +3,9 @@
 #ifndef ARCPROF_GCC_H
 #define ARCPROF_GCC_H
 
+/* Before GCC poisons names that it uses.  */
+#include <numeric>
+
 #define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY

@@ -49,13 +49,21 @@ void enter_file(void *, void *)
         mention_profile(used_database());
 }
 
+void define_macros()
+{
+    /* Under -g3 the listener is the writer of debugging information, which has not started.  */
+    auto listener = std::exchange(cpp_get_callbacks(parse_in)->define, nullptr);
+    cpp_define(parse_in, "__ARCPROF__");
+    if (arguments.generate && arguments.freestanding)
+        cpp_define(parse_in, "__ARCPROF_FREESTANDING__");
+    cpp_get_callbacks(parse_in)->define = listener;
+}
+
 void start_preprocessing(void *, void *)
 {
     if (!&parse_in || !parse_in)
         return;
-    cpp_define(parse_in, "__ARCPROF__");
-    if (arguments.generate && arguments.freestanding)
-        cpp_define(parse_in, "__ARCPROF_FREESTANDING__");
+    define_macros();
     if (arguments.use)
         add_dependencies(used_database());
     if (arguments.use && flag_preprocess_only)

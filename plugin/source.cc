@@ -2,11 +2,14 @@
    any inlining or optimisation, so that it changes only when the function's own logic does.
 
    It leaves out what edits elsewhere disturb: locations; the names of locals; the names of
-   functions, which go into a list of their own; the sizes that scale pointer arithmetic; and
-   constants that are merely passed on to a callee, a caller or memory, as __LINE__ is.  */
+   functions, which go into a list of their own; the sizes that scale pointer arithmetic; the
+   places of virtual methods in their tables; and constants that are merely passed on to a callee,
+   a caller or memory, as __LINE__ is.  */
 #include "plugin/source.h"
 
 #include "plugin/tree-hash.h"
+
+#include <libiberty/demangle.h>
 
 namespace
 {
@@ -34,7 +37,7 @@ class source_hasher final : tree_hasher
     uint64_t assignment(const gassign *assign);
     uint64_t call(const gcall *call);
     uint64_t statement(gimple *stmt);
-    uint64_t order_of_arms(const gcond *test);
+    uint64_t order_of_arms(const std::vector<tree> &labels);
 
     std::vector<uint64_t> m_callees;
     hash_map<tree, unsigned> m_callee_numbers;
@@ -43,6 +46,7 @@ class source_hasher final : tree_hasher
     std::multimap<tree, tree> m_copied_from;
     hash_map<tree, unsigned HOST_WIDE_INT> m_element_sizes; /* Of pointers' offsets.  */
     hash_set<tree> m_targets;                               /* Labels that are jumped to.  */
+    hash_set<gimple *> m_method_fetches;
     std::map<tree, arm> m_arms;
     arm *m_arm = nullptr;
     uint64_t m_n_named = 0;
@@ -64,12 +68,36 @@ uint64_t source_hasher::local(tree variable, bool)
     return meaning;
 }
 
+bool is_base_variant(const std::string &name)
+{
+    return is_gnu_v3_mangled_ctor(name.c_str()) == gnu_v3_base_object_ctor ||
+           is_gnu_v3_mangled_dtor(name.c_str()) == gnu_v3_base_object_dtor;
+}
+
+/* Callers name the complete variant of a constructor or destructor, which is most often an alias.
+   The record is the base variant's, whose mangled name has a 2 in place of one 1.  */
+std::string recorded_name(tree decl)
+{
+    std::string name = assembler_name(decl);
+    if (!DECL_CXX_CONSTRUCTOR_P(decl) && !DECL_CXX_DESTRUCTOR_P(decl))
+        return name;
+    for (size_t i = 1; i < name.size(); i++) {
+        if (name[i] != '1' || !strchr("CD", name[i - 1]))
+            continue;
+        std::string other = name;
+        other[i] = '2';
+        if (is_base_variant(other) && !is_base_variant(name))
+            return other;
+    }
+    return name;
+}
+
 uint64_t source_hasher::function_name(tree decl)
 {
     bool seen;
     unsigned &number = m_callee_numbers.get_or_insert(decl, &seen);
     if (!seen) {
-        uint64_t name = name_hash(assembler_name(decl));
+        uint64_t name = name_hash(recorded_name(decl).c_str());
         /* A built-in function and its library twin are two declarations of one name.  */
         auto twin = fndecl_built_in_p(decl) ? std::find(m_callees.begin(), m_callees.end(), name)
                                             : m_callees.end();
@@ -86,8 +114,29 @@ unsigned HOST_WIDE_INT pointee_size(tree pointer)
     return size && tree_fits_uhwi_p(size) && !integer_zerop(size) ? tree_to_uhwi(size) : 1;
 }
 
+/* The assignment that gives VALUE, if it is a temporary and the assignment has this CODE.  */
+gassign *defined_by(tree value, tree_code code)
+{
+    gassign *assign =
+        TREE_CODE(value) == SSA_NAME ? safe_dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value)) : nullptr;
+    return assign && gimple_assign_rhs_code(assign) == code ? assign : nullptr;
+}
+
+tree virtual_method(const gimple *stmt)
+{
+    tree target = is_gimple_call(stmt) ? gimple_call_fn(stmt) : NULL_TREE;
+    return target && TREE_CODE(target) == OBJ_TYPE_REF ? target : NULL_TREE;
+}
+
 void source_hasher::survey(gimple *stmt)
 {
+    tree method = virtual_method(stmt);
+    if (gassign *load = method ? defined_by(OBJ_TYPE_REF_EXPR(method), MEM_REF) : nullptr) {
+        m_method_fetches.add(load);
+        if (gassign *add = defined_by(TREE_OPERAND(gimple_assign_rhs1(load), 0), POINTER_PLUS_EXPR))
+            m_method_fetches.add(add);
+    }
+
     gassign *assign = dyn_cast<gassign *>(stmt);
     if (assign && (gimple_assign_single_p(assign) || gimple_assign_cast_p(assign)))
         m_copied_from.emplace(gimple_assign_lhs(assign), gimple_assign_rhs1(assign));
@@ -153,9 +202,11 @@ uint64_t source_hasher::assignment(const gassign *assign)
 
 uint64_t source_hasher::call(const gcall *call)
 {
+    tree method = virtual_method(call);
     uint64_t hash = gimple_call_internal_p(call)
                         ? hash_string(0, internal_fn_name(gimple_call_internal_fn(call)))
-                        : operand(gimple_call_fn(call), false);
+                    : method ? passed_operand(OBJ_TYPE_REF_TOKEN(method))
+                             : operand(gimple_call_fn(call), false);
     /* What strcmp or __builtin_expect is given is computed with, not passed on.  */
     bool computes = gimple_call_builtin_p(call) && gimple_call_flags(call) & (ECF_CONST | ECF_PURE);
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
@@ -173,6 +224,8 @@ uint64_t source_hasher::statement(gimple *stmt)
     case GIMPLE_BIND:
     case GIMPLE_TRY:
         return 0;
+    case GIMPLE_CATCH:
+        return hash_word(hash, hash_type_name(gimple_catch_types(as_a<gcatch *>(stmt))));
     case GIMPLE_LABEL: {
         tree label = gimple_label_label(as_a<glabel *>(stmt));
         if (!m_targets.contains(label) && !FORCED_LABEL(label))
@@ -182,6 +235,8 @@ uint64_t source_hasher::statement(gimple *stmt)
     }
     case GIMPLE_ASSIGN:
     case GIMPLE_CALL: {
+        if (m_method_fetches.contains(stmt))
+            return 0;
         hash = is_a<gcall *>(stmt) ? call(as_a<gcall *>(stmt)) : assignment(as_a<gassign *>(stmt));
         tree lhs = gimple_get_lhs(stmt);
         if (lhs && is_temporary(lhs))
@@ -206,25 +261,48 @@ uint64_t source_hasher::statement(gimple *stmt)
     return hash;
 }
 
-/* Two arms that differ only in the constants that they pass on could be swapped unseen.  So note
-   which has the greater constant, which moving their lines does not change.  */
-uint64_t source_hasher::order_of_arms(const gcond *test)
+bool is_less(tree a, tree b)
 {
-    const arm &yes = m_arms[gimple_cond_true_label(test)];
-    const arm &no = m_arms[gimple_cond_false_label(test)];
-    if (yes.outline != no.outline)
-        return 0;
-    for (size_t i = 0; i < yes.passed.size() && i < no.passed.size(); i++) {
-        tree a = yes.passed[i], b = no.passed[i];
-        if (hash_constant(a) == hash_constant(b))
-            continue;
-        if (TREE_CODE(a) == INTEGER_CST && TREE_CODE(b) == INTEGER_CST)
-            return tree_int_cst_lt(b, a);
-        if (TREE_CODE(a) == STRING_CST && TREE_CODE(b) == STRING_CST)
-            return strverscmp(TREE_STRING_POINTER(a), TREE_STRING_POINTER(b)) > 0;
-        return hash_constant(a) > hash_constant(b);
-    }
-    return 0;
+    if (TREE_CODE(a) != TREE_CODE(b))
+        return hash_code(TREE_CODE(a)) < hash_code(TREE_CODE(b));
+    if (TREE_CODE(a) == INTEGER_CST)
+        return tree_int_cst_lt(a, b);
+    if (TREE_CODE(a) == STRING_CST)
+        return strverscmp(TREE_STRING_POINTER(a), TREE_STRING_POINTER(b)) < 0;
+    return hash_constant(a) < hash_constant(b);
+}
+
+bool passes_less(const arm &a, const arm &b)
+{
+    return std::lexicographical_compare(a.passed.begin(), a.passed.end(), b.passed.begin(),
+                                        b.passed.end(), is_less);
+}
+
+/* Where the test or switch STMT leads.  */
+std::vector<tree> labels_of(const gimple *stmt)
+{
+    if (const gcond *test = dyn_cast<const gcond *>(stmt))
+        return {gimple_cond_true_label(test), gimple_cond_false_label(test)};
+    std::vector<tree> labels;
+    if (const gswitch *selection = dyn_cast<const gswitch *>(stmt))
+        for (unsigned i = 0; i < gimple_switch_num_labels(selection); i++)
+            labels.push_back(CASE_LABEL(gimple_switch_label(selection, i)));
+    return labels;
+}
+
+/* Arms that differ only in the constants that they pass on could be swapped unseen.  So note the
+   order of those constants, which moving their lines does not change.  */
+uint64_t source_hasher::order_of_arms(const std::vector<tree> &labels)
+{
+    std::vector<size_t> order(labels.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](size_t i, size_t k) {
+        const arm &a = m_arms[labels[i]], &b = m_arms[labels[k]];
+        if (a.outline != b.outline)
+            return a.outline < b.outline;
+        return passes_less(a, b) || (!passes_less(b, a) && i < k);
+    });
+    return std::accumulate(order.begin(), order.end(), uint64_t(0), hash_word);
 }
 
 tree collect_statement(gimple_stmt_iterator *position, bool *, walk_stmt_info *walk)
@@ -252,8 +330,8 @@ struct source source_hasher::run(tree decl)
         if (uint64_t hash = statement(stmt))
             shape = hash_word(shape, hash);
     for (gimple *stmt : statements)
-        if (const gcond *test = dyn_cast<gcond *>(stmt))
-            shape = hash_word(shape, order_of_arms(test));
+        if (is_a<gcond *>(stmt) || is_a<gswitch *>(stmt))
+            shape = hash_word(shape, order_of_arms(labels_of(stmt)));
 
     struct source found = {shape, uint32_t(m_callees.size()), m_callees.data()}, copy;
     source_copy(&copy, &found);

@@ -156,7 +156,7 @@ void rewrite_phis(basic_block bb, survey *found)
         }
 }
 
-/* ThreadSanitizer would see every thread at the same address, and report races.  */
+/* A slot passes from thread to thread by means that ThreadSanitizer cannot see.  */
 bool sanitises_counter(gimple *stmt)
 {
     if (!gimple_call_builtin_p(stmt) || gimple_call_num_args(stmt) == 0 ||

@@ -31,16 +31,39 @@ const char *assembler_name(tree decl)
 bool is_bookkeeping(const gimple *stmt)
 {
     return is_gimple_debug(stmt) || gimple_clobber_p(stmt) || gimple_code(stmt) == GIMPLE_NOP ||
-           gimple_code(stmt) == GIMPLE_PREDICT || gimple_call_internal_p(stmt, IFN_ASAN_MARK);
+           gimple_code(stmt) == GIMPLE_PREDICT || gimple_call_internal_p(stmt, IFN_ASAN_MARK) ||
+           gimple_call_internal_p(stmt, IFN_TSAN_FUNC_EXIT);
+}
+
+/* A lambda's captures are members of a class with no name, and are named after local variables.  */
+static bool is_capture(tree decl)
+{
+    tree owner = TREE_CODE(decl) == FIELD_DECL ? TYPE_IDENTIFIER(DECL_CONTEXT(decl)) : NULL_TREE;
+    return owner && IDENTIFIER_ANON_P(owner) && DECL_NAME(decl) &&
+           strncmp(IDENTIFIER_POINTER(DECL_NAME(decl)), "__", 2) == 0;
 }
 
 /* GCC numbers the names that it makes up, after a dot.  */
 static uint64_t hash_identifier(tree decl)
 {
+    if (is_capture(decl))
+        return list_length(decl);
     if (!DECL_NAME(decl) || DECL_ARTIFICIAL(decl))
         return 0;
     const char *name = IDENTIFIER_POINTER(DECL_NAME(decl));
     return hash_bytes(0, name, strcspn(name, "."));
+}
+
+uint64_t hash_type_name(tree type)
+{
+    if (!type)
+        return 0;
+    if (TREE_CODE(type) == TREE_LIST)
+        return hash_word(hash_type_name(TREE_VALUE(type)), hash_type_name(TREE_CHAIN(type)));
+    if (POINTER_TYPE_P(type))
+        return hash_word(hash_code(POINTER_TYPE), hash_type_name(TREE_TYPE(type)));
+    tree name = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type));
+    return name && !IDENTIFIER_ANON_P(name) ? hash_string(0, IDENTIFIER_POINTER(name)) : 0;
 }
 
 uint64_t tree_hasher::operand(tree value, bool constants)

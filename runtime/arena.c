@@ -24,7 +24,7 @@ static const uint64_t default_slots = 1024, fewest_slots = 64;
 static const uint64_t mapping_budget = sizeof(void *) == 8 ? 1 << 30 : 1 << 26;
 
 /* How many arenas of one module and host there may be.  Another is needed for each exclusive
-   run at one time, and in place of one that is damaged or another user's.  */
+   run at one time, and in place of one that is crowded, damaged or another user's.  */
 static const unsigned pool_limit = 4096;
 
 static uint64_t choose_slots(const struct arcprof_raw_header *header)
@@ -154,14 +154,18 @@ static bool is_usable(const struct arena *arena, bool exclusive)
 {
     if (arena->state->slots_used == 0 || arena->state->slots_used > arena->header->n_slots)
         return false;
-    if (!exclusive)
-        return true;
-    /* Of several runs that race, only the one with the first slot may stay.  */
+    if (exclusive && arena_users(arena) > 0)
+        return false;
+    /* Taking a slot decides between runs that race.  Only the first may have an arena to itself,
+       and those that share one leave half of it to their threads.  */
     uint64_t slot = 0;
-    if (arena_users(arena) == 0 && arcprof_slot_claim(arena, &slot) == 0 && slot == 0)
-        return true;
-    arcprof_slot_release(arena);
-    return false;
+    int cause = arcprof_slot_claim(arena, &slot);
+    bool usable = exclusive ? !cause && slot == 0
+                            : cause == ENOSPC || (!cause && 2 * slot < arena->header->n_slots);
+    /* The thread that opens a library may never enter it.  */
+    if (!usable || (!exclusive && arena->header->flags & ARCPROF_RAW_LIBRARY))
+        arcprof_slot_release(arena);
+    return usable;
 }
 
 int arcprof_arena_open(struct arena *arena, const char *folder, uint64_t flags, bool exclusive)

@@ -5,6 +5,8 @@
 #include "runtime/runtime.h"
 
 #include <errno.h>
+#include <string.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -31,13 +33,22 @@ static bool try_lock(struct slot_lock *lock)
     return cause == 0;
 }
 
+/* Threads in two containers can share a number and an address, but not the kernel's random bytes.
+   Those also guard the stack, so only a mixture of the two halves goes into the file.  */
+static uint64_t identity(void)
+{
+    uint64_t random[2];
+    memcpy(random, (const void *)getauxval(AT_RANDOM), sizeof random);
+    return arcprof_mix(arcprof_mix((uintptr_t)pthread_self(), random[0]), random[1]);
+}
+
 /* A thread may still hold a slot from before its library was closed and opened again.  */
 static struct slot_lock *find_own(const struct arena *arena)
 {
     uint32_t number = (uint32_t)gettid();
     for (uint64_t slot = 0; slot < arena->state->slots_used; slot++)
         if ((arena->locks[slot].futex & FUTEX_TID_MASK) == number &&
-            arena->locks[slot].owner == (uintptr_t)pthread_self())
+            arena->locks[slot].owner == identity())
             return &arena->locks[slot];
     return NULL;
 }
@@ -53,7 +64,7 @@ static int take_free(const struct arena *arena, uint64_t *slot)
             return ENOSPC;
         }
         lock->backed = true;
-        lock->owner = (uintptr_t)pthread_self();
+        lock->owner = identity();
         uint64_t used = arena->state->slots_used;
         while (used <= *slot &&
                !atomic_compare_exchange_weak(&arena->state->slots_used, &used, *slot + 1))

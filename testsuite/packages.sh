@@ -3,7 +3,7 @@
 #
 #   packages.sh require|install GCC GROUP...
 #
-# The groups are build, check, lint and bench.  Each need is tested by what it provides, so that
+# The groups are build, check, long, lint and bench.  Each need is tested by what it provides, so that
 # a compiler or library from elsewhere than apt will do.
 set -eu
 
@@ -55,12 +55,20 @@ for group in "$@"; do
       program qemu-system-x86 qemu-system-x86_64
       for name in ccache jq python3 valgrind; do program "$name"; done
       ;;
+    long)
+      for name in make pkg-config; do program "$name"; done
+      program libtool-bin libtool
+      program perl prove
+      program tcl tclsh
+      header libevent-dev event.h
+      ;;
     lint)
       for name in clang-format clang-tidy shellcheck mypy flake8; do program "$name"; done
       ;;
     bench)
       for name in clang-19 lld-19 valgrind python3; do program "$name"; done
       program dpkg-dev dpkg-source
+      program tcl tclsh
       program llvm-19 llvm-profdata-19
       program bolt-19 llvm-bolt-19
       for name in libclang-rt-19-dev libbolt-19-dev; do need "$name" dpkg -s "$name"; done
