@@ -43,11 +43,20 @@ static bool is_capture(tree decl)
            strncmp(IDENTIFIER_POINTER(DECL_NAME(decl)), "__", 2) == 0;
 }
 
+/* Other members do not count: under -flto they are gone before the graph is read.  */
+static unsigned field_position(tree field)
+{
+    unsigned position = 0;
+    for (; field; field = DECL_CHAIN(field))
+        position += TREE_CODE(field) == FIELD_DECL;
+    return position;
+}
+
 /* GCC numbers the names that it makes up, after a dot.  */
 static uint64_t hash_identifier(tree decl)
 {
     if (is_capture(decl))
-        return list_length(decl);
+        return field_position(decl);
     if (!DECL_NAME(decl) || DECL_ARTIFICIAL(decl))
         return 0;
     const char *name = IDENTIFIER_POINTER(DECL_NAME(decl));

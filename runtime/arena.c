@@ -160,8 +160,8 @@ static bool is_usable(const struct arena *arena, bool exclusive)
        and those that share one leave half of it to their threads.  */
     uint64_t slot = 0;
     int cause = arcprof_slot_claim(arena, &slot);
-    bool usable = exclusive ? !cause && slot == 0
-                            : cause == ENOSPC || (!cause && 2 * slot < arena->header->n_slots);
+    bool has_room = !cause && 2 * arcprof_slots_of_others(arena) < arena->header->n_slots;
+    bool usable = exclusive ? !cause && slot == 0 : has_room || cause == ENOSPC;
     /* The thread that opens a library may never enter it.  */
     if (!usable || (!exclusive && arena->header->flags & ARCPROF_RAW_LIBRARY))
         arcprof_slot_release(arena);

@@ -106,7 +106,7 @@ static bool back_ledger(void)
 static void settle_ledger(void)
 {
     const struct arena *arena = &module.arena;
-    if (arena->state->paused && (module.exclusive || arena_users(arena) == 0))
+    if (arena->state->paused && (module.exclusive || arcprof_slots_of_others(arena) == 0))
         arena_command(arena, ARCPROF_RESUME);
     if (!module.exclusive || !back_ledger())
         return;

@@ -39,6 +39,8 @@ void arcprof_host_name(char *name, size_t size);
 /* Takes a slot for this thread.  Returns 0; or ENOSPC or EUSERS, and then one to share.  */
 int arcprof_slot_claim(const struct arena *arena, uint64_t *slot);
 void arcprof_slot_release(const struct arena *arena);
+/* How many slots other threads hold.  */
+uint64_t arcprof_slots_of_others(const struct arena *arena);
 /* Makes sure that the disk has room for these areas, so that writing them raises no SIGBUS.  */
 bool arcprof_areas_back(const struct arena *arena, uint64_t first, uint64_t count);
 

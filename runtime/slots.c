@@ -92,6 +92,11 @@ int arcprof_slot_claim(const struct arena *arena, uint64_t *slot)
     return cause;
 }
 
+uint64_t arcprof_slots_of_others(const struct arena *arena)
+{
+    return arena_users(arena) - (find_own(arena) != NULL);
+}
+
 void arcprof_slot_release(const struct arena *arena)
 {
     struct slot_lock *own = find_own(arena);

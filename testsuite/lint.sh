@@ -24,7 +24,8 @@ tidy() {
   checks=$1
   shift
   xargs -P "$(nproc)" -I FILE clang-tidy --quiet --checks="$checks" FILE -- -I. -Iruntime/include \
-    -D_GNU_SOURCE -DARCPROF_VERSION='""' -fno-caret-diagnostics "$@"
+    -D_GNU_SOURCE -DARCPROF_VERSION='""' -fno-caret-diagnostics \
+    -Wno-unknown-warning-option -Wno-interrupt-service-routine "$@"
 }
 
 echo "clang-format"
@@ -34,7 +35,7 @@ echo "shellcheck"
 sources "testsuite examples" '*.sh' | xargs shellcheck .ci/run
 
 echo "flake8 and mypy"
-flake8 --max-line-length 100 testsuite/bench
+flake8 --max-line-length 100 testsuite
 mypy --strict --cache-dir /dev/null --no-error-summary testsuite/bench/*.py
 
 echo "clang-tidy"

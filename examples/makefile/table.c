@@ -55,7 +55,8 @@ void table_add(struct table *table, const char *word)
         grow(table);
     struct entry *slot = find(table, word);
     if (!slot->word) {
-        slot->word = strcpy(allocate(strlen(word) + 1, 1), word);
+        size_t size = strlen(word) + 1;
+        slot->word = memcpy(allocate(size, 1), word, size);
         table->n_words++;
     }
     slot->count++;

@@ -51,6 +51,7 @@ static inline struct link network_link(const struct graph *graph, uint32_t numbe
         return (struct link){LINK_ARC, number, network_node(arc->from, true),
                              network_node(arc->to, false)};
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a graph has an entry and an exit.  */
     uint32_t block = (number - graph->n_arcs) % graph->n_blocks;
     uint32_t series = (number - graph->n_arcs) / graph->n_blocks;
     uint32_t start = network_node(block, false), end = network_node(block, true);

@@ -10,7 +10,7 @@ typedef __UINT64_TYPE__ arcprof_u64;
 
 #define ARCPROF_RAW_VERSION 1
 /* "ARCPRAW\n", as a little-endian word.  */
-#define ARCPROF_RAW_MAGIC __UINT64_C(0x0a57415250435241)
+#define ARCPROF_RAW_MAGIC ((arcprof_u64)0x0a57415250435241)
 
 /* The linker gathers these sections of all the units of a module.  */
 #define ARCPROF_UNITS_SECTION "arcprof_units"
@@ -56,7 +56,7 @@ struct arcprof_raw_unit {
 /* Each step is a bijection of SUM and of WORD, so a change in one word always shows.  */
 ARCPROF_INLINE arcprof_u64 arcprof_mix(arcprof_u64 sum, arcprof_u64 word)
 {
-    sum = (sum ^ word) * __UINT64_C(0x9e3779b97f4a7c15);
+    sum = (sum ^ word) * (arcprof_u64)0x9e3779b97f4a7c15;
     return sum ^ sum >> 32;
 }
 

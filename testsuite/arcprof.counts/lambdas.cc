@@ -1,6 +1,6 @@
 /* Lambdas: two of one signature, one called through a pointer, and a generic one, whose instances
    are counted apart.
-   { dg-final-generate { check-equal entries [entry-counts-matching {lambda.*operator..[(]}] {7 10 20 30 100} } } */
+   { dg-final-generate { check-equal entries [entry-counts-matching {lambda.*operator[(][)]}] {7 10 20 30 100} } } */
 
 #define KEEP __attribute__((noinline, noclone))
 

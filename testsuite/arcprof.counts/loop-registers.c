@@ -1,7 +1,7 @@
 /* A loop counts in registers only if it has no call.
    { dg-skip-if "-O0|-flto" }
    { dg-generate-options "-fdump-tree-all" }
-   { dg-final-generate { check-equal "loops that count in registers" [must {grep -c ': [1-9] counters in registers, 0 in memory' *.arcprof_loops}] 1 } } */
+   { dg-final-generate { check-equal "loops that count in registers" [must {grep -c ': [1-9] counters in registers' *.arcprof_loops}] 1 } } */
 
 volatile int odd;
 

@@ -26,7 +26,7 @@ __attribute__((noipa)) int is_odd(int n)
     return n == 0 ? 0 : is_even(n - 1);
 }
 
-/* GCC makes this a loop before it is counted, so only the body's count is the same at each level. */
+/* GCC makes this a loop before it is counted, so only the body's count is always the same.  */
 __attribute__((noipa)) long triangle(long n, long sum)
 {
     if (n == 0)

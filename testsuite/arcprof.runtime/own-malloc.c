@@ -1,4 +1,5 @@
-/* An instrumented allocator, which libc calls at times of its own choosing.  It prints how often.  */
+/* An instrumented allocator, which libc calls at times of its own choosing.  It prints how often.
+ */
 #include "work.h"
 
 #include <stdatomic.h>

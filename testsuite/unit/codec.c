@@ -13,7 +13,7 @@ enum {
     N_SEEDS = 2000
 };
 
-#define READER(literal) reader_of(literal, sizeof literal - 1)
+#define READER(literal) reader_of(literal, sizeof(literal) - 1)
 
 static void numbers_survive(struct check *check)
 {

@@ -175,7 +175,7 @@ static void manifest_names_the_records(struct check *check)
         file_unmap(&section);
     }
     check_no_error(check, error);
-    if (CHECK_EQUAL(check, manifest.n_entries, N_FUNCTIONS) &&
+    if (CHECK_EQUAL(check, manifest.n_entries, N_FUNCTIONS) && manifest.entries &&
         CHECK_EQUAL(check, profile.n_records, N_FUNCTIONS))
         for (size_t i = 0; i < N_FUNCTIONS; i++) {
             const struct manifest_entry *entry = &manifest.entries[i];

@@ -45,7 +45,7 @@ static struct graph sketch(const char *text)
             graph.arcs[graph.n_arcs++] = arc;
             graph.blocks[arc.to].count += arc.count;
         } else if (word[0] != '-') {
-            block->content = word[0];
+            block->content = (unsigned char)word[0];
         }
         if (!strchr(word, ';'))
             continue;
