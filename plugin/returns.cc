@@ -5,6 +5,18 @@
 
 #include "plugin/unit.h"
 
+/* These are not leaves only because a program may register a conversion of its own.  */
+static bool converts_in_memory(const gcall *call)
+{
+    for (built_in_function code :
+         {BUILT_IN_SPRINTF, BUILT_IN_SNPRINTF, BUILT_IN_VSPRINTF, BUILT_IN_VSNPRINTF,
+          BUILT_IN_SPRINTF_CHK, BUILT_IN_SNPRINTF_CHK, BUILT_IN_VSPRINTF_CHK,
+          BUILT_IN_VSNPRINTF_CHK, BUILT_IN_SSCANF, BUILT_IN_VSSCANF})
+        if (gimple_call_builtin_p(call, code))
+            return true;
+    return false;
+}
+
 bool return_analysis::may_not_finish(function *fun, gimple *stmt)
 {
     if (stmt_can_throw_external(fun, stmt))
@@ -29,7 +41,8 @@ bool return_analysis::may_not_finish(function *fun, gimple *stmt)
         node = node->ultimate_alias_target(&known);
         return known < AVAIL_AVAILABLE || !m_returning.contains(node);
     }
-    return !callee || !fndecl_built_in_p(callee) || !(flags & ECF_LEAF) || !(flags & ECF_NOTHROW);
+    return !callee || !fndecl_built_in_p(callee) || !(flags & ECF_NOTHROW) ||
+           !(flags & ECF_LEAF || converts_in_memory(call));
 }
 
 bool return_analysis::is_open(function *fun, basic_block bb, const gimple *ignored)

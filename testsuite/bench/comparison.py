@@ -60,8 +60,9 @@ class Comparison:
         self._baseline = self._names[0]
         self._method = method
         self._quantities = _quantities(method)
-        # Only these enter the means: the others are chosen to be the worst case for counters.
-        self._trained = [trial for trial in trials if trial.program.train]
+        # Only these enter the means: the others are chosen to be extremes.
+        self._trained = [trial for trial in trials
+                         if trial.program.train and not trial.program.is_kernel]
 
     def _ratio(self, quantity: _Quantity, trial: Trial, name: str) -> Estimate | None:
         if name not in trial.builds or self._baseline not in trial.builds:
@@ -103,7 +104,7 @@ class Comparison:
                 for name in self._names]
         return tables.table(f"{quantity.title} against {self._baseline}", header, rows)
 
-    def _cost_table(self, trials: Sequence[Trial]) -> str:
+    def _side_table(self, subject: str, trials: Sequence[Trial]) -> str:
         run = self._quantities[0]
         starts = [trial for trial in trials if trial.program.times_start_up]
         unit, form = ("instructions", "+.0f") if self._method.count_instructions else ("ms", "+.2f")
@@ -114,13 +115,14 @@ class Comparison:
                    for trial in starts)]
                 for name in self._names
                 if any(name in trial.builds or name in trial.failures for trial in trials)]
-        return tables.table(f"{run.title} of threads and short processes against {self._baseline}",
-                            header, rows)
+        return tables.table(f"{run.title} of {subject} against {self._baseline}", header, rows)
 
     def markdown(self) -> str:
         parts = [self._main_table(quantity) for quantity in self._quantities if self._trained]
         if untrained := [trial for trial in self._trials if not trial.program.train]:
-            parts.append(self._cost_table(untrained))
+            parts.append(self._side_table("threads and short processes", untrained))
+        if kernels := [trial for trial in self._trials if trial.program.is_kernel]:
+            parts.append(self._side_table("kernels", kernels))
         return "\n\n".join([*parts, tables.describe(self._method)])
 
     def _variant_json(self, trial: Trial, name: str) -> dict[str, object]:

@@ -34,6 +34,7 @@ class Program:
     workload: str | Callable[[Path], None] | None = None
     environment: tuple[tuple[str, str], ...] = ()
     times_start_up: bool = False
+    is_kernel: bool = False  # written to show one effect, and so left out of the means
 
     def at(self, source: Source) -> "Program":
         """Return the same workload on another release."""
@@ -93,5 +94,9 @@ PROGRAMS = {program.name: program for program in [
     Program("sqlite-starts", f"{_STARTS} starts of SQLite's shell; instrumentation cost only",
             _SQLITE, (), (Step(f"{_SQLITE_SHELL} VALUES(6*7)"),) * _STARTS, times_start_up=True),
     Program("contention", "two threads in one hot function; instrumentation cost only",
-            Source(recipes.contention, "contention"), (), (Step(""),)),
+            Source(recipes.own, "contention"), (), (Step(""),)),
+    *(Program(f"untrained-{kernel}", f"{what} that training never ran",
+              Source(recipes.own, "untrained"), (Step("train"),), (Step(kernel),), is_kernel=True)
+      for kernel, what in [("vectors", "vector loops"), ("divisions", "divisions by constants"),
+                           ("calls", "small calls")]),
 ]}

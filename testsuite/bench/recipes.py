@@ -139,7 +139,8 @@ def cpython(source: Source) -> Recipe:
     return Recipe(tree, version, units, cflags, ["-lm", "-ldl", "-pthread"])
 
 
-def contention(source: Source) -> Recipe:
+def own(source: Source) -> Recipe:
+    """A program in workloads/."""
     tree = WORKLOADS / source.package
     units = _matching(tree, "*.c")
     return Recipe(tree, cache.digest_files(tree / unit for unit in units), units, [], ["-pthread"])
