@@ -27,8 +27,9 @@ HEADERS := $(patsubst runtime/%,$(BUILD)/lib/arcprof/%,$(wildcard runtime/includ
 PROFDB := $(OBJ)/libprofdb.a
 
 PROFDB_SOURCES := $(wildcard profdb/graph/*.c profdb/store/*.c)
+PASSES_SOURCES := $(wildcard passes/*.c)
 TOOL_SOURCES := $(wildcard profdb/tool/*.c)
-PLUGIN_C_SOURCES := $(wildcard plugin/*.c passes/*.c)
+PLUGIN_C_SOURCES := $(wildcard plugin/*.c) $(PASSES_SOURCES)
 PLUGIN_CXX_SOURCES := $(wildcard plugin/*.cc passes/*.cc)
 RUNTIME_SOURCES := $(wildcard runtime/*.c)
 UNIT_SOURCES := $(wildcard testsuite/unit/*.c)
@@ -59,7 +60,7 @@ $(OBJ)/%.o: %.c | requirements
 	@mkdir -p $(@D)
 	$(CC) $(OUR_CPPFLAGS) $(CPPFLAGS) $(OUR_CFLAGS) $(CFLAGS) $(DEPEND) -c $< -o $@
 
-$(PROFDB): $(PROFDB_SOURCES:%.c=$(OBJ)/%.o)
+$(PROFDB): $(PROFDB_SOURCES:%.c=$(OBJ)/%.o) $(PASSES_SOURCES:%.c=$(OBJ)/%.o)
 	$(RM) $@
 	$(AR) rcs $@ $^
 

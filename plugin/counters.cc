@@ -77,6 +77,23 @@ tree define_counters(unsigned n_counters)
     return counters;
 }
 
+tree define_sites(const std::vector<char> &samplings)
+{
+    tree type = build_array_type_nelts(char_type_node, samplings.size());
+    tree sites = declare_static("__arcprof_sites", type, ARCPROF_SITES_SECTION);
+    SET_DECL_ALIGN(sites, BITS_PER_UNIT);
+    DECL_INITIAL(sites) = build_string(samplings.size(), samplings.data());
+    TREE_TYPE(DECL_INITIAL(sites)) = type;
+    varpool_node::finalize_decl(sites);
+    return sites;
+}
+
+tree array_element(tree array, unsigned index)
+{
+    return build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(array)), array, size_int(index), NULL_TREE,
+                  NULL_TREE);
+}
+
 static tree define_bytes(const char *name, const void *bytes, size_t size)
 {
     tree type = build_array_type_nelts(char_type_node, size);
@@ -126,7 +143,7 @@ static tree build_structure(const std::vector<tree> &values)
     return structure;
 }
 
-void define_descriptor(tree counters, unsigned n_counters, struct writer *records)
+void define_descriptor(tree counters, unsigned n_counters, tree sites, struct writer *records)
 {
     while (records->size == 0 || records->size % 8)
         put_word(records, 0, 1);
@@ -142,7 +159,9 @@ void define_descriptor(tree counters, unsigned n_counters, struct writer *record
         build_int_cstu(uint32_type_node, flags),
         build_int_cstu(uint32_type_node, n_counters),
         build_int_cstu(uint32_type_node, size),
+        build_int_cstu(uint64_type_node, sites ? int_size_in_bytes(TREE_TYPE(sites)) : 0),
         build_fold_addr_expr(counters),
+        sites ? build_fold_addr_expr(sites) : null_pointer_node,
         define_bytes("__arcprof_records", records->data, records->size),
         database_path(),
         link_guard(),

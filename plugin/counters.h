@@ -15,7 +15,11 @@
 /* One static array for the unit.  Its own storage counts only until the runtime starts, or in a
    freestanding program: each thread reaches a copy at a distance of its own (threads.cc).  */
 tree define_counters(unsigned n_counters);
-void define_descriptor(tree counters, unsigned n_counters, struct writer *records);
+/* A byte for each value site: its enum arcprof_sampling.  */
+tree define_sites(const std::vector<char> &samplings);
+/* N_COUNTERS counts those of the records, which come first.  SITES may be null.  */
+void define_descriptor(tree counters, unsigned n_counters, tree sites, struct writer *records);
+tree array_element(tree array, unsigned index);
 
 /* The array of counters that EXPRESSION is a part of, or points into; or null.  */
 tree counters_in(tree expression);

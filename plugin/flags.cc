@@ -72,7 +72,8 @@ static void imply_for_use()
 void adjust_flags()
 {
     refuse_stock_profiling();
-    imply_for_both_builds();
+    if (arguments.generate || arguments.use)
+        imply_for_both_builds();
     if (arguments.use)
         imply_for_use();
 }

@@ -134,6 +134,7 @@ void read_block(basic_block bb, uint32_t number, struct block *block, inlined_bl
         location_t location = trace_inlining(stmt, number, inlined);
         if (!block->line)
             block->line = LOCATION_LINE(location);
+        block->size += estimate_num_insns(stmt, &eni_size_weights);
         if (is_a<gcond *>(stmt) || is_a<gswitch *>(stmt) || computed_goto_p(stmt)) {
             block->test = hash_test(stmt, true);
             block->test_shape = hash_test(stmt, false);
@@ -256,6 +257,11 @@ void read_flow(struct record *record, flow_map *map)
                 block->flags |= BLOCK_OPEN_START;
     }
     store_inlinees(record, inlined);
+}
+
+uint64_t hash_expression(tree value)
+{
+    return ssa_hasher(test_depth).operand(value, false);
 }
 
 double estimated_probability(edge arc)

@@ -14,6 +14,9 @@ struct flow_map {
    its end, and all counts are zero.  */
 void read_flow(struct record *record, flow_map *map);
 
+/* Of how VALUE is computed, as for a test's shape.  */
+uint64_t hash_expression(tree value);
+
 /* The compiler's guess at how likely ARC is to be taken, from 0 to 1.  */
 double estimated_probability(edge arc);
 

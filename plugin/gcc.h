@@ -31,6 +31,7 @@
 #include <cfgloop.h>
 #include <context.h>
 #include <fold-const.h>
+#include <gimple-fold.h>
 #include <gimple-iterator.h>
 #include <gimple-walk.h>
 #include <gimplify.h>
@@ -46,6 +47,7 @@
 #include <tree-cfgcleanup.h>
 #include <tree-dfa.h>
 #include <tree-eh.h>
+#include <tree-inline.h>
 #include <tree-into-ssa.h>
 #include <varasm.h>
 

@@ -53,7 +53,7 @@ void delete_load_and_add(const increment &increment)
     }
 }
 
-static tree asm_operand(const char *constraint, tree value)
+tree asm_operand(const char *constraint, tree value)
 {
     tree text = build_string(strlen(constraint) + 1, constraint);
     return build_tree_list(build_tree_list(NULL_TREE, text), unshare_expr(value));

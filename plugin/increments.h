@@ -23,4 +23,6 @@ void delete_load_and_add(const increment &increment);
 /* Gives the increments of the current function their final form.  */
 void fuse_increments();
 
+tree asm_operand(const char *constraint, tree value);
+
 #endif

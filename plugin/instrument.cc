@@ -1,7 +1,10 @@
 /* generate=: plan every function's counters, then insert them.  */
+#include "plugin/code.h"
 #include "plugin/counters.h"
+#include "plugin/identities.h"
 #include "plugin/increments.h"
 #include "plugin/returns.h"
+#include "plugin/sampling.h"
 #include "plugin/tail-calls.h"
 #include "plugin/unit.h"
 
@@ -79,12 +82,6 @@ void plan_function(struct plan *plan, struct graph *graph, const flow_map &map,
     std::copy(arcs.begin(), arcs.end(), graph->arcs);
 }
 
-tree counter_at(tree counters, unsigned index)
-{
-    return build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(counters)), counters, size_int(index), NULL_TREE,
-                  NULL_TREE);
-}
-
 void insert(gimple_seq code, struct site site, edge arc, const flow_map &map)
 {
     if (site.kind == SITE_BLOCK_START) {
@@ -119,7 +116,7 @@ void insert_counters(const struct record &record, const flow_map &map, const str
         uint32_t link = plan.links[i];
         struct site site = plan_site(&record.graph, &adjacency, link);
         n_transitions += site.kind == SITE_TRANSITION;
-        insert(build_increment(counter_at(counters, first + i), build_one_cst(uint64_type_node)),
+        insert(build_increment(array_element(counters, first + i), build_one_cst(uint64_type_node)),
                site, link < map.arcs.size() ? map.arcs[link] : nullptr, map);
     }
     gsi_commit_edge_inserts();
@@ -164,6 +161,8 @@ unsigned instrument_unit()
     struct writer records = {};
     struct manifest manifest = {};
     unsigned n_counters = 0;
+    std::vector<std::vector<live_site>> sites(unit.nodes.size());
+    sampler sampler;
     for (size_t i = 0; i < unit.nodes.size(); i++) {
         function_scope scope(unit.nodes[i]);
         struct record *record = &unit.records[i];
@@ -174,16 +173,23 @@ unsigned instrument_unit()
         plan_function(&plans[i], &record->graph, unit.maps[i], returns);
         record->n_counters = plans[i].n_counters;
         n_counters += plans[i].n_counters;
+        describe_code(record, unit.maps[i], unit.digest);
+        if (options_sample_values(&arguments)) {
+            sites[i] = find_sites(&record->sites, unit.maps[i]);
+            sampler.reserve(record->sites, sites[i]);
+            note_identity(unit.nodes[i], function_identity(record->name, record->unit));
+        }
         record_encode(&records, record, &plans[i]);
         manifest_add(&manifest, {record_id(record), FATE_INSTRUMENTED, 0});
     }
 
-    tree counters = define_counters(n_counters);
-    define_descriptor(counters, n_counters, &records);
+    tree counters = define_counters(n_counters + sampler.n_countdowns());
+    define_descriptor(counters, n_counters, sampler.define(counters, n_counters), &records);
     emit_manifest(manifest);
     unsigned first = 0;
     for (size_t i = 0; i < unit.nodes.size(); i++) {
         function_scope scope(unit.nodes[i]);
+        sampler.insert(unit.records[i].sites, sites[i]);
         insert_counters(unit.records[i], unit.maps[i], plans[i], counters, first);
         first += plans[i].n_counters;
         plan_free(&plans[i]);

@@ -16,12 +16,13 @@ enum key {
     KEY_FREESTANDING,
     KEY_STALE,
     KEY_COLD,
-    KEY_DISABLE
+    KEY_DISABLE,
+    KEY_GUIDE
 };
 
 static const char *const keys[] = {"generate", "use",     "mode",     "values",
                                    "include",  "exclude", "counters", "freestanding",
-                                   "stale",    "cold",    "disable",  NULL};
+                                   "stale",    "cold",    "disable", "guide", NULL};
 
 /* The values that a key takes, in the order of their enumeration.  */
 static const char *const *const choices[ARRAY_SIZE(keys)] = {
@@ -100,7 +101,7 @@ bool options_parse(struct options *options, const char *key, const char *value, 
         !choose(choices[which], key, value, &choice, error))
         return false;
     if (!*value)
-        return FAIL(error, "%s= needs a %s", key, which <= KEY_USE ? "database" : "pattern");
+        return FAIL(error, "%s= needs a %s", key, which <= KEY_USE ? "database" : which == KEY_GUIDE ? "file" : "pattern");
 
     switch ((enum key)which) {
     case KEY_GENERATE:
@@ -111,6 +112,15 @@ bool options_parse(struct options *options, const char *key, const char *value, 
     case KEY_EXCLUDE:
     case KEY_DISABLE:
         return take_list(options, (enum key)which, value, error);
+    case KEY_GUIDE:
+        if (options->guide && strcmp(options->guide, value) != 0)
+            return FAIL(error, "guide= names both %s and %s; a build has one guide", options->guide,
+                        value);
+        options->guide = value;
+        break;
+    case KEY_VALUES:
+        options->values = choice == 0 ? VALUES_ON : VALUES_OFF;
+        break;
     case KEY_COUNTERS:
         options->counters = (enum counter_access)choice;
         break;
@@ -131,7 +141,9 @@ bool options_finish(const struct options *options, char **error)
     if (options->generate && options->use)
         return FAIL(error, "generate= and use= cannot be given together: swap one set of flags "
                            "for the other");
-    return options->generate || options->use ||
+    if (options->generate && options->freestanding && options->values == VALUES_ON)
+        return FAIL(error, "values=on needs the runtime library, which a freestanding build lacks");
+    return options->generate || options->use || options->guide ||
            FAIL(error, "nothing to do: give generate=DB or use=DB, as 'arcprof flags' prints them");
 }
 

@@ -22,8 +22,19 @@ enum counter_access {
     COUNTERS_TLS
 };
 
+enum value_profiling {
+    VALUES_UNLESS_FREESTANDING,
+    VALUES_ON,
+    VALUES_OFF
+};
+
+/* In the order of the names that disable= takes.  */
 enum feature {
-    FEATURE_MATCH = 1
+    FEATURE_MATCH = 1 << 0,
+    FEATURE_SPECIALIZE = 1 << 4,
+    FEATURE_PROMOTE = 1 << 5,
+    FEATURE_SWITCH = 1 << 6,
+    FEATURE_INLINE = 1 << 7
 };
 
 struct patterns {
@@ -33,9 +44,10 @@ struct patterns {
 
 /* Starts zeroed.  */
 struct options {
-    const char *generate, *use;
+    const char *generate, *use, *guide;
     struct patterns include, exclude;
     bool freestanding;
+    enum value_profiling values;
     enum counter_access counters;
     enum stale_policy stale;
     enum cold_policy cold;
@@ -47,6 +59,11 @@ bool options_parse(struct options *options, const char *key, const char *value, 
 
 /* Checks the arguments as a whole.  */
 bool options_finish(const struct options *options, char **error);
+
+static inline bool options_sample_values(const struct options *options)
+{
+    return options->generate && !options->freestanding && options->values != VALUES_OFF;
+}
 
 /* Whether include= and exclude= let the functions of FILE be instrumented.  */
 bool options_select_file(const struct options *options, const char *file);

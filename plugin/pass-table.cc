@@ -1,5 +1,6 @@
 /* Where the plugin's passes go in GCC's pipeline, and why.  */
-#include "plugin/plugin.h"
+#include "passes/passes.h"
+#include "plugin/guided.h"
 
 namespace
 {
@@ -15,7 +16,9 @@ struct pass_entry {
 template <class base> class table_pass : public base
 {
   public:
-    table_pass(const pass_data &data, unsigned (*run)()) : base(data, g), m_run(run)
+    template <class... hooks>
+    table_pass(const pass_data &data, unsigned (*run)(), hooks... none)
+        : base(data, g, none...), m_run(run)
     {
     }
 
@@ -35,12 +38,15 @@ void register_entry(const pass_entry &entry)
     pass_data data = {};
     data.type = entry.type;
     data.name = entry.name;
-    data.optinfo_flags = entry.type == SIMPLE_IPA_PASS ? OPTGROUP_IPA : OPTGROUP_OTHER;
+    data.optinfo_flags = entry.type == GIMPLE_PASS ? OPTGROUP_OTHER : OPTGROUP_IPA;
     data.tv_id = TV_PLUGIN_RUN;
 
     register_pass_info info = {nullptr, entry.reference, 1, entry.position};
     if (entry.type == SIMPLE_IPA_PASS)
         info.pass = new table_pass<simple_ipa_opt_pass>(data, entry.run);
+    else if (entry.type == IPA_PASS)
+        info.pass = new table_pass<ipa_opt_pass_d>(data, entry.run, nullptr, nullptr, nullptr,
+                                                   nullptr, nullptr, nullptr, 0, nullptr, nullptr);
     else
         info.pass = new table_pass<gimple_opt_pass>(data, entry.run);
     register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
@@ -54,6 +60,21 @@ void override_gate(void *gate, void *)
         *static_cast<bool *>(gate) = false;
 }
 
+void use_values(trained_unit &unit)
+{
+    /* The plans come first, so that what a clone will make constant is not promoted as well; and
+       the clones last, so that they inherit the promotions.  */
+    std::vector<clone_plan> plans = plan_clones(unit);
+    promote_values(unit);
+    make_clones(plans);
+}
+
+unsigned profile_unit()
+{
+    finish_early_guidance();
+    return arguments.generate ? instrument_unit() : optimise_unit(use_values);
+}
+
 } // namespace
 
 void register_passes()
@@ -64,14 +85,24 @@ void register_passes()
         {"*arcprof_source", GIMPLE_PASS, note_source, PASS_POS_INSERT_BEFORE,
          "*warn_unused_result"},
 
+        /* Before early inlining can remove the functions that a guide names.  */
+        {"*arcprof_guide", GIMPLE_PASS, guide_function, PASS_POS_INSERT_BEFORE,
+         "*warn_unused_result"},
+
         /* In place of GCC's own: after early inlining has removed the calls that would be
            dearest to count, and before every pass that can use counts.  */
-        {"arcprof", SIMPLE_IPA_PASS, arguments.use ? annotate_unit : instrument_unit,
-         PASS_POS_REPLACE, "profile"},
+        {"arcprof", SIMPLE_IPA_PASS, profile_unit, PASS_POS_REPLACE, "profile"},
+
+        /* Round GCC's inliner, and so at the link under -flto.  */
+        {"arcprof_outline", IPA_PASS, keep_calls_out_of_line, PASS_POS_INSERT_BEFORE, "inline"},
+        {"arcprof_inline", IPA_PASS, inline_hot_calls, PASS_POS_INSERT_AFTER, "inline"},
 
         /* After inlining has taken calls out of loops, and before unrolling copies counters.  */
         {"arcprof_loops", GIMPLE_PASS, count_loops_in_registers, PASS_POS_INSERT_BEFORE,
          "cunrolli"},
+
+        /* After inlining and constant propagation have had the whole switch to work on.  */
+        {"arcprof_switch", GIMPLE_PASS, test_dominant_cases, PASS_POS_INSERT_BEFORE, "switchlower"},
 
         /* As late as GIMPLE allows: until then counters are variables that alias nothing, and
            inlining copies no entry checks.  */

@@ -50,7 +50,7 @@ static void parse_arguments(const plugin_name_args *plugin)
         std::string key(text, strcspn(text, "="));
         if (!options_parse(&arguments, key.c_str(), equals ? equals + 1 : nullptr, &error))
             fail(error);
-        if (key == "use" || key == "generate")
+        if (key == "use" || key == "generate" || key == "guide")
             hide_from_record(&option);
     }
     if (!options_finish(&arguments, &error))
@@ -69,6 +69,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     register_passes();
     register_preprocessor_callbacks();
     register_thread_callbacks();
+    if (options_sample_values(&arguments))
+        register_identity_callbacks();
     if (arguments.use && arguments.cold == COLD_SPEED)
         register_untrained_callbacks();
     return 0;

@@ -14,6 +14,7 @@ extern "C" {
 #include "profdb/store/database.h"
 #include "profdb/store/lookup.h"
 #include "profdb/store/manifest.h"
+#include "profdb/store/names.h"
 }
 
 const char *const plugin_name = "arcprof";
@@ -41,19 +42,27 @@ extern struct options arguments;
 /* Reports a message from the plain C, and ends the compile.  */
 [[noreturn]] void fail(const char *message);
 
+/* explain.cc: says what a pass did, or declined to do, in its dump and under -fopt-info.  */
+void explain(location_t location, const char *format, ...) ATTRIBUTE_PRINTF_2;
+void explain_missed(location_t location, const char *format, ...) ATTRIBUTE_PRINTF_2;
+/* As the source spells it.  */
+std::string display_name(tree decl);
+
 /* flags.cc */
 void adjust_flags();
 
 /* pass-table.cc */
 void register_passes();
 
-/* source.cc, instrument.cc, use.cc, loop-counters.cc and threads.cc: the passes.  */
+/* source.cc, instrument.cc, loop-counters.cc and threads.cc: the passes.  */
 unsigned note_source();
 unsigned instrument_unit();
-unsigned annotate_unit();
 unsigned count_loops_in_registers();
 unsigned count_per_thread();
 void register_thread_callbacks();
+
+/* identities.cc */
+void register_identity_callbacks();
 
 /* use.cc: the database of use=, opened on first demand.  */
 const database &used_database();

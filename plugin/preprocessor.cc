@@ -1,6 +1,6 @@
-/* What the plugin tells the preprocessor: macros for arcprof.h, and the profile as an input of the
-   compile, for make and for ccache.  */
-#include "plugin/plugin.h"
+/* What the plugin tells the preprocessor: macros for arcprof.h, and the profile and the guide as
+   inputs of the compile, for make and for ccache.  */
+#include "plugin/guided.h"
 
 #include <cpplib.h>
 
@@ -12,11 +12,13 @@ extern void deps_add_dep(mkdeps *, const char *) __attribute__((weak));
 namespace
 {
 
-void add_dependencies(const database &profile)
+void add_dependencies()
 {
-    if (mkdeps *dependencies = cpp_get_deps(parse_in))
-        for (size_t i = 0; i < profile.inputs.count; i++)
-            deps_add_dep(dependencies, profile.inputs.items[i]);
+    mkdeps *dependencies = cpp_get_deps(parse_in);
+    for (size_t i = 0; dependencies && arguments.use && i < used_database().inputs.count; i++)
+        deps_add_dep(dependencies, used_database().inputs.items[i]);
+    if (dependencies && arguments.guide)
+        deps_add_dep(dependencies, arguments.guide);
 }
 
 /* Makes the preprocessor's output say that it entered and left a file of this name.  */
@@ -41,12 +43,24 @@ void mention_profile(const database &profile)
         mention_file(profile.inputs.items[i]);
 }
 
+void mention_guide()
+{
+    char digest[64];
+    snprintf(digest, sizeof digest, "<arcprof guide %016" PRIx64 ">", used_guide().digest);
+    mention_file(digest);
+    mention_file(arguments.guide);
+}
+
 /* This first runs for the file of built-in macros, when the output has begun.  */
 void enter_file(void *, void *)
 {
     static bool mentioned;
-    if (!std::exchange(mentioned, true))
+    if (std::exchange(mentioned, true))
+        return;
+    if (arguments.use)
         mention_profile(used_database());
+    if (arguments.guide)
+        mention_guide();
 }
 
 void define_macros()
@@ -64,9 +78,8 @@ void start_preprocessing(void *, void *)
     if (!&parse_in || !parse_in)
         return;
     define_macros();
-    if (arguments.use)
-        add_dependencies(used_database());
-    if (arguments.use && flag_preprocess_only)
+    add_dependencies();
+    if (flag_preprocess_only)
         register_callback(plugin_name, PLUGIN_INCLUDE_FILE, enter_file, nullptr);
 }
 

@@ -59,11 +59,8 @@ void report(const edit &edit, const struct summary &summary)
         bool werror = exchange_werror(false);
         warning_at(edit.location, 0, "%s [arcprof]", text);
         exchange_werror(werror);
-    } else if (dump_enabled_p()) {
-        /* As "optimized", which is the one kind that a plain -fopt-info shows.  */
-        dump_printf_loc(MSG_OPTIMIZED_LOCATIONS,
-                        dump_user_location_t::from_location_t(edit.location), "%s [arcprof]\n",
-                        text);
+    } else {
+        explain(edit.location, "%s", text);
     }
     free(text);
     free(demangled);

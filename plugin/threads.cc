@@ -8,6 +8,8 @@
    a thread's first in the module checks the delta, and attaches the thread if it is zero.  */
 #include "plugin/counters.h"
 #include "plugin/increments.h"
+#include "plugin/runtime-calls.h"
+#include "plugin/sampling.h"
 
 namespace
 {
@@ -16,14 +18,6 @@ tree delta_decl;
 
 const ggc_root_tab roots[] = {
     {&delta_decl, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
-
-void make_runtime_symbol(tree decl)
-{
-    TREE_PUBLIC(decl) = DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = 1;
-    DECL_VISIBILITY(decl) = VISIBILITY_HIDDEN;
-    DECL_VISIBILITY_SPECIFIED(decl) = 1;
-    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
-}
 
 gassign *load_delta()
 {
@@ -36,18 +30,6 @@ gassign *load_delta()
                            may_be_shared() ? TLS_MODEL_INITIAL_EXEC : TLS_MODEL_LOCAL_EXEC);
     }
     return gimple_build_assign(make_ssa_name(sizetype), delta_decl);
-}
-
-/* Calls an entry of the runtime that preserves every register, stepping over the red zone.  */
-gimple *build_preserving_call(const char *entry)
-{
-    std::string text = std::string("{leaq -128(%%rsp), %%rsp|lea rsp, [rsp-128]}\n\tcall ") +
-                       entry + "\n\t{leaq 128(%%rsp), %%rsp|lea rsp, [rsp+128]}";
-    vec<tree, va_gc> *clobbers = nullptr;
-    vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
-    gasm *call = gimple_build_asm_vec(text.c_str(), nullptr, nullptr, clobbers, nullptr);
-    gimple_asm_set_volatile(call, true);
-    return call;
 }
 
 gimple *build_attach()
@@ -217,6 +199,7 @@ unsigned count_per_thread()
     if (!arguments.generate && !in_lto_p)
         return 0;
     fuse_increments();
+    expand_samples();
     if (arguments.freestanding || lookup_attribute("naked", DECL_ATTRIBUTES(current_function_decl)))
         return 0;
     survey found;

@@ -28,7 +28,7 @@ static bool can_profile(tree decl)
     return DECL_SOURCE_LOCATION(decl) != BUILTINS_LOCATION &&
            !lookup_attribute("no_profile_instrument_function", DECL_ATTRIBUTES(decl)) &&
            !lookup_attribute("naked", DECL_ATTRIBUTES(decl)) &&
-           (arguments.use || options_select_file(&arguments, source_file(decl)));
+           (!arguments.generate || options_select_file(&arguments, source_file(decl)));
 }
 
 /* Of the names that the unit gives the linker, other than inline and template ones: which of
@@ -63,9 +63,7 @@ static struct sketch unit_sketch()
     return sketch;
 }
 
-/* Whether other units may have a different function of this name.  The copies of an inline
-   function, even a static one, are one function.  */
-static bool is_local(tree decl)
+bool is_local(tree decl)
 {
     return TREE_PUBLIC(decl) ? MAIN_NAME_P(DECL_NAME(decl)) : !DECL_DECLARED_INLINE_P(decl);
 }
@@ -91,9 +89,8 @@ static void describe(struct record *record, flow_map *map, uint64_t digest)
     record->checksum = record_checksum(record);
 }
 
-unit::unit()
+unit::unit() : digest(unit_digest())
 {
-    uint64_t digest = unit_digest();
     struct sketch sketch = unit_sketch();
     for (cgraph_node *node : functions_with_bodies()) {
         if (!can_profile(node->decl))

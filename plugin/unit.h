@@ -30,6 +30,7 @@ class unit
     /* Fills FINDINGS.  Returns null, or the damage that was met in the database.  */
     const char *look_up(const merged *database);
 
+    const uint64_t digest; /* The unit field of its local functions.  */
     std::vector<cgraph_node *> nodes;
     std::vector<struct record> records;
     std::vector<flow_map> maps;
@@ -42,6 +43,10 @@ class unit
 
 /* Every function whose statements can be changed, profiled or not.  */
 std::vector<cgraph_node *> functions_with_bodies();
+
+/* Whether other units may have a different function of this name.  The copies of an inline
+   function, even a static one, are one function.  */
+bool is_local(tree decl);
 
 /* Brings the current function's SSA form and call graph edges up to date.  */
 void finish_function_edits();

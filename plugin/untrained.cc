@@ -52,7 +52,8 @@ bool wants_true_threshold(const opt_pass *pass)
 {
     if (pass->type == IPA_PASS || pass->type == SIMPLE_IPA_PASS)
         return !is_named(pass, "inline");
-    return grows_code(pass) || is_named(pass, "cunroll") || is_named(pass, "feedback_fnsplit");
+    return grows_code(pass) || is_named(pass, "cunroll") || is_named(pass, "feedback_fnsplit") ||
+           is_named(pass, "arcprof_switch");
 }
 
 void choose_threshold(const opt_pass *pass)

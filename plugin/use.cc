@@ -1,5 +1,8 @@
 /* use=: find each function's record, carry its counts over, and say what has gone stale.  */
+#include "plugin/use.h"
+
 #include "plugin/annotate.h"
+#include "plugin/code.h"
 #include "plugin/counters.h"
 #include "plugin/stale.h"
 #include "plugin/tree-hash.h"
@@ -31,12 +34,52 @@ double apply(struct record *function, const flow_map &map, const finding &found)
     /* Code that never ran and says the same still never runs, whatever was inlined into it.  */
     bool ran = graph_weight(&found.record.graph) > 0;
     if (found.verdict == VERDICT_EXACT || (found.verdict == VERDICT_INLINED && !ran)) {
-        annotate_function(ran ? found.record.graph : function->graph, map, nullptr);
+        for (uint32_t b = 0; ran && b < function->graph.n_blocks; b++)
+            function->graph.blocks[b].count = found.record.graph.blocks[b].count;
+        for (uint32_t a = 0; ran && a < function->graph.n_arcs; a++)
+            function->graph.arcs[a].count = found.record.graph.arcs[a].count;
+        annotate_function(function->graph, map, nullptr);
         return 1;
     }
     if (!ran || arguments.disabled & FEATURE_MATCH)
         return -1;
     return apply_matched(function, map, found.record);
+}
+
+/* An edit may have moved the parameters about, so then their names must agree.  */
+std::vector<live_site> carry_values(struct record *function, const flow_map &map,
+                                    const finding &found)
+{
+    std::vector<live_site> live = find_sites(&function->sites, map);
+    for (uint32_t i = 0; i < function->sites.count; i++) {
+        value_site *site = &function->sites.items[i];
+        const value_site *old = sites_find(&found.record.sites, site->key);
+        if (!old || (found.verdict == VERDICT_STALE && site->name &&
+                     (!old->name || strcmp(site->name, old->name) != 0)))
+            continue;
+        site->total = old->total;
+        site->n_values = old->n_values;
+        site->values = XDUPVEC(value_count, old->values, old->n_values);
+    }
+    return live;
+}
+
+/* A function goes by the identity that it had in training.  */
+std::map<uint64_t, cgraph_node *> identify_functions(const unit &unit)
+{
+    std::map<uint64_t, cgraph_node *> functions;
+    hash_set<cgraph_node *> found;
+    for (size_t i = 0; i < unit.nodes.size(); i++)
+        if (unit.findings[i].verdict != VERDICT_UNKNOWN) {
+            const struct record &old = unit.findings[i].record;
+            functions.emplace(function_identity(old.name, old.unit), unit.nodes[i]);
+            found.add(unit.nodes[i]);
+        }
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        if (!node->alias && !found.contains(node))
+            functions.emplace(function_identity(assembler_name(node->decl), 0), node);
+    return functions;
 }
 
 void dump_finding(const struct record &function, const finding &found, double recovered)
@@ -80,15 +123,15 @@ const database &used_database()
     return opened;
 }
 
-unsigned annotate_unit()
+/* Returns the functions that never ran.  */
+static std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
 {
     const merged &database = used_database().merged;
-    unit unit;
     if (const char *error = unit.look_up(&database))
         fail(error);
     announce_profile(database.summary);
+    trained.profile_weight = database.summary.weight;
 
-    struct manifest manifest = {};
     std::vector<double> recovered;
     std::vector<cgraph_node *> never_run;
     for (size_t i = 0; i < unit.nodes.size(); i++) {
@@ -98,22 +141,46 @@ unsigned annotate_unit()
         recovered.push_back(MAX(used, 0));
         if (used >= 0 && graph_weight(&found.record.graph) == 0)
             never_run.push_back(unit.nodes[i]);
+        else if (used >= 0 && found.record.sites.count)
+            trained.functions[i].sites = carry_values(&unit.records[i], unit.maps[i], found);
         if (found.verdict != VERDICT_UNKNOWN)
-            manifest_add(&manifest, {record_id(&found.record),
+            manifest_add(&trained.manifest, {record_id(&found.record),
                                      found.verdict == VERDICT_EXACT ? FATE_EXACT : FATE_MATCHED,
                                      recovered[i]});
         if (dump_file)
             dump_finding(unit.records[i], found, recovered[i]);
     }
     report_stale(unit, recovered, database.summary);
-    emit_manifest(manifest);
-    free(manifest.entries);
+    return never_run;
+}
 
+unsigned optimise_unit(void (*transform)(trained_unit &))
+{
+    unit unit;
+    trained_unit trained;
+    for (size_t i = 0; i < unit.nodes.size(); i++) {
+        function_scope scope(unit.nodes[i]);
+        describe_code(&unit.records[i], unit.maps[i], unit.digest);
+        trained.functions.push_back({unit.nodes[i], &unit.records[i], {}});
+    }
+    std::vector<cgraph_node *> never_run;
+    if (arguments.use)
+        never_run = annotate(unit, trained);
+    trained.by_identity = identify_functions(unit);
     for (cgraph_node *node : functions_with_bodies()) {
         function_scope scope(node);
         delete_runtime_calls();
+    }
+
+    transform(trained);
+    emit_manifest(trained.manifest);
+    free(trained.manifest.entries);
+    for (cgraph_node *node : functions_with_bodies()) {
+        function_scope scope(node);
         finish_function_edits();
     }
+    if (!arguments.use)
+        return 0;
     if (arguments.cold == COLD_SPEED) {
         mark_untrained_functions(never_run);
     } else {

@@ -112,6 +112,7 @@ static void settle_ledger(void)
         return;
     for (uint64_t i = 0; i < arena->header->n_counters; i++)
         arena_area(arena, AREA_KEPT)[i] = arena_value(arena, i);
+    memcpy(arena->kept_tables, arena->tables, arena_tables_size(arena));
     if (module.status & STATUS_PAUSED)
         arena_command(arena, ARCPROF_PAUSE);
 }
@@ -129,6 +130,7 @@ static void open_arena(int cause)
         if (!module.start_number)
             module.start_number = ++module.arena.state->starts;
         settle_ledger();
+        arcprof_sample_into(&module.arena);
         arcprof_folder_note_run(module.folder);
         return;
     }
@@ -215,12 +217,14 @@ static unsigned unit_flags(void)
     return flags;
 }
 
-unsigned arcprof_serve(int request)
+uintptr_t arcprof_serve(int request)
 {
     /* Only a module that has started is sure to have been relocated, so until then this may read
        its own data and nothing else.  */
     if (request == REQUEST_STATUS)
         return module.status | (unit_flags() & ARCPROF_UNIT_CONTROLS ? STATUS_CONTROLS : 0);
+    if (request == REQUEST_DIRECTORIES)
+        return (uintptr_t)arcprof_directories();
     struct interruption saved;
     if (!module.started || !enter(&saved))
         return 0;
@@ -242,7 +246,8 @@ __attribute__((constructor(1))) void __arcprof_start(void)
     if (ARCPROF_N_UNITS == 0)
         return;
     /* Outside our lock: a broadcast takes the loader's lock first, and then ours.  */
-    unsigned peers = arcprof_broadcast(REQUEST_STATUS);
+    unsigned peers = (unsigned)arcprof_broadcast(REQUEST_STATUS);
+    arcprof_directory_open((struct directory *)arcprof_broadcast(REQUEST_DIRECTORIES));
     module.is_library = arcprof_in_library();
     pthread_atfork(NULL, NULL, after_fork);
 
@@ -265,6 +270,8 @@ static void close_library(void)
 {
     if (module.n_attached > (__arcprof_delta != 0))
         return;
+    arcprof_sample_into(NULL);
+    arcprof_directory_close();
     arcprof_slot_release(&module.arena);
     count_at(NULL);
     munmap(module.arena.header, (size_t)module.arena.layout.size);

@@ -25,7 +25,7 @@ __asm__(".pushsection .note.arcprof, \"a\", %note\n"
 
 struct broadcast {
     int request;
-    unsigned answers;
+    uintptr_t answers;
 };
 
 static void ask_notes(uintptr_t next, const ElfW(Phdr) * segment, struct broadcast *broadcast)
@@ -36,7 +36,7 @@ static void ask_notes(uintptr_t next, const ElfW(Phdr) * segment, struct broadca
         if (note->header.n_namesz == sizeof NOTE_NAME && note->header.n_type == 1 &&
             memcmp(note->name, NOTE_NAME, sizeof NOTE_NAME) == 0) {
             uintptr_t server = (uintptr_t)&note->server + (uintptr_t)(intptr_t)note->server;
-            broadcast->answers |= ((unsigned (*)(int))server)(broadcast->request);
+            broadcast->answers |= ((uintptr_t(*)(int))server)(broadcast->request);
         }
         next += round_up(sizeof note->header + note->header.n_namesz, alignment) +
                 round_up(note->header.n_descsz, alignment);
@@ -52,7 +52,7 @@ static int ask_module(struct dl_phdr_info *module, size_t size, void *broadcast)
     return 0;
 }
 
-unsigned arcprof_broadcast(int request)
+uintptr_t arcprof_broadcast(int request)
 {
     struct broadcast broadcast = {request, 0};
     dl_iterate_phdr(ask_module, &broadcast);

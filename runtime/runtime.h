@@ -44,10 +44,29 @@ uint64_t arcprof_slots_of_others(const struct arena *arena);
 /* Makes sure that the disk has room for these areas, so that writing them raises no SIGBUS.  */
 bool arcprof_areas_back(const struct arena *arena, uint64_t first, uint64_t count);
 
+/* values.c */
+
+/* Records a sample of SITE.  Returns how many of its executions to skip before the next.  */
+uint64_t __arcprof_sample(const char *site, uint64_t value, uint64_t divisor);
+/* Samples are dropped while ARENA is null.  */
+void arcprof_sample_into(const struct arena *arena);
+
+/* directory.c */
+
+/* Lists this module's functions, beside those of the process in DIRECTORIES, which may be null.  */
+struct directory;
+void arcprof_directory_open(struct directory *directories);
+void arcprof_directory_close(void);
+struct directory *arcprof_directories(void);
+/* Returns 0 if no module lists the function.  */
+uint64_t arcprof_identity_of(uintptr_t address);
+
 /* peers.c */
 
+/* Any other request is an enum arcprof_command.  */
 enum module_request {
-    REQUEST_STATUS = -1 /* Any other is an enum arcprof_command.  */
+    REQUEST_STATUS = -1,     /* Answered with enum module_status.  */
+    REQUEST_DIRECTORIES = -2 /* Answered with arcprof_directories.  */
 };
 
 enum module_status {
@@ -56,10 +75,10 @@ enum module_status {
     STATUS_COMPLAINED = 4
 };
 
-/* How this module answers a request (module.c): with enum module_status.  */
-unsigned arcprof_serve(int request);
+/* How this module answers a request (module.c).  */
+uintptr_t arcprof_serve(int request);
 /* Sends REQUEST to every loaded module, this one too, and returns the union of the answers.  */
-unsigned arcprof_broadcast(int request);
+uintptr_t arcprof_broadcast(int request);
 bool arcprof_in_library(void);
 
 /* The processor's own file.  */

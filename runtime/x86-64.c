@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT-0
 
-   What is particular to x86-64: counting through %gs, and two entry points that instrumented code
+   What is particular to x86-64: counting through %gs, and the entry points that instrumented code
    reaches from inline assembly.  Since the compiler sees no call there, a leaf function stays a
    leaf and keeps its arguments in their registers.  */
 #include "runtime/runtime.h"
@@ -81,22 +81,27 @@ __attribute__((used, target("general-regs-only"))) static void attach_keeping_ve
     }
 }
 
-/* NAME calls FUNCTION and changes no register but the flags.  Its caller has moved the stack
-   pointer down past the 128 bytes of its red zone, which the unwind information allows for.  */
-#define PRESERVING_ENTRY(name, function)                                                           \
-    __asm__(".pushsection .text\n"                                                                 \
+/* NAME runs the instructions CALL and changes no register but the flags.  Its caller has moved the
+   stack pointer down past the 128 bytes of its red zone and pushed N_WORDS arguments, which the
+   unwind information allows for.  The last of them is at 16(%rbp).  */
+#define PRESERVING_ENTRY(name, n_words, call)                                                      \
+    __asm__(".pushsection .text\n.set .Lframe, 136 + 8 * " #n_words "\n"                           \
             ".globl " name "\n.hidden " name "\n.type " name ", @function\n" name ":\n"            \
-            ".cfi_startproc\n.cfi_def_cfa_offset 136\n.cfi_offset %rip, -136\n"                    \
-            "pushq %rbp\n.cfi_def_cfa_offset 144\n.cfi_offset %rbp, -144\n"                        \
+            ".cfi_startproc\n.cfi_def_cfa_offset .Lframe\n.cfi_offset %rip, -.Lframe\n"            \
+            "pushq %rbp\n.cfi_def_cfa_offset .Lframe + 8\n.cfi_offset %rbp, -.Lframe - 8\n"        \
             "movq %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"                                        \
             ".irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11\npushq %\\r\n.endr\n"               \
-            "andq $-16, %rsp\ncall " function "\nleaq -72(%rbp), %rsp\n"                           \
+            "andq $-16, %rsp\n" call "\nleaq -72(%rbp), %rsp\n"                                    \
             ".irp r, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax\npopq %\\r\n.endr\n"                \
-            "popq %rbp\n.cfi_def_cfa %rsp, 136\nret\n"                                             \
+            "popq %rbp\n.cfi_def_cfa %rsp, .Lframe\nret\n"                                         \
             ".cfi_endproc\n.size " name ", . - " name "\n.popsection")
 
-PRESERVING_ENTRY("__arcprof_attach_preserving", "attach_keeping_vectors");
-PRESERVING_ENTRY("__arcprof_before_resolver", "lend_tls");
+PRESERVING_ENTRY("__arcprof_attach_preserving", 0, "call attach_keeping_vectors");
+PRESERVING_ENTRY("__arcprof_before_resolver", 0, "call lend_tls");
+/* The result replaces the last argument.  */
+PRESERVING_ENTRY("__arcprof_sample_preserving", 3,
+                 "movq 32(%rbp), %rdi\nmovq 24(%rbp), %rsi\nmovq 16(%rbp), %rdx\n"
+                 "call __arcprof_sample\nmovq %rax, 16(%rbp)");
 
 #else
 

@@ -64,6 +64,14 @@ uint64_t graph_weight(const struct graph *graph)
     return weight;
 }
 
+uint64_t graph_size(const struct graph *graph)
+{
+    uint64_t size = 0;
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < graph->n_blocks; b++)
+        size += graph->blocks[b].size;
+    return size;
+}
+
 void adjacency_init(struct adjacency *adjacency, const struct graph *graph)
 {
     uint32_t *first_out = XCNEWVEC(uint32_t, graph->n_blocks + 1);

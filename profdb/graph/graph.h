@@ -58,6 +58,7 @@ struct block {
     uint32_t test;       /* The closing test in normal form, with its operands and constants.  */
     uint32_t test_shape; /* The same without the constants.  */
     uint32_t line;       /* For display only.  */
+    uint32_t size;       /* The compiler's estimate, in instructions.  */
     uint32_t flags;      /* enum block_flags.  */
 };
 
@@ -93,6 +94,9 @@ uint64_t graph_hash(const struct graph *graph);
 
 /* The sum of the counts of the blocks that hold code.  */
 uint64_t graph_weight(const struct graph *graph);
+
+/* The sum of their sizes.  */
+uint64_t graph_size(const struct graph *graph);
 
 void adjacency_init(struct adjacency *adjacency, const struct graph *graph);
 void adjacency_free(struct adjacency *adjacency);

@@ -77,6 +77,13 @@ uint32_t get_number32(struct reader *reader)
     return reader->failed ? 0 : (uint32_t)number;
 }
 
+uint32_t get_index(struct reader *reader, uint32_t bound)
+{
+    uint64_t index = get_number(reader);
+    reader->failed |= index >= bound;
+    return index < bound ? (uint32_t)index : 0;
+}
+
 uint32_t get_length(struct reader *reader)
 {
     uint32_t length = get_number32(reader);

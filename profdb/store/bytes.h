@@ -40,6 +40,8 @@ struct reader get_part(struct reader *reader, uint64_t size);
 uint64_t get_word(struct reader *reader, size_t width);
 uint64_t get_number(struct reader *reader);
 uint32_t get_number32(struct reader *reader);
+/* A number that must be less than BOUND.  */
+uint32_t get_index(struct reader *reader, uint32_t bound);
 /* The length of a list whose items follow.  Each takes a byte at least, which bounds what a
    damaged length can make the caller allocate.  */
 uint32_t get_length(struct reader *reader);

@@ -1,6 +1,7 @@
 #include "profdb/store/codec.h"
 
 #include "profdb/graph/network.h"
+#include "profdb/store/site-codec.h"
 
 #include <libiberty.h>
 #include <stdlib.h>
@@ -14,7 +15,9 @@ enum section {
     SECTION_GRAPH,
     SECTION_INLINEES,
     SECTION_PLAN,
-    SECTION_COUNTS
+    SECTION_COUNTS,
+    SECTION_CODE,
+    SECTION_SITES
 };
 
 static void put_source(struct writer *writer, const struct source *source)
@@ -158,6 +161,31 @@ static void get_counts(struct reader *reader, struct record *record)
         record->graph.arcs[a].count = get_number(reader);
 }
 
+static void put_code(struct writer *writer, const struct record *record)
+{
+    put_number(writer, record->traits);
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < record->graph.n_blocks; b++)
+        put_number(writer, record->graph.blocks[b].size);
+    put_number(writer, record->n_calls);
+    for (uint32_t i = 0; i < record->n_calls; i++) {
+        put_number(writer, record->calls[i].block);
+        put_word(writer, record->calls[i].callee, 8);
+    }
+}
+
+static void get_code(struct reader *reader, struct record *record)
+{
+    record->traits = get_number32(reader);
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < record->graph.n_blocks; b++)
+        record->graph.blocks[b].size = get_number32(reader);
+    record->n_calls = get_length(reader);
+    record->calls = XNEWVEC(struct call, record->n_calls);
+    for (uint32_t i = 0; i < record->n_calls; i++) {
+        record->calls[i].block = get_index(reader, record->graph.n_blocks);
+        record->calls[i].callee = get_word(reader, 8);
+    }
+}
+
 /* Writes nothing if the record has no such section.  */
 static void put_section(struct writer *writer, enum section section, const struct record *record,
                         const struct plan *plan)
@@ -190,6 +218,14 @@ static void put_section(struct writer *writer, enum section section, const struc
         if (!plan && (record->flags || record_entry_count(record) || graph_weight(&record->graph)))
             put_counts(writer, record);
         break;
+    case SECTION_CODE:
+        if (record->traits || record->n_calls || graph_size(&record->graph))
+            put_code(writer, record);
+        break;
+    case SECTION_SITES:
+        if (record->sites.count)
+            sites_encode(writer, &record->sites);
+        break;
     }
 }
 
@@ -215,6 +251,10 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
         get_plan(reader, &record->graph, plan);
     } else if (section == SECTION_COUNTS && !plan) {
         get_counts(reader, record);
+    } else if (section == SECTION_CODE) {
+        get_code(reader, record);
+    } else if (section == SECTION_SITES) {
+        sites_decode(reader, &record->sites, record->graph.n_blocks);
     } else {
         reader->failed = true;
     }
@@ -223,7 +263,7 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
 void record_encode(struct writer *writer, const struct record *record, const struct plan *plan)
 {
     struct writer body = {0}, part = {0};
-    for (enum section section = SECTION_IDENTITY; section <= SECTION_COUNTS; section++) {
+    for (enum section section = SECTION_IDENTITY; section <= SECTION_SITES; section++) {
         part.size = 0;
         put_section(&part, section, record, plan);
         if (part.size) {
@@ -261,7 +301,7 @@ const char *record_decode(struct reader *reader, struct record *record, struct p
         body.failed |= !in_order || part.failed || reader_left(&part);
         last = section;
     }
-    if (!body.failed && last >= (plan ? SECTION_PLAN : SECTION_GRAPH))
+    if (!body.failed && last >= SECTION_GRAPH && (!plan || plan->links))
         return NULL;
     record_free(record);
     if (plan)

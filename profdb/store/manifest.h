@@ -12,7 +12,8 @@ enum fate {
     FATE_NOT_OFFERED,  /* No manifest names it.  */
     FATE_INSTRUMENTED, /* The binary counts into it.  */
     FATE_MATCHED,      /* It is for another graph, and was carried over as far as possible.  */
-    FATE_EXACT
+    FATE_EXACT,
+    FATE_GUIDED /* The entry is for a line of a guide, which was applied.  */
 };
 
 struct manifest_entry {

@@ -20,6 +20,9 @@ static const uint64_t size_limit = UINT64_C(1) << 36;
    half-way never ends.  */
 static const unsigned ledger_attempts = 100, ledger_wait_us = 1000;
 
+/* A value with less than one part in this many of its site's samples is noise.  */
+static const uint64_t rare_parts = 50;
+
 static const struct arcprof_raw_header *header_of(const struct raw *raw)
 {
     return (const struct arcprof_raw_header *)raw->mapping.data;
@@ -57,6 +60,7 @@ static bool verify_header(const struct raw *raw, char **error)
                     header->version, ARCPROF_RAW_VERSION);
     if (header->check != arcprof_header_check(header) || header->units_size > size_limit ||
         header->units_size % 8 || header->n_counters > size_limit ||
+        header->n_sites > (is_dump(raw) ? 0 : size_limit) ||
         header->n_slots > ARENA_SLOT_LIMIT)
         return FAIL(error, "%s: damaged: the header fails its checksum", path);
 
@@ -145,8 +149,45 @@ static const char *read_dump(const struct raw *raw, uint64_t *values, struct tra
     return check == get_word(&reader, 8) ? NULL : "the counters fail their checksum";
 }
 
-static const char *read_unit(struct reader records, const uint64_t *values, uint64_t n_values,
-                             struct profile *profile)
+/* The counters and the tables of a unit that its records have not yet taken.  */
+struct readings {
+    const uint64_t *counters;
+    const struct value_table *tables;
+    uint64_t n_counters, n_tables;
+};
+
+/* The samples give the shares, and the block's count the scale.  */
+static void read_table(struct value_site *site, struct value_table table, uint64_t executions)
+{
+    /* Threads that race may leave the total short.  */
+    uint64_t sum = 0;
+    for (unsigned i = 0; i < TABLE_ENTRIES; i++)
+        sum = count_add(sum, table.entries[i].weight);
+    uint64_t total = sum > table.total ? sum : table.total;
+    site->total = total ? executions : 0;
+    for (unsigned i = 0; total && i < TABLE_ENTRIES; i++)
+        if (table.entries[i].weight >= total / rare_parts) {
+            long double share = (long double)table.entries[i].weight / total;
+            site_add_value(site, table.entries[i].value, (uint64_t)(share * executions + 0.5L));
+        }
+}
+
+static bool take_readings(struct record *record, const struct plan *plan, struct readings *left)
+{
+    if (plan->n_counters > left->n_counters || record->sites.count > left->n_tables)
+        return false;
+    if (!solve_counts(&record->graph, plan, left->counters))
+        record->flags |= RECORD_REPAIRED;
+    left->counters += plan->n_counters;
+    left->n_counters -= plan->n_counters;
+    for (uint32_t i = 0; i < record->sites.count; i++, left->n_tables--) {
+        struct value_site *site = &record->sites.items[i];
+        read_table(site, *left->tables++, record->graph.blocks[site->block].count);
+    }
+    return true;
+}
+
+static const char *read_unit(struct reader records, struct readings left, struct profile *profile)
 {
     /* No record is as short as the padding at the end.  */
     while (reader_left(&records) >= 8) {
@@ -155,20 +196,16 @@ static const char *read_unit(struct reader records, const uint64_t *values, uint
         const char *fault = record_decode(&records, &record, &plan);
         if (fault)
             return fault;
-        bool fits = plan.n_counters <= n_values;
-        if (fits) {
-            if (!solve_counts(&record.graph, &plan, values))
-                record.flags |= RECORD_REPAIRED;
-            values += plan.n_counters;
-            n_values -= plan.n_counters;
+        bool fits = take_readings(&record, &plan, &left);
+        if (fits)
             profile_add(profile, &record);
-        }
         record_free(&record);
         plan_free(&plan);
         if (!fits)
-            return "a record has more counters than its unit";
+            return "a record has more counters or sites than its unit";
     }
-    return n_values || get_word(&records, reader_left(&records)) ? "a unit is malformed" : NULL;
+    bool whole = !left.n_counters && !left.n_tables && !get_word(&records, reader_left(&records));
+    return whole ? NULL : "a unit is malformed";
 }
 
 static const char *read_units(const struct raw *raw, const uint64_t *values,
@@ -182,12 +219,18 @@ static const char *read_units(const struct raw *raw, const uint64_t *values,
         unit.digest = get_word(&units, 8);
         unit.first_counter = get_word(&units, 8);
         unit.n_counters = get_word(&units, 8);
+        unit.first_site = get_word(&units, 8);
+        unit.n_sites = get_word(&units, 8);
         unit.records_size = get_word(&units, 8);
         struct reader records = get_part(&units, unit.records_size);
-        if (units.failed || count_add(unit.first_counter, unit.n_counters) > header->n_counters)
+        if (units.failed || count_add(unit.first_counter, unit.n_counters) > header->n_counters ||
+            count_add(unit.first_site, unit.n_sites) > header->n_sites)
             return "a unit is out of bounds";
-        const char *fault =
-            read_unit(records, values + unit.first_counter, unit.n_counters, profile);
+        struct readings readings = {values + unit.first_counter, NULL, unit.n_counters,
+                                    unit.n_sites};
+        if (unit.n_sites)
+            readings.tables = arena_at(raw->mapping.data).tables + unit.first_site;
+        const char *fault = read_unit(records, readings, profile);
         if (fault)
             return fault;
         module = arcprof_mix_unit(module, &unit);
@@ -223,8 +266,10 @@ bool raw_command(const struct raw *raw, int command, char **error)
                 ? errno
                 : posix_fallocate(fd, (off_t)arena.layout.areas, (off_t)ledger_size);
     bool ready = errno == 0 || FAIL_SYSTEM(error, raw->path, "cannot write");
-    if (ready && command == ARCPROF_RESET)
+    if (ready && command == ARCPROF_RESET) {
         memset(arena_area(&arena, AREA_KEPT), 0, arena.layout.area_size);
+        memset(arena.kept_tables, 0, arena_tables_size(&arena));
+    }
     if (ready)
         arena_command(&arena, (enum arcprof_command)command);
     close(fd);

@@ -1,15 +1,19 @@
 #include "profdb/store/record.h"
 
 #include "profdb/graph/hash.h"
+#include "profdb/store/order.h"
 
 #include <libiberty.h>
 #include <stdlib.h>
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 uint64_t name_hash(const char *name)
 {
     return hash_string(0, name);
+}
+
+uint64_t function_identity(const char *name, uint64_t unit)
+{
+    return unit ? hash_word(name_hash(name), unit) : name_hash(name);
 }
 
 static uint64_t hash_source(uint64_t hash, const struct source *source)
@@ -57,6 +61,7 @@ void record_scale(struct record *record, uint64_t factor)
         graph->blocks[b].count = count_multiply(graph->blocks[b].count, factor);
     for (uint32_t a = 0; a < graph->n_arcs; a++)
         graph->arcs[a].count = count_multiply(graph->arcs[a].count, factor);
+    sites_scale(&record->sites, factor);
 }
 
 /* Orders two equal records by all that the checksum leaves out.  */
@@ -66,8 +71,16 @@ static int compare_sightings(const struct record *a, const struct record *b)
     order = order ? order : ORDER(a->line, b->line);
     order = order ? order : ORDER(a->n_counters, b->n_counters);
     order = order ? order : memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE);
-    for (uint32_t i = 0; !order && i < a->graph.n_blocks; i++)
-        order = ORDER(a->graph.blocks[i].line, b->graph.blocks[i].line);
+    order = order ? order : ORDER(a->traits, b->traits);
+    order = order ? order : ORDER(a->n_calls, b->n_calls);
+    for (uint32_t i = 0; !order && i < a->graph.n_blocks; i++) {
+        const struct block *x = &a->graph.blocks[i], *y = &b->graph.blocks[i];
+        order = x->line != y->line ? ORDER(x->line, y->line) : ORDER(x->size, y->size);
+    }
+    for (uint32_t i = 0; !order && i < a->n_calls; i++) {
+        const struct call *x = &a->calls[i], *y = &b->calls[i];
+        order = x->block != y->block ? ORDER(x->block, y->block) : ORDER(x->callee, y->callee);
+    }
     for (uint32_t i = 0; !order && i < a->n_inlinees; i++) {
         const struct inlinee *x = &a->inlinees[i], *y = &b->inlinees[i];
         order = ORDER(x->n_blocks, y->n_blocks);
@@ -89,6 +102,7 @@ void record_absorb(struct record *sum, struct record *addend)
         to->blocks[b].count = count_add(to->blocks[b].count, addend->graph.blocks[b].count);
     for (uint32_t a = 0; a < to->n_arcs; a++)
         to->arcs[a].count = count_add(to->arcs[a].count, addend->graph.arcs[a].count);
+    sites_absorb(&sum->sites, &addend->sites);
     sum->flags |= addend->flags;
     record_free(addend);
 }
@@ -101,6 +115,8 @@ void record_free(struct record *record)
     }
     free(record->inlinees);
     free(record->source.callees);
+    free(record->calls);
+    sites_free(&record->sites);
     free(record->name);
     free(record->file);
     graph_free(&record->graph);

@@ -3,6 +3,7 @@
 #define ARCPROF_RECORD_H
 
 #include "profdb/graph/graph.h"
+#include "profdb/store/values.h"
 
 /* What a function says, before any optimisation.  It alone decides whether a profile is stale.
    Names are kept apart from the shape so that a rename can be told from an edit.  */
@@ -18,6 +19,18 @@ struct inlinee {
     struct source source;
     uint32_t n_blocks;
     uint32_t *blocks; /* Those that hold some of its code, ascending.  */
+};
+
+/* A direct call.  */
+struct call {
+    uint32_t block;
+    uint64_t callee; /* function_identity.  */
+};
+
+/* What a compiler could do with the function.  */
+enum trait {
+    TRAIT_INLINABLE = 1,
+    TRAIT_CLONABLE = 2
 };
 
 enum {
@@ -46,15 +59,22 @@ struct record {
     uint32_t n_inlinees;
     struct inlinee *inlinees; /* By ascending name.  */
     uint32_t flags;           /* enum record_flags.  */
+    struct value_sites sites;
 
-    /* Where the function was seen.  These never decide whether counts are out of date.  */
+    /* Where and how the function was seen.  These never decide whether counts are out of date.  */
     char *file;
     uint32_t line;
     struct sketch sketch;
     uint32_t n_counters;
+    uint32_t traits; /* enum trait.  */
+    uint32_t n_calls;
+    struct call *calls;
 };
 
 uint64_t name_hash(const char *name);
+
+/* How calls and values name a function.  It outlasts edits of the function's body.  */
+uint64_t function_identity(const char *name, uint64_t unit);
 
 /* A hash of the source, the graph and the inlinees' sources.  */
 uint64_t record_checksum(const struct record *record);

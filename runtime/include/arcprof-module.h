@@ -25,12 +25,24 @@ extern arcprof_u64 arcprof_counters_end[] ARCPROF_BOUND("__stop_" ARCPROF_COUNTE
 #define ARCPROF_N_UNITS ARCPROF_DISTANCE(arcprof_units, arcprof_units_end)
 #define ARCPROF_N_COUNTERS ARCPROF_DISTANCE(arcprof_counters, arcprof_counters_end)
 
+#ifdef __ARCPROF_FREESTANDING__
+#define ARCPROF_SITE_NUMBER(site) 0
+#define ARCPROF_N_SITES 0
+#else
+extern const char arcprof_sites[] ARCPROF_BOUND("__start_" ARCPROF_SITES_SECTION);
+extern const char arcprof_sites_end[] ARCPROF_BOUND("__stop_" ARCPROF_SITES_SECTION);
+#define ARCPROF_SITE_NUMBER(site) ARCPROF_DISTANCE(arcprof_sites, site)
+#define ARCPROF_N_SITES ARCPROF_SITE_NUMBER(arcprof_sites_end)
+#endif
+
 ARCPROF_INLINE void arcprof_describe_unit(struct arcprof_raw_unit *raw,
                                           const struct arcprof_unit *unit)
 {
     raw->digest = unit->digest;
     raw->first_counter = ARCPROF_DISTANCE(arcprof_counters, unit->counters);
     raw->n_counters = unit->n_counters;
+    raw->first_site = unit->n_sites ? ARCPROF_SITE_NUMBER(unit->sites) : 0;
+    raw->n_sites = unit->n_sites;
     raw->records_size = unit->records_size;
 }
 
@@ -43,6 +55,7 @@ ARCPROF_INLINE void arcprof_describe_module(struct arcprof_raw_header *header, a
     header->flags = flags;
     header->module = header->units_size = header->created = 0;
     header->n_counters = ARCPROF_N_COUNTERS;
+    header->n_sites = ARCPROF_N_SITES;
     header->n_slots = 1;
     for (i = 0; i < ARCPROF_N_UNITS; i++) {
         struct arcprof_raw_unit raw;

@@ -15,6 +15,20 @@ typedef __UINT64_TYPE__ arcprof_u64;
 /* The linker gathers these sections of all the units of a module.  */
 #define ARCPROF_UNITS_SECTION "arcprof_units"
 #define ARCPROF_COUNTERS_SECTION "arcprof_counters"
+#define ARCPROF_SITES_SECTION "arcprof_sites"
+#define ARCPROF_FUNCTIONS_SECTION "arcprof_functions"
+
+/* A value site is one byte in the program, which says what to make of its operands.  */
+enum arcprof_sampling {
+    ARCPROF_SAMPLE_INTEGER,
+    ARCPROF_SAMPLE_FUNCTION, /* Its identity, in place of its address.  */
+    ARCPROF_SAMPLE_REMAINDER /* Which of the shortcuts below would do for a % b.  */
+};
+
+enum arcprof_shortcut {
+    ARCPROF_MASK = 1,    /* b is a power of two.  */
+    ARCPROF_SUBTRACT = 2 /* a is less than twice b.  */
+};
 
 enum arcprof_unit_flags {
     ARCPROF_UNIT_SEGMENT = 1, /* Its counters are addressed through %gs.  */
@@ -25,7 +39,9 @@ enum arcprof_unit_flags {
 struct arcprof_unit {
     arcprof_u64 digest; /* Of the records.  */
     arcprof_u32 version, flags, n_counters, records_size;
+    arcprof_u64 n_sites;
     arcprof_u64 *counters;
+    const char *sites;
     const char *records;
     const char *database;
     const void *link_guard; /* Undefined after an LTO link that lacked the plugin.  */
@@ -41,6 +57,7 @@ struct arcprof_raw_header {
     arcprof_u64 module;     /* arcprof_mix of every word of every arcprof_raw_unit.  */
     arcprof_u64 units_size; /* In bytes.  */
     arcprof_u64 n_counters; /* In the module, with any padding between units.  */
+    arcprof_u64 n_sites;    /* Likewise.  */
     arcprof_u64 n_slots;
     arcprof_u64 created; /* Tells this file from an earlier one of the same name.  */
     arcprof_u64 check;   /* arcprof_mix of the words above.  */
@@ -48,7 +65,7 @@ struct arcprof_raw_header {
 
 /* The unit's records follow it.  Their size is a multiple of 8.  */
 struct arcprof_raw_unit {
-    arcprof_u64 digest, first_counter, n_counters, records_size;
+    arcprof_u64 digest, first_counter, n_counters, first_site, n_sites, records_size;
 };
 
 #define ARCPROF_INLINE static __inline__ __attribute__((__no_profile_instrument_function__))
@@ -63,7 +80,8 @@ ARCPROF_INLINE arcprof_u64 arcprof_mix(arcprof_u64 sum, arcprof_u64 word)
 ARCPROF_INLINE arcprof_u64 arcprof_mix_unit(arcprof_u64 sum, const struct arcprof_raw_unit *unit)
 {
     sum = arcprof_mix(arcprof_mix(sum, unit->digest), unit->first_counter);
-    return arcprof_mix(arcprof_mix(sum, unit->n_counters), unit->records_size);
+    sum = arcprof_mix(arcprof_mix(sum, unit->n_counters), unit->first_site);
+    return arcprof_mix(arcprof_mix(sum, unit->n_sites), unit->records_size);
 }
 
 ARCPROF_INLINE arcprof_u64 arcprof_header_check(const struct arcprof_raw_header *header)
@@ -71,7 +89,8 @@ ARCPROF_INLINE arcprof_u64 arcprof_header_check(const struct arcprof_raw_header 
     arcprof_u64 sum = arcprof_mix(arcprof_mix(0, header->magic), header->version);
     sum = arcprof_mix(arcprof_mix(sum, header->flags), header->module);
     sum = arcprof_mix(arcprof_mix(sum, header->units_size), header->n_counters);
-    return arcprof_mix(arcprof_mix(sum, header->n_slots), header->created);
+    sum = arcprof_mix(arcprof_mix(sum, header->n_sites), header->n_slots);
+    return arcprof_mix(sum, header->created);
 }
 
 #endif

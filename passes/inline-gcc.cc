@@ -1,0 +1,265 @@
+/* Two passes round GCC's inliner.  The first takes from it the calls that must stay out of line.
+   The second inlines what its limits left behind; GCC then carries out those decisions with its
+   own.  Inlining a call brings the callee's calls into the caller, so this goes in rounds.  */
+#include "passes/passes.h"
+
+extern "C" {
+#include "passes/inline.h"
+}
+
+#include "plugin/gcc-inliner.h"
+
+namespace
+{
+
+/* How many levels of calls can be inlined into one function.  */
+const unsigned round_limit = 8;
+/* Bytes.  A larger frame would deepen the caller's stack on paths that never make the call.  */
+const HOST_WIDE_INT greatest_frame = 512;
+
+cgraph_node *root_of(const cgraph_edge *call)
+{
+    return call->caller->inlined_to ? call->caller->inlined_to : call->caller;
+}
+
+cgraph_node *callee_of(const cgraph_edge *call)
+{
+    return call->callee->ultimate_alias_target();
+}
+
+std::vector<cgraph_edge *> remaining_calls()
+{
+    std::vector<cgraph_edge *> calls;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+            if (call->inline_failed && callee_of(call)->definition &&
+                cgraph_inline_failed_type(call->inline_failed) != CIF_FINAL_ERROR &&
+                ipa_fn_summaries->get(callee_of(call)) && ipa_fn_summaries->get(root_of(call)))
+                calls.push_back(call);
+    return calls;
+}
+
+/* Stricter than GCC's test, which is private: the two must have been compiled alike.  */
+bool can_inline(cgraph_edge *call)
+{
+    cgraph_node *caller = root_of(call);
+    availability known;
+    cgraph_node *callee = call->callee->ultimate_alias_target(&known, caller);
+    tree from = caller->decl, to = callee->decl;
+    if (known <= AVAIL_INTERPOSABLE || !ipa_fn_summaries->get(callee)->inlinable ||
+        call->call_stmt_cannot_inline_p || callee->calls_comdat_local || callee->thunk ||
+        caller->thunk || flag_live_patching || flag_tm || !opt_for_fn(from, optimize) ||
+        opt_for_fn(from, optimize_debug))
+        return false;
+    for (cgraph_node *node = call->caller;; node = node->callers->caller) {
+        if (node->decl == to)
+            return false;
+        if (!node->inlined_to)
+            break;
+    }
+    for (const char *name : {"no_sanitize", "no_sanitize_coverage"})
+        if (lookup_attribute(name, DECL_ATTRIBUTES(from)) ||
+            lookup_attribute(name, DECL_ATTRIBUTES(to)))
+            return false;
+    return DECL_FUNCTION_SPECIFIC_OPTIMIZATION(from) == DECL_FUNCTION_SPECIFIC_OPTIMIZATION(to) &&
+           targetm.target_option.can_inline_p(from, to) &&
+           (!DECL_FUNCTION_PERSONALITY(from) || !DECL_FUNCTION_PERSONALITY(to) ||
+            DECL_FUNCTION_PERSONALITY(from) == DECL_FUNCTION_PERSONALITY(to));
+}
+
+uint64_t executions(profile_count count)
+{
+    return count.ipa().initialized_p() ? count.ipa().to_gcov_type() : 0;
+}
+
+call_facts counts_and_sizes(cgraph_edge *call)
+{
+    call_facts facts = {};
+    facts.count = executions(call->count);
+    facts.caller_count = executions(root_of(call)->count);
+    facts.callee_size = ipa_size_summaries->get(callee_of(call))->size;
+    facts.caller_size = ipa_size_summaries->get(root_of(call))->size;
+    return facts;
+}
+
+/* Adds what GCC expects of the callee, given what it knows of the arguments at this call.  */
+call_facts all_facts(cgraph_edge *call)
+{
+    call_facts facts = counts_and_sizes(call);
+    cgraph_node *callee = callee_of(call);
+    sreal general_time, time = estimate_edge_time(call, &general_time);
+    facts.saving = ipa_call_summaries->get(call)->call_stmt_time + (general_time - time).to_double();
+    facts.growth = estimate_edge_growth(call);
+    if (callee->callers == call && !call->next_caller && !callee->has_aliases_p() &&
+        callee->will_be_removed_from_program_if_no_direct_calls_p(true))
+        facts.growth -= facts.callee_size;
+    return facts;
+}
+
+const guide_line *find_line(const cgraph_edge *call, guide_action action)
+{
+    for (const guide_line *line : guide_lines_for(callee_of(call)->decl))
+        if (line->action == action && is_guided_caller(*line, call->caller->decl))
+            return line;
+    return nullptr;
+}
+
+/* A user who limits inlining is not overruled.  */
+bool follows_profile(const cgraph_edge *call)
+{
+    tree caller = root_of(call)->decl;
+    const gcc_options &set = global_options_set;
+    return arguments.use && !(arguments.disabled & FEATURE_INLINE) &&
+           opt_for_fn(caller, flag_inline_functions) && !opt_for_fn(caller, flag_no_inline) &&
+           !opt_for_fn(caller, optimize_size) && !set.x_param_max_inline_insns_auto &&
+           !set.x_param_max_inline_insns_single && !set.x_param_inline_unit_growth &&
+           !set.x_param_large_function_growth && !set.x_param_large_stack_frame &&
+           !set.x_param_stack_frame_growth && !flag_conserve_stack;
+}
+
+uint64_t profile_weight()
+{
+    return used_database().merged.summary.weight;
+}
+
+/* An LTO link has no statements yet.  */
+location_t location_of(const cgraph_edge *call)
+{
+    return call->call_stmt ? gimple_location(call->call_stmt)
+                           : DECL_SOURCE_LOCATION(call->caller->decl);
+}
+
+std::string describe(const cgraph_edge *call)
+{
+    return "'" + display_name(callee_of(call)->decl) + "' into '" +
+           display_name(root_of(call)->decl) + "'";
+}
+
+class inliner
+{
+  public:
+    inliner();
+    ~inliner()
+    {
+        symtab->remove_edge_removal_hook(m_hook);
+    }
+    inliner(const inliner &) = delete;
+
+    /* Returns whether it inlined anything.  */
+    bool run_round();
+
+  private:
+    const char *refusal(cgraph_edge *call, offer *offer) const;
+    bool try_to_inline(cgraph_edge *call);
+
+    /* Inlining one call can show that others are never made, and delete them.  */
+    static void note_removal(cgraph_edge *call, void *self)
+    {
+        static_cast<inliner *>(self)->m_removed.add(call);
+    }
+
+    cgraph_edge_hook_list *m_hook;
+    hash_set<cgraph_edge *> m_removed;
+    double m_budget;
+};
+
+inliner::inliner() : m_hook(symtab->add_edge_removal_hook(note_removal, this))
+{
+    double size = 0;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        if (!node->inlined_to && ipa_size_summaries->get(node))
+            size += ipa_size_summaries->get(node)->size;
+    m_budget = inline_budget(size);
+}
+
+const char *inliner::refusal(cgraph_edge *call, offer *offer) const
+{
+    call_facts facts = all_facts(call);
+    if (const char *refusal = inline_refusal(&facts, profile_weight(), offer))
+        return refusal;
+    if (ipa_fn_summaries->get(callee_of(call))->estimated_stack_size > greatest_frame)
+        return "its frame is too large";
+    return offer->growth > m_budget ? "the budget for inlining is spent" : nullptr;
+}
+
+bool inliner::try_to_inline(cgraph_edge *call)
+{
+    if (m_removed.contains(call) || !call->inline_failed || !can_inline(call))
+        return false;
+    offer offer = {};
+    if (const guide_line *line = find_line(call, GUIDE_INLINE)) {
+        explain(location_of(call), "inlined %s (line %u of the guide)", describe(call).c_str(),
+                line->number);
+    } else if (const char *reason = refusal(call, &offer)) {
+        explain_missed(location_of(call), "not inlining %s: %s", describe(call).c_str(), reason);
+        return false;
+    } else {
+        explain(location_of(call), "inlined %s (%" PRIu64 " calls, %+.0f instructions)",
+                describe(call).c_str(), executions(call->count), offer.growth);
+        m_budget -= offer.growth;
+    }
+    /* Calls whose targets become known are found only if there is a list for them.  */
+    auto_vec<cgraph_edge *> new_calls;
+    inline_call(call, true, &new_calls, nullptr, true);
+    return true;
+}
+
+bool inliner::run_round()
+{
+    std::vector<cgraph_edge *> calls = remaining_calls();
+    std::vector<offer> offers;
+    for (size_t i = 0; i < calls.size(); i++) {
+        offer next = {0, 0, i};
+        bool guided = find_line(calls[i], GUIDE_INLINE);
+        if ((!guided && (!follows_profile(calls[i]) || !executions(calls[i]->count))) ||
+            !can_inline(calls[i]))
+            continue;
+        if (!guided)
+            refusal(calls[i], &next);
+        if (guided || offer_pays(&next, profile_weight()))
+            offers.push_back(next);
+    }
+    offers_sort(offers.data(), offers.size());
+    m_removed.empty();
+    return std::count_if(offers.begin(), offers.end(),
+                         [&](const offer &each) { return try_to_inline(calls[each.index]); });
+}
+
+bool has_work()
+{
+    return !arguments.generate && ipa_fn_summaries && (arguments.use || used_guide().n_lines);
+}
+
+} // namespace
+
+unsigned keep_calls_out_of_line()
+{
+    for (cgraph_edge *call : has_work() ? remaining_calls() : std::vector<cgraph_edge *>()) {
+        if (DECL_DISREGARD_INLINE_LIMITS(callee_of(call)->decl) ||
+            lookup_attribute("flatten", DECL_ATTRIBUTES(call->caller->decl)))
+            continue;
+        call_facts facts = counts_and_sizes(call);
+        bool forbidden = find_line(call, GUIDE_NO_INLINE);
+        if (!forbidden && (!follows_profile(call) || !call->count.ipa().initialized_p() ||
+                           !inline_is_clutter(&facts, profile_weight()) ||
+                           find_line(call, GUIDE_INLINE)))
+            continue;
+        call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
+        explain_missed(location_of(call), "not inlining %s: %s", describe(call).c_str(),
+                       forbidden ? "the guide forbids it" : "the call is cold");
+    }
+    return 0;
+}
+
+unsigned inline_hot_calls()
+{
+    if (!has_work())
+        return 0;
+    inliner inliner;
+    unsigned rounds = 0;
+    while (rounds < round_limit && inliner.run_round())
+        rounds++;
+    return rounds ? TODO_remove_functions : 0;
+}

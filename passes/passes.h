@@ -1,0 +1,35 @@
+/* The entry points of the optimising passes, for the pass table.  */
+#ifndef ARCPROF_PASSES_H
+#define ARCPROF_PASSES_H
+
+#include "plugin/guided.h"
+#include "plugin/use.h"
+
+/* specialize-gcc.cc and clone-gcc.cc */
+struct clone_plan {
+    cgraph_node *node;
+    std::vector<fixed_parameter> fixed;
+    double share;         /* Of the calls that reach its guard.  */
+    std::string evidence; /* For -fopt-info.  */
+};
+
+std::vector<clone_plan> plan_clones(trained_unit &unit);
+void make_clones(const std::vector<clone_plan> &plans);
+
+/* promote-gcc.cc */
+void promote_values(trained_unit &unit);
+
+/* inline-gcc.cc */
+unsigned keep_calls_out_of_line();
+unsigned inline_hot_calls();
+
+/* switch-gcc.cc */
+unsigned test_dominant_cases();
+
+static inline profile_probability probability_of(double share)
+{
+    return profile_probability::from_reg_br_prob_base(MAX(0, MIN(share, 1)) * REG_BR_PROB_BASE)
+        .adjusted();
+}
+
+#endif

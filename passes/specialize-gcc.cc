@@ -1,0 +1,137 @@
+/* Turning the guide's lines, and the choices of specialize.c, into plans for clones.  */
+#include "passes/passes.h"
+#include "plugin/code.h"
+#include "plugin/slices.h"
+#include "plugin/unit.h"
+
+extern "C" {
+#include "passes/specialize.h"
+}
+
+namespace
+{
+
+/* Of the calls, for a guide's line that the profile says nothing about.  */
+const double guided_share = 0.8;
+
+/* Null if VALUE is not one that OPERAND can be tested for here.  */
+tree constant_for(const trained_unit &unit, tree operand, uint64_t value)
+{
+    tree type = TREE_TYPE(operand);
+    if (!POINTER_TYPE_P(type) || value == 0)
+        return build_int_cstu(type, value);
+    auto target = unit.by_identity.find(value);
+    return target != unit.by_identity.end() && can_point_to(target->second)
+               ? build_fold_addr_expr(target->second->decl)
+               : NULL_TREE;
+}
+
+void forget_values(trained_function &function, size_t site)
+{
+    function.record->sites.items[site].n_values = 0;
+}
+
+void forget_foreign_functions(const trained_unit &unit, trained_function &function)
+{
+    for (size_t i = 0; i < function.sites.size(); i++) {
+        const value_site *site = &function.record->sites.items[i];
+        value_count top;
+        if (site->kind == VALUE_ARGUMENT && site_top_values(site, &top, 1) &&
+            !constant_for(unit, function.sites[i].operand, top.value))
+            forget_values(function, i);
+    }
+}
+
+/* Those sites are constant in the clone, and the original will not see their usual values.  */
+void forget_sites_in_slice(trained_function &function, const clone_plan &plan)
+{
+    std::vector<tree> values;
+    for (const fixed_parameter &fixed : plan.fixed)
+        if (tree value = ssa_default_def(cfun, fixed.parameter))
+            values.push_back(value);
+    hash_set<tree> constants;
+    for (tree name : slice_from(values).constants)
+        constants.add(name);
+    for (size_t i = 0; i < function.sites.size(); i++)
+        if (constants.contains(function.sites[i].operand))
+            forget_values(function, i);
+}
+
+void plan_from_guide(trained_unit &unit, trained_function &function, std::vector<clone_plan> &plans)
+{
+    tree decl = function.node->decl;
+    for (const guide_line *line : guide_lines_for(decl)) {
+        const char *obstacle = nullptr;
+        if (line->action == GUIDE_SPECIALIZE) {
+            clone_plan plan = {function.node, guided_parameters(*line, decl), guided_share,
+                               "line " + std::to_string(line->number) + " of the guide"};
+            obstacle = arguments.disabled & FEATURE_SPECIALIZE ? "specialize is disabled"
+                       : plan.fixed.empty() ? "the line's values do not apply here"
+                                            : obstacle_to_cloning();
+            if (!obstacle) {
+                forget_sites_in_slice(function, plan);
+                plans.push_back(plan);
+            }
+        } else if (line->action == GUIDE_INLINE && !(function.record->traits & TRAIT_INLINABLE)) {
+            obstacle = "it cannot be inlined";
+        }
+        if (obstacle)
+            explain_missed(DECL_SOURCE_LOCATION(decl), "line %u of the guide skips '%s': %s",
+                           line->number, display_name(decl).c_str(), obstacle);
+        else
+            manifest_add(&unit.manifest, {line->id, FATE_GUIDED, 0});
+    }
+}
+
+void plan_from_profile(const trained_unit &unit, trained_function &function,
+                       const specialization &choice, std::vector<clone_plan> &plans)
+{
+    tree decl = function.node->decl;
+    const char *refusal = optimize_size ? "it is optimised for size" : choice.refusal;
+    if (refusal) {
+        const char *obstacle = obstacle_to_cloning();
+        explain_missed(DECL_SOURCE_LOCATION(decl), "not specialising '%s' for %s: %s",
+                       display_name(decl).c_str(), choice.bindings[0].site->name,
+                       obstacle ? obstacle : refusal);
+        return;
+    }
+    char evidence[100];
+    snprintf(evidence, sizeof evidence, "%.0f%% of %" PRIu64 " calls", 100 * choice.share,
+             record_entry_count(function.record));
+    clone_plan plan = {function.node, {}, choice.share, evidence};
+    for (const binding *bound = choice.bindings; bound < choice.bindings + choice.n_bindings;
+         bound++) {
+        tree operand = function.sites[bound->site - function.record->sites.items].operand;
+        plan.fixed.push_back({SSA_NAME_VAR(operand), constant_for(unit, operand, bound->value)});
+    }
+    forget_sites_in_slice(function, plan);
+    plans.push_back(plan);
+}
+
+} // namespace
+
+std::vector<clone_plan> plan_clones(trained_unit &unit)
+{
+    std::vector<clone_plan> plans;
+    std::vector<const record *> records;
+    std::vector<trained_function *> unguided;
+    for (trained_function &function : unit.functions) {
+        function_scope scope(function.node);
+        size_t earlier = plans.size();
+        plan_from_guide(unit, function, plans);
+        if (plans.size() > earlier || arguments.disabled & FEATURE_SPECIALIZE)
+            continue;
+        forget_foreign_functions(unit, function);
+        records.push_back(function.record);
+        unguided.push_back(&function);
+    }
+
+    std::vector<specialization> choices(records.size());
+    choose_specializations(records.data(), records.size(), unit.profile_weight, choices.data());
+    for (size_t i = 0; i < choices.size(); i++)
+        if (choices[i].n_bindings) {
+            function_scope scope(unguided[i]->node);
+            plan_from_profile(unit, *unguided[i], choices[i], plans);
+        }
+    return plans;
+}

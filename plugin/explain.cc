@@ -1,0 +1,36 @@
+#include "plugin/plugin.h"
+#include "plugin/tree-hash.h"
+
+static void say(dump_flags_t kind, location_t location, const char *format, va_list values)
+{
+    if (!dump_enabled_p())
+        return;
+    char *text = xvasprintf(format, values);
+    dump_printf_loc(kind, dump_user_location_t::from_location_t(location), "%s [arcprof]\n", text);
+    free(text);
+}
+
+void explain(location_t location, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say(MSG_OPTIMIZED_LOCATIONS, location, format, values);
+    va_end(values);
+}
+
+void explain_missed(location_t location, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say(MSG_MISSED_OPTIMIZATION, location, format, values);
+    va_end(values);
+}
+
+std::string display_name(tree decl)
+{
+    spellings names;
+    spellings_init(&names, assembler_name(decl));
+    std::string name = names.full;
+    spellings_free(&names);
+    return name;
+}

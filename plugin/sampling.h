@@ -1,0 +1,30 @@
+/* The code that samples values (runtime/values.c).  */
+#ifndef ARCPROF_SAMPLING_H
+#define ARCPROF_SAMPLING_H
+
+#include "plugin/sites.h"
+
+/* Call reserve for each function, then define, then insert for each function in the same order. */
+class sampler
+{
+  public:
+    void reserve(const value_sites &sites, const std::vector<live_site> &live);
+    unsigned n_countdowns() const
+    {
+        return m_n_countdowns;
+    }
+    /* The countdowns are those of COUNTERS from FIRST on.  Returns the unit's sites, or null.  */
+    tree define(tree counters, unsigned first);
+    /* The caller commits the insertions on edges.  */
+    void insert(const value_sites &sites, const std::vector<live_site> &live);
+
+  private:
+    std::vector<char> m_samplings;
+    unsigned m_n_countdowns = 0, m_next_countdown = 0, m_next_site = 0;
+    tree m_counters = NULL_TREE, m_sites = NULL_TREE;
+};
+
+/* Turns the current function's markers into code.  */
+void expand_samples();
+
+#endif

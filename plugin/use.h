@@ -1,0 +1,23 @@
+/* The unit with its profile, as the optimising passes see it.  */
+#ifndef ARCPROF_USE_H
+#define ARCPROF_USE_H
+
+#include "plugin/sites.h"
+
+struct trained_function {
+    cgraph_node *node;
+    struct record *record;        /* Of the function as it is now, with any counts and values.  */
+    std::vector<live_site> sites; /* Parallel to the record's.  */
+};
+
+struct trained_unit {
+    std::vector<trained_function> functions;
+    std::map<uint64_t, cgraph_node *> by_identity; /* Every function that the unit defines.  */
+    uint64_t profile_weight = 0;                   /* Of the whole program.  */
+    struct manifest manifest = {};
+};
+
+/* Gives GCC the counts, if there is a profile, and then calls TRANSFORM.  */
+unsigned optimise_unit(void (*transform)(trained_unit &));
+
+#endif

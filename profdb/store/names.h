@@ -1,0 +1,20 @@
+/* Functions' names as people type them.  */
+#ifndef ARCPROF_NAMES_H
+#define ARCPROF_NAMES_H
+
+#include <stdbool.h>
+
+struct spellings {
+    char *assembler;
+    char *full;  /* As the source spells it, with a C++ function's parameters.  */
+    char *brief; /* Without its return type and parameters.  */
+};
+
+void spellings_init(struct spellings *spellings, const char *assembler_name);
+void spellings_free(struct spellings *spellings);
+
+/* Whether TYPED is one of the spellings, spaces aside.  The brief one may also lack its template
+   arguments or ABI tag.  */
+bool spellings_match(const struct spellings *spellings, const char *typed);
+
+#endif

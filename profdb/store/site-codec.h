@@ -1,0 +1,12 @@
+/* A record's value sites as bytes (doc/formats.md).  */
+#ifndef ARCPROF_SITE_CODEC_H
+#define ARCPROF_SITE_CODEC_H
+
+#include "profdb/store/bytes.h"
+#include "profdb/store/values.h"
+
+void sites_encode(struct writer *writer, const struct value_sites *sites);
+/* The caller frees SITES, even if READER has failed.  */
+void sites_decode(struct reader *reader, struct value_sites *sites, uint32_t n_blocks);
+
+#endif

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: MIT-0
+
+   From a function's address to its identity, which means the same in every run.
+
+   The plugin lists the functions whose addresses a unit takes.  Each module makes a hash table of
+   its list, its "directory", and the directories of a process form a chain.  They are mappings of
+   their own, because a thread may be searching one while its library is unloaded.  */
+#include "runtime/general-registers.h"
+
+#include "runtime/include/arcprof-module.h"
+#include "runtime/runtime.h"
+
+#include <sys/mman.h>
+
+struct listing {
+    _Alignas(8) uintptr_t address;
+    _Alignas(8) uint64_t identity;
+};
+
+extern const struct listing listings[] ARCPROF_BOUND("__start_" ARCPROF_FUNCTIONS_SECTION);
+extern const struct listing listings_end[] ARCPROF_BOUND("__stop_" ARCPROF_FUNCTIONS_SECTION);
+
+struct directory {
+    struct directory *_Atomic next;
+    _Atomic bool in_use;
+    size_t capacity; /* A power of two; at least half of the buckets are empty.  */
+    struct listing buckets[];
+};
+
+static struct directory *chain, *own;
+
+static size_t size_in_bytes(size_t capacity)
+{
+    return sizeof(struct directory) + capacity * sizeof(struct listing);
+}
+
+/* That of ADDRESS, or the empty one where it belongs.  */
+static struct listing *find_bucket(struct directory *directory, uintptr_t address)
+{
+    for (size_t i = (size_t)arcprof_mix(0, address);; i++) {
+        struct listing *bucket = &directory->buckets[i & (directory->capacity - 1)];
+        if (bucket->address == address || !bucket->address)
+            return bucket;
+    }
+}
+
+/* A library that is opened again and again takes over the directory that it left.  */
+static struct directory *find_room(size_t capacity)
+{
+    for (struct directory *directory = chain; directory; directory = directory->next)
+        if (!directory->in_use && directory->capacity == capacity) {
+            for (size_t i = 0; i < capacity; i++)
+                directory->buckets[i].address = 0;
+            return directory;
+        }
+    struct directory *made = mmap(NULL, size_in_bytes(capacity), PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (made == MAP_FAILED)
+        return NULL;
+    made->capacity = capacity;
+    if (chain) {
+        made->next = chain->next;
+        chain->next = made;
+    } else {
+        chain = made;
+    }
+    return made;
+}
+
+/* The loader runs one module's constructors or destructors at a time.  */
+void arcprof_directory_open(struct directory *directories)
+{
+    size_t n_listings = ARCPROF_DISTANCE(listings, listings_end), capacity = 2;
+    while (capacity < 2 * n_listings)
+        capacity *= 2;
+    chain = directories;
+    own = find_room(capacity);
+    if (!own)
+        return;
+    for (size_t i = 0; i < n_listings; i++)
+        *find_bucket(own, listings[i].address) = listings[i];
+    own->in_use = true;
+}
+
+void arcprof_directory_close(void)
+{
+    if (!own)
+        return;
+    own->in_use = false;
+    if (own == chain && !own->next)
+        munmap(own, size_in_bytes(own->capacity));
+    own = chain = NULL;
+}
+
+struct directory *arcprof_directories(void)
+{
+    return chain;
+}
+
+uint64_t arcprof_identity_of(uintptr_t address)
+{
+    for (struct directory *directory = chain; directory; directory = directory->next) {
+        const struct listing *bucket = directory->in_use ? find_bucket(directory, address) : NULL;
+        if (bucket && bucket->address)
+            return bucket->identity;
+    }
+    return 0;
+}
