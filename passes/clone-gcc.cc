@@ -236,7 +236,7 @@ gimple_seq build_handover(cgraph_node *clone)
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
         values.safe_push(entry_value(&code, parameter));
     gcall *call = gimple_build_call_vec(clone->decl, values);
-    gimple_seq_add_stmt(&code, call);
+    gimple_seq_add_stmt_without_update(&code, call);
 
     tree result = DECL_RESULT(cfun->decl), type = TREE_TYPE(result), returned = NULL_TREE;
     if (DECL_BY_REFERENCE(result)) {

@@ -116,9 +116,9 @@ static void choose(const struct record *function, uint64_t profile_weight,
         choice->offer.saving = net;
     }
     choice->offer.growth = (double)graph_size(&function->graph);
-    choice->speed_up = choice->offer.saving / instructions_run(&function->graph);
+    double speed_up = choice->offer.saving / instructions_run(&function->graph);
     choice->refusal = !choice->n_bindings                    ? "no argument has a usual value"
-                      : choice->speed_up < least_speed_up    ? "too little would fold"
+                      : speed_up < least_speed_up    ? "too little would fold"
                       : !(function->traits & TRAIT_CLONABLE) ? "it cannot be cloned"
                       : !offer_pays(&choice->offer, profile_weight)
                           ? "it does not run enough for its size"

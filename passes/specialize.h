@@ -18,7 +18,6 @@ struct specialization {
     unsigned n_bindings; /* 0 if no argument has a usual value.  */
     struct binding bindings[BINDING_LIMIT];
     double share;       /* Of the calls, at least.  */
-    double speed_up;    /* The share of the function's own instructions that it would save.  */
     struct offer offer; /* Its index is the function's.  */
     const char *refusal; /* Null if the clone is to be made.  */
 };

@@ -1,5 +1,6 @@
 /* arcprof check: how much of a profile's weight reached the finished binaries.  */
 #include "profdb/tool/binaries.h"
+#include "profdb/tool/guides.h"
 #include "profdb/tool/tool.h"
 
 /* How many of the worst functions the text names.  */
@@ -128,11 +129,13 @@ static double percentage_argument(void)
 static int run(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"min", required_argument, NULL, 'm'}, {"json", no_argument, NULL, 'j'}, HELP_OPTION, {0}};
+        {"min", required_argument, NULL, 'm'}, {"guide", required_argument, NULL, 'g'}, {"json", no_argument, NULL, 'j'}, HELP_OPTION, {0}};
     double minimum = -1;
+    const char *guide = NULL;
     bool json = false;
     for (int option; (option = next_option(argc, argv, "h", options)) != -1;) {
         minimum = option == 'm' ? percentage_argument() : minimum;
+        guide = option == 'g' ? optarg : guide;
         json |= option == 'j';
     }
     char **operands = take_operands(argc, argv, 2, argc);
@@ -151,22 +154,24 @@ static int run(int argc, char **argv)
     (json ? print_json : print_text)(&report);
 
     double applied = 100 * applied_share(&report);
+    fflush(stdout);
+    size_t n_unapplied = guide ? report_unapplied_lines(guide, &binaries.manifest) : 0;
     free(report.offenders);
     free(outcomes);
     binaries_free(&binaries);
     profile_free(&profile);
-    fflush(stdout);
     if (minimum >= 0 && applied == 0)
         die("none of the profile's weight was applied");
     if (applied < minimum)
         die("%.2f%% of the profile's weight was applied, which is under %g%%", applied, minimum);
-    return EXIT_SUCCESS;
+    return n_unapplied ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const struct command check_command = {
-    "check", "[--min PCT] [--json] DB BINARY...",
+    "check", "[--min PCT] [--guide FILE] [--json] DB BINARY...",
     "Say how much of a profile reached these binaries",
-    "  --min PCT  fail unless exact plus recovered weight is at least PCT, and more than none\n"
-    "  --json     shares from 0 to 1, and every function that is not exact\n\n"
+    "  --min PCT     fail unless exact plus recovered weight is at least PCT, and more than none\n"
+    "  --guide FILE  fail if the binaries were built without some line of FILE taking effect\n"
+    "  --json        shares from 0 to 1, and every function that is not exact\n\n"
     "Name every executable and shared library that training ran.\n",
     run};

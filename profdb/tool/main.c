@@ -5,7 +5,7 @@
 
 static const struct command *const commands[] = {
     &flags_command, &merge_command, &prune_command, &show_command,   &check_command,
-    &diff_command,  &reset_command, &pause_command, &resume_command,
+    &diff_command, &analyze_command, &reset_command, &pause_command, &resume_command,
 };
 
 static void print_help(FILE *stream)
@@ -17,7 +17,7 @@ static void print_help(FILE *stream)
           "  gcc -O2 *.c -o app $(arcprof flags use app.profdb)\n\n",
           stream);
     for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-        fprintf(stream, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nA DB is the folder in which runs accumulate, or the file that merge writes.\n"
           "'arcprof COMMAND --help' says more.\n",
           stream);

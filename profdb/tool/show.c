@@ -1,7 +1,6 @@
 /* arcprof show: a profile's summary and hot functions, or one function's graph.  */
-#include "profdb/tool/tool.h"
-
-#include <demangle.h>
+#include "profdb/store/names.h"
+#include "profdb/tool/sites.h"
 
 /* How control came to a block, or left it, by no arc of the graph.  */
 static struct arc leak(const struct graph *graph, const struct adjacency *adjacency, uint32_t block,
@@ -49,6 +48,7 @@ static void add_graph(json_object *function, const struct graph *graph)
 struct listing {
     const struct profile *profile;
     struct summary summary;
+    struct roster roster;
     struct ranked *functions; /* Those chosen, heaviest first.  */
     size_t n_functions;
 };
@@ -75,6 +75,7 @@ static void print_json(const struct listing *listing)
         json_object_object_add(function, "repaired",
                                json_object_new_boolean((record->flags & RECORD_REPAIRED) != 0));
         add_graph(function, &record->graph);
+        json_put_sites(function, &listing->roster, record);
     }
     json_print(root);
 }
@@ -168,18 +169,12 @@ static void print_hot_functions(const struct listing *listing, uint64_t top)
     }
 }
 
-/* NAME is the assembler name or the demangled one, which may lack its return type and parameters,
-   and then also its template arguments or ABI tag.  */
 static bool is_named(const struct record *record, const char *name)
 {
-    char *full = demangled_name(record), *brief = cplus_demangle_v3(record->name, DMGL_ANSI);
-    size_t length = strlen(name);
-    bool same = strcmp(record->name, name) == 0 || strcmp(full, name) == 0;
-    if (!same && brief && strncmp(brief, name, length) == 0)
-        same = !brief[length] ||
-               (strchr("<[", brief[length]) && strchr(">]", brief[strlen(brief) - 1]));
-    free(brief);
-    free(full);
+    struct spellings spellings;
+    spellings_init(&spellings, record->name);
+    bool same = spellings_match(&spellings, name);
+    spellings_free(&spellings);
     return same;
 }
 
@@ -214,7 +209,7 @@ static int run(int argc, char **argv)
     const char *path = take_operands(argc, argv, 1, 1)[0];
 
     struct profile profile = load_profile(path);
-    struct listing listing = {&profile, profile_summary(&profile),
+    struct listing listing = {&profile, profile_summary(&profile), roster_of(&profile),
                               XNEWVEC(struct ranked, profile.n_records), 0};
     for (size_t i = 0; i < profile.n_records; i++)
         if (!name || is_named(&profile.records[i], name))
@@ -231,13 +226,17 @@ static int run(int argc, char **argv)
     } else if (name) {
         for (size_t i = 0; i < listing.n_functions; i++) {
             fputs(i ? "\n" : "", stdout);
-            print_graph(&profile.records[listing.functions[i].index], &listing.summary);
+            const struct record *record = &profile.records[listing.functions[i].index];
+            print_graph(record, &listing.summary);
+            fputs(record->sites.count && record_entry_count(record) ? "\n" : "", stdout);
+            print_sites(&listing.roster, record, "", 0);
         }
     } else {
         print_totals(&listing);
         if (listing.summary.weight || top)
             print_hot_functions(&listing, top);
     }
+    free(listing.roster.entries);
     free(listing.functions);
     profile_free(&profile);
     return EXIT_SUCCESS;
@@ -245,9 +244,9 @@ static int run(int argc, char **argv)
 
 const struct command show_command = {
     "show", "[--function NAME] [--top N] [--json] DB",
-    "Summarise a profile, or list one function's blocks and arcs",
+    "Summarise a profile, or list one function's blocks, arcs and values",
     "  --function NAME  the assembler name, or the C++ name with or without parameters\n"
     "  --top N          list the N heaviest functions instead of the hot ones\n"
-    "  --json           every function, with its blocks and arcs\n\n"
+    "  --json           every function, with its blocks, arcs and values\n\n"
     "The hot functions are the heaviest that together hold 99% of the profile's weight.\n",
     run};

@@ -20,10 +20,10 @@ enum {
 };
 
 struct workload {
-    uint64_t runs, entries, trips;
+    uint64_t runs, entries, trips, n_sites;
 };
 
-static const struct workload folder_workload = {4, 2, 3000}, stream_workload = {1, 1, 1000};
+static const struct workload folder_workload = {4, 2, 3000, 1}, stream_workload = {1, 1, 1000, 0};
 
 #define LIST(...) (const uint64_t[]){__VA_ARGS__}, ARRAY_SIZE(((const uint64_t[]){__VA_ARGS__}))
 
@@ -43,6 +43,15 @@ static void check_function(struct check *check, const struct record *record, con
     if (CHECK_EQUAL(check, graph->n_arcs, n_arcs))
         for (size_t a = 0; a < n_arcs; a++)
             CHECK_EQUAL(check, graph->arcs[a].count, arcs[a]);
+}
+
+static void check_argc(struct check *check, const struct value_site *site)
+{
+    CHECK(check, site->kind == VALUE_ARGUMENT && strcmp(site->name, "argc") == 0);
+    CHECK_EQUAL(check, site->total, 2);
+    if (CHECK_EQUAL(check, site->n_values, 2))
+        for (unsigned i = 0; i < 2; i++)
+            CHECK(check, site->values[i].value == i + 1 && site->values[i].count == 1);
 }
 
 static void check_profile(struct check *check, const struct profile *profile,
@@ -67,6 +76,11 @@ static void check_profile(struct check *check, const struct profile *profile,
     check_function(check, &records[UNUSED], "unused", 22, LIST(0, 0, 0), LIST(0, 0));
     if (CHECK_EQUAL(check, records[CLASSIFY].n_inlinees, 1))
         CHECK_EQUAL(check, records[CLASSIFY].inlinees[0].name, name_hash("add"));
+    if (CHECK_EQUAL(check, records[MAIN].n_calls, 1))
+        CHECK_EQUAL(check, records[MAIN].calls[0].callee,
+                    function_identity("classify", records[CLASSIFY].unit));
+    if (CHECK_EQUAL(check, records[MAIN].sites.count, workload->n_sites) && workload->n_sites)
+        check_argc(check, &records[MAIN].sites.items[0]);
 }
 
 /* Fails CHECK with ERROR if there is one, and frees it.  */

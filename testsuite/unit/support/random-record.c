@@ -7,7 +7,8 @@
 enum {
     MAX_CODE_BLOCKS = 12,
     MAX_CALLEES = 3,
-    MAX_INLINEES = 2
+    MAX_INLINEES = 2,
+    MAX_SITES = 3
 };
 
 static struct source random_source(struct rng *rng)
@@ -44,10 +45,48 @@ static uint32_t seldom(struct rng *rng)
     return rng_one_in(rng, 6) ? (uint32_t)rng_next(rng) >> rng_below(rng, 32) : 0;
 }
 
+/* Few keys and values, so that merging often meets the same ones.  */
+static void random_sites(struct record *record, struct rng *rng)
+{
+    sites_free(&record->sites);
+    record->sites.items = XCNEWVEC(struct value_site, MAX_SITES);
+    for (uint64_t key = 0; key < MAX_SITES; key++) {
+        if (rng_one_in(rng, 2))
+            continue;
+        struct value_site *site = &record->sites.items[record->sites.count++];
+        site->key = key << 60;
+        site->kind = key % N_VALUE_KINDS;
+        site->type = seldom(rng) % N_VALUE_TYPES;
+        site->block = seldom(rng) % record->graph.n_blocks;
+        if (site->kind == VALUE_ARGUMENT) {
+            site->name = xstrdup(rng_one_in(rng, 3) ? "width" : "n");
+            site->uses = XNEW(struct value_use);
+            site->uses[0] = (struct value_use){GRAPH_FIRST_BLOCK, seldom(rng) % N_ROLES};
+            site->n_uses = rng_below(rng, 2);
+        }
+        for (unsigned i = rng_below(rng, 4); i > 0; i--) {
+            uint64_t count = 1 + rng_below(rng, 1000);
+            site_add_value(site, (uint64_t)rng_below(rng, 6) - 2, count);
+            site->total += count + rng_below(rng, 9);
+        }
+    }
+}
+
+static void random_code(struct record *record, struct rng *rng)
+{
+    record->traits = seldom(rng) % 4;
+    record->graph.blocks[GRAPH_FIRST_BLOCK].size = seldom(rng);
+    record->calls = XRESIZEVEC(struct call, record->calls, 1);
+    record->calls[0] = (struct call){GRAPH_FIRST_BLOCK, seldom(rng)};
+    record->n_calls = rng_one_in(rng, 3);
+}
+
 void random_sighting(struct record *record, struct rng *rng)
 {
     free(record->file);
     record->file = xstrdup(rng_one_in(rng, 6) ? "src/a b.c" : "a.c");
+    random_sites(record, rng);
+    random_code(record, rng);
     record->line = seldom(rng);
     record->n_counters = seldom(rng);
     record->sketch.bytes[rng_below(rng, SKETCH_SIZE)] = (uint8_t)seldom(rng);
@@ -111,12 +150,24 @@ static bool same_graph(const struct graph *a, const struct graph *b)
     for (uint32_t i = 0; same && i < a->n_blocks; i++) {
         const struct block *x = &a->blocks[i], *y = &b->blocks[i];
         same = x->content == y->content && x->calls == y->calls && x->test == y->test &&
-               x->test_shape == y->test_shape && x->line == y->line;
+               x->test_shape == y->test_shape && x->line == y->line && x->size == y->size;
     }
     for (uint32_t i = 0; same && i < a->n_arcs; i++) {
         const struct arc *x = &a->arcs[i], *y = &b->arcs[i];
         same = x->from == y->from && x->to == y->to && x->label == y->label;
     }
+    return same;
+}
+
+static bool same_site(const struct value_site *a, const struct value_site *b)
+{
+    bool same = a->key == b->key && a->kind == b->kind && a->type == b->type &&
+                a->block == b->block && (!a->name || strcmp(a->name, b->name) == 0) &&
+                a->n_uses == b->n_uses && a->total == b->total && a->n_values == b->n_values;
+    for (uint32_t i = 0; same && i < a->n_uses; i++)
+        same = a->uses[i].block == b->uses[i].block && a->uses[i].role == b->uses[i].role;
+    for (uint32_t i = 0; same && i < a->n_values; i++)
+        same = a->values[i].value == b->values[i].value && a->values[i].count == b->values[i].count;
     return same;
 }
 
@@ -127,7 +178,12 @@ bool same_record(const struct record *a, const struct record *b)
                 a->n_inlinees == b->n_inlinees && a->flags == b->flags &&
                 strcmp(a->file, b->file) == 0 && a->line == b->line &&
                 memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE) == 0 &&
-                a->n_counters == b->n_counters;
+                a->n_counters == b->n_counters && a->traits == b->traits &&
+                a->n_calls == b->n_calls && a->sites.count == b->sites.count;
+    for (uint32_t i = 0; same && i < a->n_calls; i++)
+        same = a->calls[i].block == b->calls[i].block && a->calls[i].callee == b->calls[i].callee;
+    for (uint32_t i = 0; same && i < a->sites.count; i++)
+        same = same_site(&a->sites.items[i], &b->sites.items[i]);
     for (uint32_t i = 0; same && i < a->n_inlinees; i++)
         same = same_inlinee(&a->inlinees[i], &b->inlinees[i]);
     return same;

@@ -1,0 +1,186 @@
+/* The tool has the passes' own rules, but less to feed them: sizes from before inlining, and one
+   budget for the whole program.  */
+#include "profdb/tool/advice.h"
+
+#include "passes/inline.h"
+#include "passes/specialize.h"
+
+/* Instructions that a call and its return take, as GCC reckons them.  */
+static const double call_cost = 12;
+/* Instructions.  GCC inlines a callee of this size by itself.  */
+static const uint64_t always_inlined_size = 15;
+
+struct adviser {
+    const struct profile *profile;
+    const struct roster *roster;
+    uint64_t weight;
+    struct advice advice;
+};
+
+static void add_decision(struct adviser *adviser, char *line, char *evidence)
+{
+    struct advice *advice = &adviser->advice;
+    advice->decisions = XRESIZEVEC(struct decision, advice->decisions, advice->count + 1);
+    advice->decisions[advice->count++] = (struct decision){line, evidence};
+}
+
+/* Only a function's heaviest body speaks for it.  GCC's own functions have a dot in their names,
+   and no guide can name them.  */
+static bool speaks_for_function(const struct adviser *adviser, const struct record *record)
+{
+    return !strchr(record->name, '.') &&
+           roster_find(adviser->roster, function_identity(record->name, record->unit)) == record;
+}
+
+/* Takes TEXT over.  */
+static char *add_pair(char *line, const char *key, char *text)
+{
+    line = reconcat(line, line, *line ? " " : "", key, "=", text, NULL);
+    free(text);
+    return line;
+}
+
+static char *start_line(const struct record *record)
+{
+    char *line = add_pair(xstrdup(""), "funcName", demangled_name(record));
+    /* Other units may have a function of its name, even if they are not in the profile.  A file's
+       name that the guide would misread is left out.  */
+    const char *file = lbasename(record->file);
+    if (record->unit && !strpbrk(file, "=#\t\r\n"))
+        line = add_pair(line, "funcFile", xstrdup(file));
+    return line;
+}
+
+static bool can_be_written(const struct adviser *adviser, const struct specialization *choice)
+{
+    for (const struct binding *bound = choice->bindings;
+         bound < choice->bindings + choice->n_bindings; bound++)
+        if (strpbrk(bound->site->name, "#.") ||
+            (bound->site->type == VALUE_FUNCTION && bound->value &&
+             !roster_find(adviser->roster, bound->value)))
+            return false;
+    return true;
+}
+
+static void advise_clones(struct adviser *adviser)
+{
+    const struct record **functions = XNEWVEC(const struct record *, adviser->profile->n_records);
+    size_t count = 0;
+    for (size_t i = 0; i < adviser->profile->n_records; i++)
+        if (speaks_for_function(adviser, &adviser->profile->records[i]))
+            functions[count++] = &adviser->profile->records[i];
+    struct specialization *choices = XNEWVEC(struct specialization, count);
+    choose_specializations(functions, count, adviser->weight, choices);
+    for (size_t i = 0; i < count; i++) {
+        const struct specialization *choice = &choices[i];
+        if (choice->refusal || !can_be_written(adviser, choice))
+            continue;
+        char *line = start_line(functions[i]);
+        for (unsigned k = 0; k < choice->n_bindings; k++) {
+            struct binding bound = choice->bindings[k];
+            line = add_pair(line, bound.site->name,
+                            value_text(adviser->roster, bound.site, bound.value));
+        }
+        add_decision(adviser, line,
+                     xasprintf("%.0f%% of %" PRIu64 " calls; a clone of %.0f instructions would "
+                               "save about %.0f in a call",
+                               100 * choice->share, record_entry_count(functions[i]),
+                               choice->offer.growth, choice->offer.saving / (double)record_entry_count(functions[i])));
+    }
+    free(choices);
+    free(functions);
+}
+
+/* All the calls from one function to another.  */
+struct pair {
+    const struct record *caller, *callee;
+    struct call_facts facts;
+};
+
+static int by_callee(const void *left, const void *right)
+{
+    const struct call *a = left, *b = right;
+    return (a->callee > b->callee) - (a->callee < b->callee);
+}
+
+static void add_pairs(const struct adviser *adviser, const struct record *caller,
+                      struct writer *pairs)
+{
+    struct call *calls = XDUPVEC(struct call, caller->calls, caller->n_calls);
+    qsort(calls, caller->n_calls, sizeof *calls, by_callee);
+    double caller_size = (double)graph_size(&caller->graph);
+    for (uint32_t i = 0, end; i < caller->n_calls; i = end) {
+        struct pair pair = {caller, roster_find(adviser->roster, calls[i].callee), {0}};
+        for (end = i; end < caller->n_calls && calls[end].callee == calls[i].callee; end++)
+            pair.facts.count =
+                count_add(pair.facts.count, caller->graph.blocks[calls[end].block].count);
+        if (!pair.callee || pair.callee == caller || !(pair.callee->traits & TRAIT_INLINABLE) ||
+            !speaks_for_function(adviser, pair.callee) ||
+            graph_size(&pair.callee->graph) <= always_inlined_size)
+            continue;
+        pair.facts.caller_count = record_entry_count(caller);
+        pair.facts.saving = call_cost;
+        pair.facts.caller_size = caller_size;
+        pair.facts.callee_size = (double)graph_size(&pair.callee->graph);
+        pair.facts.growth = (end - i) * pair.facts.callee_size;
+        put_bytes(pairs, &pair, sizeof pair);
+    }
+    free(calls);
+}
+
+static void add_inline_decision(struct adviser *adviser, const struct pair *pair, const char *when)
+{
+    char *line = add_pair(start_line(pair->callee), "inline", xstrdup(when));
+    add_decision(adviser, add_pair(line, "funcCaller", demangled_name(pair->caller)),
+                 xasprintf("%" PRIu64 " calls in %" PRIu64 " entries of the caller; %.0f "
+                           "instructions",
+                           pair->facts.count, pair->facts.caller_count, pair->facts.callee_size));
+}
+
+static void advise_inlining(struct adviser *adviser)
+{
+    struct writer list = {0};
+    double size = 0;
+    for (size_t i = 0; i < adviser->profile->n_records; i++) {
+        const struct record *record = &adviser->profile->records[i];
+        size += (double)graph_size(&record->graph);
+        if (record->n_calls && record_entry_count(record) && speaks_for_function(adviser, record))
+            add_pairs(adviser, record, &list);
+    }
+    const struct pair *pairs = (const struct pair *)list.data;
+    size_t n_pairs = list.size / sizeof *pairs, n_offers = 0;
+    struct offer *offers = XNEWVEC(struct offer, n_pairs);
+    for (size_t i = 0; i < n_pairs; i++)
+        if (!inline_refusal(&pairs[i].facts, adviser->weight, &offers[n_offers]))
+            offers[n_offers++].index = i;
+    offers_sort(offers, n_offers);
+    double budget = inline_budget(size);
+    for (size_t i = 0; i < n_offers; i++)
+        if (offers[i].growth <= budget) {
+            budget -= offers[i].growth;
+            add_inline_decision(adviser, &pairs[offers[i].index], "always");
+        }
+    /* Of the cold callees, GCC would inline only a local one, for being called once.  */
+    for (size_t i = 0; i < n_pairs; i++)
+        if (pairs[i].callee->unit && inline_is_clutter(&pairs[i].facts, adviser->weight))
+            add_inline_decision(adviser, &pairs[i], "never");
+    free(offers);
+    free(list.data);
+}
+
+struct advice advise(const struct profile *profile, const struct roster *roster)
+{
+    struct adviser adviser = {profile, roster, profile_summary(profile).weight, {0}};
+    advise_clones(&adviser);
+    advise_inlining(&adviser);
+    return adviser.advice;
+}
+
+void advice_free(struct advice *advice)
+{
+    for (size_t i = 0; i < advice->count; i++) {
+        free(advice->decisions[i].line);
+        free(advice->decisions[i].evidence);
+    }
+    free(advice->decisions);
+}
