@@ -1,11 +1,10 @@
 /* A counter gets a block of its own only where every choice is a critical arc.
    { dg-skip-if "-O0|-flto" }
    { dg-generate-options "-fdump-ipa-all" }
-   { dg-final-generate { scan-file *.arcprof {^straight: 1 blocks, 2 arcs, 1 counters, 0 transition
-   blocks} } } { dg-final-generate { scan-file *.arcprof {^triangle: 3 blocks, 5 arcs, 2 counters, 0
-   transition blocks} } } { dg-final-generate { scan-file *.arcprof {^crossed: 6 blocks, 10 arcs, 4
-   counters, 1 transition blocks} } } { dg-final-generate { check-equal "arcs of crossed"
-   [arc-counts crossed] {10 20 30 30 40 40 60 70 100 100} } } */
+   { dg-final-generate { scan-file *.arcprof {^straight: 1 blocks, 2 arcs, 1 counters, 0 transition blocks} } }
+   { dg-final-generate { scan-file *.arcprof {^triangle: 3 blocks, 5 arcs, 2 counters, 0 transition blocks} } }
+   { dg-final-generate { scan-file *.arcprof {^crossed: 6 blocks, 10 arcs, 4 counters, 1 transition blocks} } }
+   { dg-final-generate { check-equal "arcs of crossed" [arc-counts crossed] {10 20 30 30 40 40 60 70 100 100} } } */
 
 volatile int one, other, inner;
 

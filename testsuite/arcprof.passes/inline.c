@@ -9,7 +9,7 @@ volatile unsigned cells[4];
 
 #define STEP(k) cells[(k) % 4] += n * (k) + (cells[((k) + 1) % 4] >> 3);
 #define STEPS(k) STEP(k) STEP(k + 1) STEP(k + 2) STEP(k + 3) STEP(k + 4) STEP(k + 5)
-#define BODY STEPS(1) STEPS(7) STEPS(13) return cells[n % 4];
+#define BODY STEPS(1) STEPS(7) STEPS(13) STEPS(19) STEPS(25) STEPS(31) return cells[n % 4];
 
 /* Each is too large for GCC's limits.  */
 unsigned hot(unsigned n)

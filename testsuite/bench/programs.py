@@ -99,4 +99,13 @@ PROGRAMS = {program.name: program for program in [
               Source(recipes.own, "untrained"), (Step("train"),), (Step(kernel),), is_kernel=True)
       for kernel, what in [("vectors", "vector loops"), ("divisions", "divisions by constants"),
                            ("calls", "small calls")]),
+    *(Program(f"{kernel}{suffix}", f"{what} {how}", Source(recipes.own, "values"),
+              (Step(f"{kernel} {form} usual"),), (Step(f"{kernel} {form} {values}"),),
+              is_kernel=True)
+      for kernel, what in [("modulus", "a modulus"), ("width", "a filter's width"),
+                           ("stride", "a stride")]
+      for suffix, form, values, how in [
+          ("", "general", "usual", "with one value in 80% of calls"),
+          ("-by-hand", "by-hand", "usual", "specialised in the source"),
+          ("-wrong", "general", "other", "with another value than in training")]),
 ]}

@@ -143,4 +143,4 @@ def own(source: Source) -> Recipe:
     """A program in workloads/."""
     tree = WORKLOADS / source.package
     units = _matching(tree, "*.c")
-    return Recipe(tree, cache.digest_files(tree / unit for unit in units), units, [], ["-pthread"])
+    return Recipe(tree, cache.digest_files(sorted(tree.glob("*.[ch]"))), units, [], ["-pthread"])
