@@ -1,0 +1,143 @@
+/* The passes' decisions, apart from GCC.  */
+#include "passes/promote.h"
+#include "passes/specialize.h"
+#include "testsuite/unit/support/check.h"
+#include "testsuite/unit/support/random-graph.h"
+
+#include <libiberty.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    N_SEEDS = 300,
+    CALLS = 1000000
+};
+
+/* Block 2 tests, and goes to 3 in 80% of the calls and else to 4.  Both go on to 5.  */
+static struct record diamond(uint32_t block_size)
+{
+    static const struct arc arcs[] = {{100, 0, 2, 0, 0}, {80, 2, 3, 0, 0}, {20, 2, 4, 0, 0},
+                                      {80, 3, 5, 0, 0},  {20, 4, 5, 0, 0}, {100, 5, 1, 0, 0}};
+    struct record record = {.traits = TRAIT_CLONABLE};
+    graph_init(&record.graph, 6, ARRAY_SIZE(arcs));
+    memcpy(record.graph.arcs, arcs, sizeof arcs);
+    for (size_t a = 0; a < ARRAY_SIZE(arcs); a++) {
+        record.graph.blocks[arcs[a].to].count += arcs[a].count;
+        record.graph.blocks[arcs[a].to].size = block_size;
+    }
+    record_scale(&record, CALLS / 100);
+    return record;
+}
+
+/* An argument that is the divisor in block 5, and is 8 in PERCENT of the calls.  */
+static void add_divisor(struct record *record, unsigned percent)
+{
+    struct value_sites *sites = &record->sites;
+    sites->items = XRESIZEVEC(struct value_site, sites->items, sites->count + 1);
+    struct value_site *site = &sites->items[sites->count++];
+    *site = (struct value_site){.n_uses = 1, .uses = XNEW(struct value_use), .total = 100};
+    site->uses[0] = (struct value_use){5, ROLE_DIVISOR};
+    site_add_value(site, 8, percent);
+}
+
+static void a_decided_arm_goes_to_one_body(struct check *check)
+{
+    struct record record = diamond(1);
+    bool dead[6] = {[2] = true};
+    double blocks[6], arcs[6];
+    divide_counts(&record.graph, 0.8, dead, blocks, arcs);
+    CHECK(check, blocks[2] == 0.75 && blocks[4] == 0);
+    CHECK(check, fabs(blocks[3] - 15.0 / 16) < 1e-9 && fabs(blocks[5] - 0.75) < 1e-9);
+    record_free(&record);
+}
+
+static void the_original_keeps_a_part_of_every_count(struct check *check)
+{
+    struct rng rng = {check->seed};
+    struct graph graph;
+    random_graph(&graph, &rng, 3 + rng_below(&rng, 60));
+    random_walks(&graph, &rng, 200, WALK_LEAKS);
+    bool *dead = XCNEWVEC(bool, graph.n_arcs);
+    double *blocks = XNEWVEC(double, graph.n_blocks), *arcs = XNEWVEC(double, graph.n_arcs);
+    for (uint32_t a = 1; a < graph.n_arcs; a++)
+        dead[a] = rng_one_in(&rng, 5);
+    divide_counts(&graph, 1, dead, blocks, arcs);
+    for (uint32_t b = 0; b < graph.n_blocks; b++)
+        CHECK(check, blocks[b] >= 0 && blocks[b] < 0.94);
+    for (uint32_t a = 0; a < graph.n_arcs; a++)
+        CHECK(check, dead[a] ? arcs[a] == 0 : arcs[a] < 0.94);
+    free(dead);
+    free(blocks);
+    free(arcs);
+    graph_free(&graph);
+}
+
+static void a_pair_must_be_usual_together(struct check *check)
+{
+    static const unsigned percents[][3] = {{95, 90, 2}, {75, 70, 1}, {55, 50, 0}};
+    for (size_t i = 0; i < ARRAY_SIZE(percents); i++) {
+        struct record record = diamond(2);
+        add_divisor(&record, percents[i][1]);
+        add_divisor(&record, percents[i][0]);
+        struct specialization choice;
+        choose_specializations(&(const struct record *){&record}, 1, 3 * CALLS, &choice);
+        CHECK_EQUAL(check, choice.n_bindings, percents[i][2]);
+        CHECK(check, !choice.n_bindings || choice.bindings[0].site == &record.sites.items[1]);
+        record_free(&record);
+    }
+}
+
+static void the_budget_goes_to_the_best(struct check *check)
+{
+    enum {
+        N_FUNCTIONS = 200,
+        SIZE = 4 * 10
+    };
+    struct record records[N_FUNCTIONS];
+    const struct record *functions[N_FUNCTIONS];
+    struct specialization choices[N_FUNCTIONS];
+    for (size_t i = 0; i < N_FUNCTIONS; i++) {
+        records[i] = diamond(SIZE / 4);
+        record_scale(&records[i], i + 1);
+        add_divisor(&records[i], 100);
+        functions[i] = &records[i];
+    }
+    choose_specializations(functions, N_FUNCTIONS, CALLS, choices);
+    size_t n_clones = (2000 + N_FUNCTIONS * SIZE / 5) / SIZE;
+    for (size_t i = 0; i < N_FUNCTIONS; i++) {
+        CHECK_EQUAL(check, choices[i].refusal == NULL, i >= N_FUNCTIONS - n_clones);
+        record_free(&records[i]);
+    }
+}
+
+static void a_target_is_judged_among_the_calls_left(struct check *check)
+{
+    static const unsigned percents[][4] = {{50, 30, 15, 3}, {50, 15, 14, 1}, {30, 29, 28, 0}};
+    for (size_t i = 0; i < ARRAY_SIZE(percents); i++) {
+        struct value_site site = {.kind = VALUE_TARGET, .total = 100};
+        for (unsigned k = 0; k < 3; k++)
+            site_add_value(&site, 9 - k, percents[i][k]);
+        struct promotion chosen[PROMOTION_LIMIT];
+        unsigned count = choose_promotions(&site, CALLS, CALLS, chosen);
+        CHECK_EQUAL(check, count, percents[i][3]);
+        for (unsigned k = 0; k < count; k++)
+            CHECK_EQUAL(check, chosen[k].value, 9 - k);
+        CHECK_EQUAL(check, choose_promotions(&site, 10, CALLS, chosen), 0);
+        free(site.values);
+    }
+}
+
+int main(void)
+{
+    struct check_suite suite = {0};
+
+    check_run(&suite, "a decided arm goes to one body", a_decided_arm_goes_to_one_body);
+    check_run_seeds(&suite, "the original keeps a part of every count",
+                    the_original_keeps_a_part_of_every_count, N_SEEDS);
+    check_run(&suite, "a pair must be usual together", a_pair_must_be_usual_together);
+    check_run(&suite, "the budget for clones goes to the best", the_budget_goes_to_the_best);
+    check_run(&suite, "a target is judged among the calls left",
+              a_target_is_judged_among_the_calls_left);
+    return check_exit_status(&suite);
+}
