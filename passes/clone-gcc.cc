@@ -16,8 +16,8 @@ extern "C" {
 namespace
 {
 
-/* Instructions.  A larger clone would gain nothing by going back into its guard, and the guard's
-   frame would have to suit both bodies.  */
+/* Instructions.  A larger clone, or one with a loop, would gain nothing by going back into its
+   guard, whose frame would then have to suit both bodies.  */
 const uint64_t greatest_inlined_clone = 40;
 /* Counts are read relative to the entry's, as without a profile they have no other scale.  */
 const double entry_count = 1 << 20;
@@ -228,13 +228,20 @@ tree entry_value(gimple_seq *code, tree parameter)
     return value;
 }
 
+/* A narrow integer travels as an int; and a float, to an old-style definition, as a double.  */
+tree as_passed(gimple_seq *code, tree parameter)
+{
+    tree value = entry_value(code, parameter), type = DECL_ARG_TYPE(parameter);
+    return type && is_gimple_reg_type(type) ? gimple_convert(code, type, value) : value;
+}
+
 /* Calls CLONE with the current function's arguments, and returns what it returns.  */
 gimple_seq build_handover(cgraph_node *clone)
 {
     gimple_seq code = nullptr;
     auto_vec<tree> values;
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
-        values.safe_push(entry_value(&code, parameter));
+        values.safe_push(as_passed(&code, parameter));
     gcall *call = gimple_build_call_vec(clone->decl, values);
     gimple_seq_add_stmt_without_update(&code, call);
 
@@ -269,8 +276,8 @@ gimple_seq build_guard(const clone_plan &plan)
                                   gimple_convert(&code, TREE_TYPE(value), fixed.value));
         holds = gimple_build(&code, BIT_AND_EXPR, boolean_type_node, holds, equal);
     }
-    gimple_seq_add_stmt(&code,
-                        gimple_build_cond(NE_EXPR, holds, boolean_false_node, NULL_TREE, NULL_TREE));
+    gimple_seq_add_stmt(
+        &code, gimple_build_cond(NE_EXPR, holds, boolean_false_node, NULL_TREE, NULL_TREE));
     return code;
 }
 
@@ -309,7 +316,7 @@ void make_clone(const clone_plan &plan)
     cgraph_node *clone = copy_with_constants(plan);
     counts.set_originals_counts();
     finish_clone(clone, plan);
-    if (counts.size() > greatest_inlined_clone)
+    if (counts.size() > greatest_inlined_clone || number_of_loops(cfun) > 1)
         DECL_UNINLINABLE(clone->decl) = 1;
     insert_guard(plan, clone, counts.guard_probability());
     finish_function_edits();

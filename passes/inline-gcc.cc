@@ -2,6 +2,7 @@
    The second inlines what its limits left behind; GCC then carries out those decisions with its
    own.  Inlining a call brings the callee's calls into the caller, so this goes in rounds.  */
 #include "passes/passes.h"
+#include "plugin/unit.h"
 
 extern "C" {
 #include "passes/inline.h"
@@ -27,15 +28,21 @@ cgraph_node *callee_of(const cgraph_edge *call)
     return call->callee->ultimate_alias_target();
 }
 
+/* Whether it is still to be decided.  */
+bool is_open(const cgraph_edge *call)
+{
+    return call->inline_failed && callee_of(call)->definition &&
+           cgraph_inline_failed_type(call->inline_failed) != CIF_FINAL_ERROR &&
+           ipa_fn_summaries->get(callee_of(call)) && ipa_fn_summaries->get(root_of(call));
+}
+
 std::vector<cgraph_edge *> remaining_calls()
 {
     std::vector<cgraph_edge *> calls;
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION (node)
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-            if (call->inline_failed && callee_of(call)->definition &&
-                cgraph_inline_failed_type(call->inline_failed) != CIF_FINAL_ERROR &&
-                ipa_fn_summaries->get(callee_of(call)) && ipa_fn_summaries->get(root_of(call)))
+            if (is_open(call))
                 calls.push_back(call);
     return calls;
 }
@@ -89,7 +96,8 @@ call_facts all_facts(cgraph_edge *call)
     call_facts facts = counts_and_sizes(call);
     cgraph_node *callee = callee_of(call);
     sreal general_time, time = estimate_edge_time(call, &general_time);
-    facts.saving = ipa_call_summaries->get(call)->call_stmt_time + (general_time - time).to_double();
+    facts.saving =
+        ipa_call_summaries->get(call)->call_stmt_time + (general_time - time).to_double();
     facts.growth = estimate_edge_growth(call);
     if (callee->callers == call && !call->next_caller && !callee->has_aliases_p() &&
         callee->will_be_removed_from_program_if_no_direct_calls_p(true))
@@ -120,7 +128,7 @@ bool follows_profile(const cgraph_edge *call)
 
 uint64_t profile_weight()
 {
-    return used_database().merged.summary.weight;
+    return arguments.use ? used_database().merged.summary.weight : 0;
 }
 
 /* An LTO link has no statements yet.  */
@@ -189,7 +197,10 @@ bool inliner::try_to_inline(cgraph_edge *call)
     if (m_removed.contains(call) || !call->inline_failed || !can_inline(call))
         return false;
     offer offer = {};
-    if (const guide_line *line = find_line(call, GUIDE_INLINE)) {
+    const guide_line *line = find_line(call, GUIDE_INLINE);
+    call_facts facts = counts_and_sizes(call);
+    /* Functions that call each other would else grow with every round.  */
+    if (line && inline_fits_caller(&facts)) {
         explain(location_of(call), "inlined %s (line %u of the guide)", describe(call).c_str(),
                 line->number);
     } else if (const char *reason = refusal(call, &offer)) {
@@ -232,19 +243,42 @@ bool has_work()
     return !arguments.generate && ipa_fn_summaries && (arguments.use || used_guide().n_lines);
 }
 
+/* For "arcprof check".  GCC's inliner may yet carry out a line, so this comes before it.  */
+void record_guided_calls()
+{
+    std::map<uint64_t, bool> applied;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+            if (!callee_of(call)->definition)
+                continue;
+            const guide_line *never = find_line(call, GUIDE_NO_INLINE);
+            const guide_line *always = never ? nullptr : find_line(call, GUIDE_INLINE);
+            if (never || (always && is_open(call) && can_inline(call)))
+                applied[(never ? never : always)->id] = true;
+        }
+    struct manifest manifest = {};
+    for (const auto &line : applied)
+        manifest_add(&manifest, {line.first, FATE_GUIDED, 0});
+    emit_manifest(manifest);
+    free(manifest.entries);
+}
+
 } // namespace
 
 unsigned keep_calls_out_of_line()
 {
+    if (has_work() && used_guide().n_lines)
+        record_guided_calls();
     for (cgraph_edge *call : has_work() ? remaining_calls() : std::vector<cgraph_edge *>()) {
         if (DECL_DISREGARD_INLINE_LIMITS(callee_of(call)->decl) ||
             lookup_attribute("flatten", DECL_ATTRIBUTES(call->caller->decl)))
             continue;
         call_facts facts = counts_and_sizes(call);
         bool forbidden = find_line(call, GUIDE_NO_INLINE);
-        if (!forbidden && (!follows_profile(call) || !call->count.ipa().initialized_p() ||
-                           !inline_is_clutter(&facts, profile_weight()) ||
-                           find_line(call, GUIDE_INLINE)))
+        if (!forbidden &&
+            (!follows_profile(call) || !call->count.ipa().initialized_p() ||
+             !inline_is_clutter(&facts, profile_weight()) || find_line(call, GUIDE_INLINE)))
             continue;
         call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
         explain_missed(location_of(call), "not inlining %s: %s", describe(call).c_str(),

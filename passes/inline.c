@@ -2,7 +2,6 @@
    the text that it adds, as in Chang, Mahlke, Chen and Hwu, "Profile-guided automatic inline
    expansion for C programs" (1992).  */
 #include "passes/inline.h"
-#include <stdlib.h>
 
 /* Inlining may add this share of the size, and these instructions besides.  */
 static const double budget_share = 0.3, budget_floor = 3000;
@@ -10,7 +9,7 @@ static const double budget_share = 0.3, budget_floor = 3000;
 static const double greatest_caller = 12000;
 /* Instructions.  A larger callee gains little by losing its call, and takes its caller's
    registers.  */
-static double greatest_callee = 400;
+static const double greatest_callee = 400;
 /* A call is rare if it runs less than once in this many entries of its caller.  */
 static const uint64_t rare_entries = 50;
 /* Instructions.  -O2 inlines a callee up to this size into any caller.  */
@@ -24,10 +23,14 @@ double inline_budget(double size)
     return budget_floor + budget_share * size;
 }
 
+bool inline_fits_caller(const struct call_facts *call)
+{
+    return call->caller_size + call->callee_size <= greatest_caller;
+}
+
 const char *inline_refusal(const struct call_facts *call, uint64_t profile_weight,
                            struct offer *offer)
 {
-    if (getenv("XCALLEE")) greatest_callee = atof(getenv("XCALLEE"));
     offer->saving = (double)call->count * call->saving;
     offer->growth = call->growth;
     if (!offer_pays(offer, profile_weight))
@@ -36,13 +39,11 @@ const char *inline_refusal(const struct call_facts *call, uint64_t profile_weigh
         return "its caller seldom makes it";
     if (call->callee_size > greatest_callee)
         return "the callee is too large";
-    return call->caller_size + call->callee_size > greatest_caller ? "the caller is too large"
-                                                                   : NULL;
+    return inline_fits_caller(call) ? NULL : "the caller is too large";
 }
 
 bool inline_is_clutter(const struct call_facts *call, uint64_t profile_weight)
 {
-    if (getenv("XNOPIN")) return false;
     struct offer offer = {(double)call->caller_count * clutter_cost, small_callee, 0};
     return call->count < call->caller_count / rare_entries && call->callee_size > small_callee &&
            offer_pays(&offer, profile_weight);

@@ -15,6 +15,9 @@ struct call_facts {
 /* How much a unit of this size, or a program under -flto, may grow by inlining.  */
 double inline_budget(double size);
 
+/* The one limit that holds for a guide too.  */
+bool inline_fits_caller(const struct call_facts *call);
+
 /* Fills OFFER, but for its index.  Returns null if the call is worth inlining, else why not.  */
 const char *inline_refusal(const struct call_facts *call, uint64_t profile_weight,
                            struct offer *offer);

@@ -98,8 +98,11 @@ void promote_remainder(gimple *stmt, uint64_t shortcut, profile_probability hold
     add_fast_form(stmt, test, fast, result, holds);
 }
 
-bool can_divide_block_at(gimple *stmt)
+bool can_promote(value_kind kind, gimple *stmt)
 {
+    /* GCC's routine copes with exceptions, but crashes on a call that writes no memory.  */
+    if (kind == VALUE_TARGET)
+        return gimple_vdef(stmt);
     tree result = gimple_get_lhs(stmt);
     return !stmt_ends_bb_p(stmt) && !stmt_could_throw_p(cfun, stmt) &&
            (!result || (TREE_CODE(result) == SSA_NAME && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result)));
@@ -168,7 +171,8 @@ void promote_operand(const value_site &site, const live_site &live,
         std::string what;
         if (site.kind == VALUE_REMAINDER) {
             promote_remainder(live.stmt, each.value, conditional(each.share, reaching));
-            what = each.value == ARCPROF_MASK ? "remainder to a mask" : "remainder to a subtraction";
+            what =
+                each.value == ARCPROF_MASK ? "remainder to a mask" : "remainder to a subtraction";
         } else {
             promote_constant(live, each.value, conditional(each.share, reaching));
             what = (site.kind == VALUE_SIZE ? "size " : "divisor ") +
@@ -189,7 +193,7 @@ void promote_function(const trained_unit &unit, const trained_function &function
         for (size_t i = 0; i < function.sites.size(); i++) {
             const value_site &site = function.record->sites.items[i];
             const live_site &live = function.sites[i];
-            if (site.kind != kind || (kind != VALUE_TARGET && !can_divide_block_at(live.stmt)))
+            if (site.kind != kind || !can_promote(kind, live.stmt))
                 continue;
             std::vector<promotion> chosen(PROMOTION_LIMIT);
             chosen.resize(choose_promotions(&site, function.record->graph.blocks[site.block].count,

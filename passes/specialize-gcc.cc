@@ -57,29 +57,34 @@ void forget_sites_in_slice(trained_function &function, const clone_plan &plan)
             forget_values(function, i);
 }
 
+const char *obstacle_to(const clone_plan &plan)
+{
+    /* Such code fails the build for a bad constant, even on a path that the value never takes.  */
+    for (const fixed_parameter &fixed : plan.fixed)
+        if (feeds_test_of_constancy(ssa_default_def(cfun, fixed.parameter)))
+            return "it asks whether the value is a constant";
+    return obstacle_to_cloning();
+}
+
 void plan_from_guide(trained_unit &unit, trained_function &function, std::vector<clone_plan> &plans)
 {
     tree decl = function.node->decl;
     for (const guide_line *line : guide_lines_for(decl)) {
-        const char *obstacle = nullptr;
-        if (line->action == GUIDE_SPECIALIZE) {
-            clone_plan plan = {function.node, guided_parameters(*line, decl), guided_share,
-                               "line " + std::to_string(line->number) + " of the guide"};
-            obstacle = arguments.disabled & FEATURE_SPECIALIZE ? "specialize is disabled"
-                       : plan.fixed.empty() ? "the line's values do not apply here"
-                                            : obstacle_to_cloning();
-            if (!obstacle) {
-                forget_sites_in_slice(function, plan);
-                plans.push_back(plan);
-            }
-        } else if (line->action == GUIDE_INLINE && !(function.record->traits & TRAIT_INLINABLE)) {
-            obstacle = "it cannot be inlined";
-        }
-        if (obstacle)
+        if (line->action != GUIDE_SPECIALIZE)
+            continue;
+        clone_plan plan = {function.node, guided_parameters(*line, decl), guided_share,
+                           "line " + std::to_string(line->number) + " of the guide"};
+        const char *obstacle = arguments.disabled & FEATURE_SPECIALIZE ? "specialize is disabled"
+                               : plan.fixed.empty() ? "the line's values do not apply here"
+                                                    : obstacle_to(plan);
+        if (obstacle) {
             explain_missed(DECL_SOURCE_LOCATION(decl), "line %u of the guide skips '%s': %s",
                            line->number, display_name(decl).c_str(), obstacle);
-        else
-            manifest_add(&unit.manifest, {line->id, FATE_GUIDED, 0});
+            continue;
+        }
+        manifest_add(&unit.manifest, {line->id, FATE_GUIDED, 0});
+        forget_sites_in_slice(function, plan);
+        plans.push_back(plan);
     }
 }
 
@@ -87,14 +92,6 @@ void plan_from_profile(const trained_unit &unit, trained_function &function,
                        const specialization &choice, std::vector<clone_plan> &plans)
 {
     tree decl = function.node->decl;
-    const char *refusal = optimize_size ? "it is optimised for size" : choice.refusal;
-    if (refusal) {
-        const char *obstacle = obstacle_to_cloning();
-        explain_missed(DECL_SOURCE_LOCATION(decl), "not specialising '%s' for %s: %s",
-                       display_name(decl).c_str(), choice.bindings[0].site->name,
-                       obstacle ? obstacle : refusal);
-        return;
-    }
     char evidence[100];
     snprintf(evidence, sizeof evidence, "%.0f%% of %" PRIu64 " calls", 100 * choice.share,
              record_entry_count(function.record));
@@ -103,6 +100,14 @@ void plan_from_profile(const trained_unit &unit, trained_function &function,
          bound++) {
         tree operand = function.sites[bound->site - function.record->sites.items].operand;
         plan.fixed.push_back({SSA_NAME_VAR(operand), constant_for(unit, operand, bound->value)});
+    }
+    const char *refusal = optimize_size ? "it is optimised for size" : choice.refusal;
+    if (const char *obstacle = refusal ? obstacle_to_cloning() : obstacle_to(plan))
+        refusal = obstacle;
+    if (refusal) {
+        explain_missed(DECL_SOURCE_LOCATION(decl), "not specialising '%s' for %s: %s",
+                       display_name(decl).c_str(), choice.bindings[0].site->name, refusal);
+        return;
     }
     forget_sites_in_slice(function, plan);
     plans.push_back(plan);

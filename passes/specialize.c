@@ -28,9 +28,9 @@ static const double greatest_share = 15.0 / 16;
 
 /* Instructions, or their worth in time, for each execution.  */
 static const double role_savings[N_ROLES] = {
-    [ROLE_ARITHMETIC] = 1, [ROLE_TEST] = 2,  [ROLE_SELECTOR] = 4, [ROLE_BOUND] = 3,
-    [ROLE_DIVISOR] = 12,   [ROLE_SHIFT] = 1, [ROLE_FACTOR] = 1,   [ROLE_SIZE] = 12,
-    [ROLE_CALLEE] = 8,
+    [ROLE_ARITHMETIC] = 1, [ROLE_TEST] = 2,     [ROLE_SELECTOR] = 4,
+    [ROLE_BOUND] = 3,      [ROLE_DIVISOR] = 12, [ROLE_SHIFT] = 1,
+    [ROLE_FACTOR] = 1,     [ROLE_SIZE] = 12,    [ROLE_CALLEE] = 8,
 };
 
 static bool ends_short_loop(const struct graph *graph, const struct adjacency *adjacency,
@@ -81,7 +81,8 @@ static unsigned find_candidates(const struct record *function, struct candidate 
         struct candidate next = {{site, top.value}, site_share(site, top.count), 0};
         next.saving = saving_of(&function->graph, &adjacency, next.binding);
         unsigned place = found;
-        for (; place > 0 && best[place - 1].share * best[place - 1].saving < next.share * next.saving;
+        for (;
+             place > 0 && best[place - 1].share * best[place - 1].saving < next.share * next.saving;
              place--)
             best[place] = best[place - 1];
         best[place] = next;
@@ -118,7 +119,7 @@ static void choose(const struct record *function, uint64_t profile_weight,
     choice->offer.growth = (double)graph_size(&function->graph);
     double speed_up = choice->offer.saving / instructions_run(&function->graph);
     choice->refusal = !choice->n_bindings                    ? "no argument has a usual value"
-                      : speed_up < least_speed_up    ? "too little would fold"
+                      : speed_up < least_speed_up            ? "too little would fold"
                       : !(function->traits & TRAIT_CLONABLE) ? "it cannot be cloned"
                       : !offer_pays(&choice->offer, profile_weight)
                           ? "it does not run enough for its size"
@@ -173,7 +174,8 @@ void divide_counts(const struct graph *graph, double share, const bool *dead, do
     adjacency_init(&adjacency, graph);
     loop_nest_init(&nest, graph, &adjacency);
     for (uint32_t i = 0; i < graph->n_blocks; i++) {
-        uint32_t b = nest.order[i], first = adjacency.first_out[b], end = adjacency.first_out[b + 1];
+        uint32_t b = nest.order[i], first = adjacency.first_out[b],
+                 end = adjacency.first_out[b + 1];
         block_shares[b] = b == GRAPH_ENTRY
                               ? share * greatest_share
                               : share_on_arrival(graph, &adjacency, &nest, arc_shares, b);

@@ -17,8 +17,8 @@ struct binding {
 struct specialization {
     unsigned n_bindings; /* 0 if no argument has a usual value.  */
     struct binding bindings[BINDING_LIMIT];
-    double share;       /* Of the calls, at least.  */
-    struct offer offer; /* Its index is the function's.  */
+    double share;        /* Of the calls, at least.  */
+    struct offer offer;  /* Its index is the function's.  */
     const char *refusal; /* Null if the clone is to be made.  */
 };
 

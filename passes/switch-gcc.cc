@@ -30,7 +30,8 @@ gimple_seq build_test(tree selector, tree item)
     if (CASE_HIGH(item)) {
         type = unsigned_type_for(type);
         tree low = fold_convert(type, limit);
-        selector = gimple_build(&code, MINUS_EXPR, type, gimple_convert(&code, type, selector), low);
+        selector =
+            gimple_build(&code, MINUS_EXPR, type, gimple_convert(&code, type, selector), low);
         limit = fold_build2(MINUS_EXPR, type, fold_convert(type, CASE_HIGH(item)), low);
     }
     gimple_seq_add_stmt(&code, gimple_build_cond(CASE_HIGH(item) ? LE_EXPR : EQ_EXPR, selector,

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 /* The instructions that each one of new text must save, for each block that the program ran.  A
-   block has about five, so a kilobyte of text must buy about 0.02% of the run.  */
-static double least_return = 4e-6;
+   block has about five, so a kilobyte of text must buy about 0.1% of the run.  */
+static const double least_return = 2e-5;
 /* Instructions.  Below this a saving shows only that the training was short.  */
 static const double least_saving = 1000;
 
@@ -17,7 +17,6 @@ static double rate_of_return(const struct offer *offer)
 
 bool offer_pays(const struct offer *offer, uint64_t profile_weight)
 {
-    if (getenv("XRET")) least_return = atof(getenv("XRET"));
     return offer->saving >= least_saving &&
            rate_of_return(offer) >= least_return * (double)profile_weight;
 }

@@ -6,6 +6,9 @@
 namespace
 {
 
+/* Bytes of stack that may be spent twice, where the guard must call the clone and not jump.  */
+const HOST_WIDE_INT greatest_doubled_frame = 64;
+
 const char *obstacle_in(gimple *stmt)
 {
     if (const glabel *label = dyn_cast<glabel *>(stmt))
@@ -14,9 +17,9 @@ const char *obstacle_in(gimple *stmt)
     if (const gasm *assembly = dyn_cast<gasm *>(stmt))
         if (strpbrk(gimple_asm_string(assembly), ":.="))
             return "its assembly may define a symbol";
-    for (built_in_function code : {BUILT_IN_RETURN_ADDRESS, BUILT_IN_FRAME_ADDRESS,
-                                   BUILT_IN_APPLY_ARGS, BUILT_IN_RETURN, BUILT_IN_DWARF_CFA,
-                                   BUILT_IN_EH_RETURN, BUILT_IN_UNWIND_INIT})
+    for (built_in_function code :
+         {BUILT_IN_RETURN_ADDRESS, BUILT_IN_FRAME_ADDRESS, BUILT_IN_APPLY_ARGS, BUILT_IN_RETURN,
+          BUILT_IN_DWARF_CFA, BUILT_IN_EH_RETURN, BUILT_IN_UNWIND_INIT})
         if (gimple_call_builtin_p(stmt, code))
             return "it looks at its own frame";
     return nullptr;
@@ -57,6 +60,8 @@ const char *obstacle_to_cloning()
     if (!tree_versionable_function_p(decl) || cfun->calls_setjmp || node->function_version() ||
         node->comdat_local_p() || node->calls_comdat_local)
         return "GCC cannot copy it";
+    if (!flag_optimize_sibling_calls && estimated_stack_frame_size(node) > greatest_doubled_frame)
+        return "its large frame would stay under the clone's";
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
         for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))

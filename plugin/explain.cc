@@ -10,7 +10,8 @@ static void say(dump_flags_t kind, location_t location, const char *format, va_l
     if (dump_file && !(dump_flags & kind))
         fprintf(dump_file, "line %d: %s\n", LOCATION_LINE(location), text);
     if (dump_enabled_p())
-        dump_printf_loc(kind, dump_user_location_t::from_location_t(location), "%s [arcprof]\n", text);
+        dump_printf_loc(kind, dump_user_location_t::from_location_t(location), "%s [arcprof]\n",
+                        text);
     free(text);
 }
 

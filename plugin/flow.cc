@@ -212,6 +212,31 @@ void read_arcs(basic_block bb, const std::vector<uint32_t> &numbers, std::vector
     });
 }
 
+/* A callee such as "return a < b" can melt into its caller's statements and leave none of its own.
+   It shows only as a function that the source names and the code no longer does.  */
+void add_melted_callees(const flow_map &map, inlined_blocks &inlined)
+{
+    auto self = unit_sources().find(name_hash(assembler_name(current_function_decl)));
+    if (self == unit_sources().end())
+        return;
+    std::set<uint64_t> seen = {self->first};
+    for (size_t b = GRAPH_FIRST_BLOCK; b < map.blocks.size(); b++)
+        for (gimple_stmt_iterator i = gsi_start_bb(map.blocks[b]); !gsi_end_p(i); gsi_next(&i))
+            if (is_gimple_call(gsi_stmt(i)) && gimple_call_fndecl(gsi_stmt(i)))
+                seen.insert(name_hash(recorded_name(gimple_call_fndecl(gsi_stmt(i))).c_str()));
+    for (std::vector<const source_function *> pending = {&self->second}; !pending.empty();) {
+        const source_function &caller = *pending.back();
+        pending.pop_back();
+        for (uint64_t name : caller.called) {
+            auto callee = unit_sources().find(name);
+            if (callee == unit_sources().end() || !seen.insert(name).second)
+                continue;
+            inlined[name].first = &callee->second;
+            pending.push_back(&callee->second);
+        }
+    }
+}
+
 void store_inlinees(struct record *record, const inlined_blocks &inlined)
 {
     record->inlinees = XCNEWVEC(struct inlinee, inlined.size());
@@ -256,6 +281,8 @@ void read_flow(struct record *record, flow_map *map)
             if (numbers[e->src->index] == GRAPH_NONE && !(block->flags & BLOCK_SEALED))
                 block->flags |= BLOCK_OPEN_START;
     }
+    if (optimize)
+        add_melted_callees(*map, inlined);
     store_inlinees(record, inlined);
 }
 

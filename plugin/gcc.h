@@ -9,6 +9,7 @@
 #define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY
+#define INCLUDE_SET
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 #include <gcc-plugin.h>
@@ -28,6 +29,7 @@
 #include <attribs.h>
 #include <calls.h>
 #include <cfganal.h>
+#include <cfgexpand.h>
 #include <cfgloop.h>
 #include <context.h>
 #include <fold-const.h>

@@ -44,7 +44,8 @@ std::string list_parameters(tree decl)
     std::string list;
     for (tree parameter = DECL_ARGUMENTS(decl); parameter; parameter = DECL_CHAIN(parameter))
         if (DECL_NAME(parameter) && is_value_type(TREE_TYPE(parameter)))
-            list += (list.empty() ? "" : ", ") + std::string(IDENTIFIER_POINTER(DECL_NAME(parameter)));
+            list +=
+                (list.empty() ? "" : ", ") + std::string(IDENTIFIER_POINTER(DECL_NAME(parameter)));
     return list.empty() ? "none can be fixed" : "these can be fixed: " + list;
 }
 
@@ -107,12 +108,12 @@ bool has_record(tree decl)
     return found.count > 0;
 }
 
-/* A function that is inlined early leaves nothing to clone.  But one that has a record was not,
-   at least not everywhere, and withholding it would only change its callers' graphs.  */
-bool must_withhold(const guide_line &line, tree decl)
+bool is_named_as_caller(tree decl)
 {
-    return line.action == GUIDE_NO_INLINE ||
-           (line.action == GUIDE_SPECIALIZE && !arguments.generate && !has_record(decl));
+    const guide &guide = used_guide();
+    return std::any_of(guide.lines, guide.lines + guide.n_lines, [&](const guide_line &line) {
+        return line.caller && is_guided_caller(line, decl);
+    });
 }
 
 } // namespace
@@ -154,8 +155,9 @@ std::vector<fixed_parameter> guided_parameters(const guide_line &line, tree decl
     for (const guide_binding *binding = line.bindings; binding < line.bindings + line.n_bindings;
          binding++) {
         tree parameter = find_parameter(decl, binding->parameter);
-        tree value = binding->is_number ? wide_int_to_tree(TREE_TYPE(parameter), number_of(*binding))
-                                        : address_of_function(binding->text);
+        tree value = binding->is_number
+                         ? wide_int_to_tree(TREE_TYPE(parameter), number_of(*binding))
+                         : address_of_function(binding->text);
         if (!value)
             return {};
         fixed.push_back({parameter, value});
@@ -166,15 +168,21 @@ std::vector<fixed_parameter> guided_parameters(const guide_line &line, tree decl
 unsigned guide_function()
 {
     tree decl = current_function_decl;
+    bool named = is_named_as_caller(decl), forbidden = false;
     for (const guide_line *line : guide_lines_for(decl)) {
         line_state &state = line_states[line->number];
         state.fault = find_fault(*line, decl);
         state.fits |= state.fault.empty();
-        if (state.fault.empty() && must_withhold(*line, decl) && !DECL_UNINLINABLE(decl) &&
-            !lookup_attribute("always_inline", DECL_ATTRIBUTES(decl))) {
-            DECL_UNINLINABLE(decl) = 1;
-            withheld.push_back(DECL_UID(decl));
-        }
+        named |= state.fault.empty();
+        forbidden |= line->action == GUIDE_NO_INLINE;
+    }
+    /* A function that is inlined early is gone before its lines can apply.  But one that has a
+       record was not, at least not everywhere, and withholding it would change its callers'
+       graphs.  */
+    if ((forbidden || (named && !arguments.generate && !has_record(decl))) &&
+        !DECL_UNINLINABLE(decl) && !lookup_attribute("always_inline", DECL_ATTRIBUTES(decl))) {
+        DECL_UNINLINABLE(decl) = 1;
+        withheld.push_back(DECL_UID(decl));
     }
     return 0;
 }

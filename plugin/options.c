@@ -20,9 +20,9 @@ enum key {
     KEY_GUIDE
 };
 
-static const char *const keys[] = {"generate", "use",     "mode",     "values",
-                                   "include",  "exclude", "counters", "freestanding",
-                                   "stale",    "cold",    "disable", "guide", NULL};
+static const char *const keys[] = {
+    "generate",     "use",   "mode", "values",  "include", "exclude", "counters",
+    "freestanding", "stale", "cold", "disable", "guide",   NULL};
 
 /* The values that a key takes, in the order of their enumeration.  */
 static const char *const *const choices[ARRAY_SIZE(keys)] = {
@@ -101,7 +101,10 @@ bool options_parse(struct options *options, const char *key, const char *value, 
         !choose(choices[which], key, value, &choice, error))
         return false;
     if (!*value)
-        return FAIL(error, "%s= needs a %s", key, which <= KEY_USE ? "database" : which == KEY_GUIDE ? "file" : "pattern");
+        return FAIL(error, "%s= needs a %s", key,
+                    which <= KEY_USE     ? "database"
+                    : which == KEY_GUIDE ? "file"
+                                         : "pattern");
 
     switch ((enum key)which) {
     case KEY_GENERATE:

@@ -28,6 +28,10 @@ class source_hasher final : tree_hasher
   public:
     struct source run(tree decl);
 
+    /* Also found by run.  */
+    uint64_t passed = 0;
+    std::vector<uint64_t> called;
+
   private:
     uint64_t local(tree variable, bool) override;
     uint64_t function_name(tree decl) override;
@@ -66,30 +70,6 @@ uint64_t source_hasher::local(tree variable, bool)
     if (!seen)
         meaning = is_temporary(variable) ? 0 : hash_word(4, m_n_named++);
     return meaning;
-}
-
-bool is_base_variant(const std::string &name)
-{
-    return is_gnu_v3_mangled_ctor(name.c_str()) == gnu_v3_base_object_ctor ||
-           is_gnu_v3_mangled_dtor(name.c_str()) == gnu_v3_base_object_dtor;
-}
-
-/* Callers name the complete variant of a constructor or destructor, which is most often an alias.
-   The record is the base variant's, whose mangled name has a 2 in place of one 1.  */
-std::string recorded_name(tree decl)
-{
-    std::string name = assembler_name(decl);
-    if (!DECL_CXX_CONSTRUCTOR_P(decl) && !DECL_CXX_DESTRUCTOR_P(decl))
-        return name;
-    for (size_t i = 1; i < name.size(); i++) {
-        if (name[i] != '1' || !strchr("CD", name[i - 1]))
-            continue;
-        std::string other = name;
-        other[i] = '2';
-        if (is_base_variant(other) && !is_base_variant(name))
-            return other;
-    }
-    return name;
 }
 
 uint64_t source_hasher::function_name(tree decl)
@@ -181,6 +161,8 @@ uint64_t source_hasher::passed_operand(tree value)
 {
     if (value && m_arm && literal_of(value))
         m_arm->passed.push_back(literal_of(value));
+    if (value && CONSTANT_CLASS_P(value))
+        passed = hash_word(passed, hash_constant(value));
     return operand(value, false);
 }
 
@@ -191,6 +173,10 @@ uint64_t source_hasher::assignment(const gassign *assign)
     tree_code code = gimple_assign_rhs_code(assign);
     if (gimple_assign_single_p(assign))
         return m_decisive.contains(lhs) ? operand(first, true) : passed_operand(first);
+
+    if (CONVERT_EXPR_CODE_P(code) && INTEGRAL_TYPE_P(TREE_TYPE(lhs)) &&
+        TYPE_PRECISION(TREE_TYPE(lhs)) < TYPE_PRECISION(TREE_TYPE(first)))
+        return hash_word(operation(assign, true), TYPE_PRECISION(TREE_TYPE(lhs)));
 
     unsigned HOST_WIDE_INT *scaled = code == MULT_EXPR ? m_element_sizes.get(lhs) : nullptr;
     HOST_WIDE_INT size = code == POINTER_PLUS_EXPR ? pointee_size(first) : scaled ? *scaled : 1;
@@ -207,6 +193,8 @@ uint64_t source_hasher::call(const gcall *call)
                         ? hash_string(0, internal_fn_name(gimple_call_internal_fn(call)))
                     : method ? passed_operand(OBJ_TYPE_REF_TOKEN(method))
                              : operand(gimple_call_fn(call), false);
+    if (tree callee = gimple_call_fndecl(call))
+        called.push_back(name_hash(recorded_name(callee).c_str()));
     /* What strcmp or __builtin_expect is given is computed with, not passed on.  */
     bool computes = gimple_call_builtin_p(call) && gimple_call_flags(call) & (ECF_CONST | ECF_PURE);
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
@@ -340,13 +328,38 @@ struct source source_hasher::run(tree decl)
 
 } // namespace
 
+static bool is_base_variant(const std::string &name)
+{
+    return is_gnu_v3_mangled_ctor(name.c_str()) == gnu_v3_base_object_ctor ||
+           is_gnu_v3_mangled_dtor(name.c_str()) == gnu_v3_base_object_dtor;
+}
+
+/* Callers name the complete variant of a constructor or destructor, which is most often an alias.
+   The record is the base variant's, whose mangled name has a 2 in place of one 1.  */
+std::string recorded_name(tree decl)
+{
+    std::string name = assembler_name(decl);
+    if (!DECL_CXX_CONSTRUCTOR_P(decl) && !DECL_CXX_DESTRUCTOR_P(decl))
+        return name;
+    for (size_t i = 1; i < name.size(); i++) {
+        if (name[i] != '1' || !strchr("CD", name[i - 1]))
+            continue;
+        std::string other = name;
+        other[i] = '2';
+        if (is_base_variant(other) && !is_base_variant(name))
+            return other;
+    }
+    return name;
+}
+
 unsigned note_source()
 {
     tree decl = current_function_decl;
     const char *name = assembler_name(decl);
     source_function &entry = sources[name_hash(name)];
     free(entry.source.callees);
-    entry = {name, DECL_SOURCE_LOCATION(decl), source_hasher().run(decl)};
+    source_hasher hasher;
+    entry = {name, DECL_SOURCE_LOCATION(decl), hasher.run(decl), uint32_t(hasher.passed), hasher.called};
 
     /* The variants of a constructor or destructor share an origin.  The base variant, whose name
        sorts last, is the one with the user's code.  */

@@ -24,15 +24,31 @@ void add_weight(edit &edit, uint64_t weight, double lost)
     edit.lost += MIN(lost, double(weight));
 }
 
+/* For a callee that left no statement of its own: the weight of the blocks that have changed.  */
+uint64_t changed_weight(const struct graph &old, const struct graph &current, double lost)
+{
+    if (old.n_blocks != current.n_blocks || old.n_arcs != current.n_arcs)
+        return MAX(old.arcs[0].count, uint64_t(lost));
+    uint64_t weight = 0;
+    for (uint32_t a = 0, counted = GRAPH_NONE; a < old.n_arcs; a++) {
+        uint32_t b = old.arcs[a].from;
+        if (b != counted && (old.blocks[b].test != current.blocks[b].test ||
+                             old.blocks[b].content != current.blocks[b].content ||
+                             old.arcs[a].to != current.arcs[a].to))
+            weight = count_add(weight, old.blocks[counted = b].count);
+    }
+    return weight;
+}
+
 /* All that the caller lost is put down to each edited callee, as far as its weight goes.  */
-void gather_inlinees(unit &unit, const struct record &record, double lost, edits &found)
+void gather_inlinees(unit &unit, const struct record &record, const struct graph &current, double lost, edits &found)
 {
     for (uint32_t i = 0; i < record.n_inlinees; i++) {
         const struct inlinee &inlinee = record.inlinees[i];
         const definition *now = lookup_edited_inlinee(&unit.renames, &record, &inlinee);
         if (!now)
             continue;
-        uint64_t weight = 0;
+        uint64_t weight = inlinee.n_blocks ? 0 : changed_weight(record.graph, current, lost);
         for (uint32_t k = 0; k < inlinee.n_blocks; k++)
             weight = count_add(weight, record.graph.blocks[inlinee.blocks[k]].count);
         const source_function &callee = unit_sources().at(now->name);
@@ -83,7 +99,7 @@ void report_stale(unit &unit, const std::vector<double> &recovered, const struct
             edit.location = DECL_SOURCE_LOCATION(unit.nodes[i]->decl);
             add_weight(edit, weight, lost);
         }
-        gather_inlinees(unit, finding.record, lost, found);
+        gather_inlinees(unit, finding.record, unit.records[i].graph, lost, found);
     }
     if (unit.renames.error)
         fail(unit.renames.error);

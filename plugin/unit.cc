@@ -82,10 +82,12 @@ static void describe(struct record *record, flow_map *map, uint64_t digest)
     record->line = DECL_SOURCE_LINE(decl);
     /* A function that GCC made, such as an OpenMP region or a target clone, has no source.  */
     auto written = unit_sources().find(name_hash(record->name));
-    if (written != unit_sources().end())
+    if (written != unit_sources().end()) {
         source_copy(&record->source, &written->second.source);
-    else
+        record->passed = written->second.passed;
+    } else {
         record->source.shape = graph_hash(&record->graph);
+    }
     record->checksum = record_checksum(record);
 }
 
@@ -122,7 +124,7 @@ unit::~unit()
 const char *unit::look_up(const merged *database)
 {
     for (const auto &function : unit_sources())
-        m_definitions.push_back({function.first, function.second.source, 0});
+        m_definitions.push_back({function.first, function.second.source, 0, in_system_header_at(function.second.location) != 0});
     renames_init(&renames, database, m_definitions.data(), m_definitions.size());
     lookup_functions(&renames, records.data(), records.size(), findings.data());
     return renames.error;

@@ -144,9 +144,10 @@ static std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
         else if (used >= 0 && found.record.sites.count)
             trained.functions[i].sites = carry_values(&unit.records[i], unit.maps[i], found);
         if (found.verdict != VERDICT_UNKNOWN)
-            manifest_add(&trained.manifest, {record_id(&found.record),
-                                     found.verdict == VERDICT_EXACT ? FATE_EXACT : FATE_MATCHED,
-                                     recovered[i]});
+            manifest_add(&trained.manifest,
+                         {record_id(&found.record),
+                          found.verdict == VERDICT_EXACT ? FATE_EXACT : FATE_MATCHED,
+                          recovered[i]});
         if (dump_file)
             dump_finding(unit.records[i], found, recovered[i]);
     }

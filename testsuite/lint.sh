@@ -25,7 +25,7 @@ tidy() {
   shift
   xargs -P "$(nproc)" -I FILE clang-tidy --quiet --checks="$checks" FILE -- -I. -Iruntime/include \
     -D_GNU_SOURCE -DARCPROF_VERSION='""' -fno-caret-diagnostics \
-    -Wno-unknown-warning-option -Wno-interrupt-service-routine "$@"
+    -Wno-unknown-attributes -Wno-unknown-warning-option -Wno-interrupt-service-routine "$@"
 }
 
 echo "clang-format"

@@ -30,6 +30,7 @@ int main(int argc, char **argv)
         blur(out, in, LENGTH, (int)window + (row % 5 ? 0 : 2));
         checksum = checksum * 31 + out[row % LENGTH];
     }
-    printf("checksum %08x in %.0f ms\n", checksum, 1e3 * (double)(clock() - start) / CLOCKS_PER_SEC);
+    printf("checksum %08x in %.0f ms\n", checksum,
+           1e3 * (double)(clock() - start) / CLOCKS_PER_SEC);
     return 0;
 }

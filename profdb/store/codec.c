@@ -163,6 +163,7 @@ static void get_counts(struct reader *reader, struct record *record)
 
 static void put_code(struct writer *writer, const struct record *record)
 {
+    put_word(writer, record->passed, 4);
     put_number(writer, record->traits);
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < record->graph.n_blocks; b++)
         put_number(writer, record->graph.blocks[b].size);
@@ -175,6 +176,7 @@ static void put_code(struct writer *writer, const struct record *record)
 
 static void get_code(struct reader *reader, struct record *record)
 {
+    record->passed = (uint32_t)get_word(reader, 4);
     record->traits = get_number32(reader);
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < record->graph.n_blocks; b++)
         record->graph.blocks[b].size = get_number32(reader);
@@ -219,7 +221,7 @@ static void put_section(struct writer *writer, enum section section, const struc
             put_counts(writer, record);
         break;
     case SECTION_CODE:
-        if (record->traits || record->n_calls || graph_size(&record->graph))
+        if (record->passed || record->traits || record->n_calls || graph_size(&record->graph))
             put_code(writer, record);
         break;
     case SECTION_SITES:

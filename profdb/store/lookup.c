@@ -32,6 +32,7 @@ enum criterion {
     BY_STANDING,
     BY_SAME_UNIT,
     BY_SAME_CHECKSUM,
+    BY_SAME_PATH,
     BY_AGREEMENT,
     BY_SAME_FILE,
     BY_RESEMBLANCE,
@@ -102,6 +103,7 @@ static void rank_record(const struct search *search, const struct record *record
     const struct record *function = search->function;
     rank[BY_SAME_UNIT] = record->unit == function->unit && !(by_shape && record->unit == 0);
     rank[BY_SAME_CHECKSUM] = record->checksum == function->checksum;
+    rank[BY_SAME_PATH] = strcmp(record->file, function->file) == 0;
     rank[BY_AGREEMENT] = agreement(&record->sketch, &function->sketch);
     rank[BY_SAME_FILE] = strcmp(lbasename(record->file), lbasename(function->file)) == 0;
     rank[BY_RESEMBLANCE] =
@@ -137,7 +139,7 @@ static void consider(struct search *search, struct record *record, bool by_shape
     else if (order > 0)
         search->ambiguous = false;
     else if (order == 0 && (strcmp(record->name, best->name) != 0 ||
-                            (record->unit != best->unit && !rank[BY_SAME_FILE])))
+                            (record->unit != best->unit && (!rank[BY_SAME_FILE] || strcmp(record->file, best->file) != 0))))
         search->ambiguous = true;
     else if (order == 0)
         order = graph_weight(&record->graph) > graph_weight(&best->graph) ? 1 : -1;
@@ -233,6 +235,24 @@ static void lookup_by_former_names(struct renames *renames, const struct record 
     }
 }
 
+/* The source's hash leaves out a constant that is passed to a callee or stored.  But if one has
+   changed, and so has a constant in a test, and no inlined callee explains that, it was a bound.  */
+static bool passed_constant_decides(struct renames *renames, const struct record *function,
+                                    const struct record *record)
+{
+    const struct graph *old = &record->graph, *current = &function->graph;
+    if (record->passed == function->passed || old->n_blocks != current->n_blocks)
+        return false;
+    for (uint32_t i = 0; i < record->n_inlinees; i++)
+        if (lookup_edited_inlinee(renames, record, &record->inlinees[i]))
+            return false;
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < old->n_blocks; b++)
+        if (old->blocks[b].test != current->blocks[b].test &&
+            old->blocks[b].test_shape == current->blocks[b].test_shape)
+            return true;
+    return false;
+}
+
 void lookup_functions(struct renames *renames, const struct record *functions, size_t n_functions,
                       struct finding *findings)
 {
@@ -245,6 +265,10 @@ void lookup_functions(struct renames *renames, const struct record *functions, s
             lookup_by_shape(renames, &functions[i], &findings[i]);
     lookup_by_former_names(renames, functions, n_functions, findings, tried);
     free(tried);
+    for (size_t i = 0; i < n_functions; i++)
+        if (findings[i].verdict == VERDICT_INLINED &&
+            passed_constant_decides(renames, &functions[i], &findings[i].record))
+            findings[i].verdict = VERDICT_STALE;
 }
 
 struct definition *lookup_edited_inlinee(struct renames *renames, const struct record *record,

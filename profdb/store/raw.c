@@ -60,8 +60,7 @@ static bool verify_header(const struct raw *raw, char **error)
                     header->version, ARCPROF_RAW_VERSION);
     if (header->check != arcprof_header_check(header) || header->units_size > size_limit ||
         header->units_size % 8 || header->n_counters > size_limit ||
-        header->n_sites > (is_dump(raw) ? 0 : size_limit) ||
-        header->n_slots > ARENA_SLOT_LIMIT)
+        header->n_sites > (is_dump(raw) ? 0 : size_limit) || header->n_slots > ARENA_SLOT_LIMIT)
         return FAIL(error, "%s: damaged: the header fails its checksum", path);
 
     uint64_t expected = is_dump(raw)
@@ -213,6 +212,7 @@ static const char *read_units(const struct raw *raw, const uint64_t *values,
 {
     const struct arcprof_raw_header *header = header_of(raw);
     struct reader units = reader_of(header + 1, header->units_size);
+    static const struct value_table no_table;
     uint64_t module = 0;
     while (reader_left(&units)) {
         struct arcprof_raw_unit unit;
@@ -226,7 +226,7 @@ static const char *read_units(const struct raw *raw, const uint64_t *values,
         if (units.failed || count_add(unit.first_counter, unit.n_counters) > header->n_counters ||
             count_add(unit.first_site, unit.n_sites) > header->n_sites)
             return "a unit is out of bounds";
-        struct readings readings = {values + unit.first_counter, NULL, unit.n_counters,
+        struct readings readings = {values + unit.first_counter, &no_table, unit.n_counters,
                                     unit.n_sites};
         if (unit.n_sites)
             readings.tables = arena_at(raw->mapping.data).tables + unit.first_site;

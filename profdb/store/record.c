@@ -71,6 +71,7 @@ static int compare_sightings(const struct record *a, const struct record *b)
     order = order ? order : ORDER(a->line, b->line);
     order = order ? order : ORDER(a->n_counters, b->n_counters);
     order = order ? order : memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE);
+    order = order ? order : ORDER(a->passed, b->passed);
     order = order ? order : ORDER(a->traits, b->traits);
     order = order ? order : ORDER(a->n_calls, b->n_calls);
     for (uint32_t i = 0; !order && i < a->graph.n_blocks; i++) {

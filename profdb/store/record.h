@@ -56,16 +56,17 @@ struct record {
 
     struct source source;
     struct graph graph;
+    uint32_t flags; /* enum record_flags.  */
     uint32_t n_inlinees;
     struct inlinee *inlinees; /* By ascending name.  */
-    uint32_t flags;           /* enum record_flags.  */
     struct value_sites sites;
 
-    /* Where and how the function was seen.  These never decide whether counts are out of date.  */
+    /* Where and how the function was seen.  Records are summed even if these differ.  */
     char *file;
     uint32_t line;
     struct sketch sketch;
     uint32_t n_counters;
+    uint32_t passed; /* A hash of the constants that the source's shape leaves out.  */
     uint32_t traits; /* enum trait.  */
     uint32_t n_calls;
     struct call *calls;

@@ -90,6 +90,8 @@ static bool is_rename(struct renames *renames, const struct record *caller, uint
         !was_profiled(renames, caller, from))
         return false;
     const struct definition *definition = find_definition(renames, to);
+    if (definition && definition->is_library)
+        return false;
     return !was_profiled(renames, caller, to) ||
            (definition && had_shape(renames, caller, from, definition->source.shape));
 }

@@ -9,6 +9,7 @@ struct definition {
     uint64_t name; /* name_hash.  */
     struct source source;
     uint64_t former_name; /* Set by source_is_unchanged, if a caller shows a rename.  */
+    bool is_library;      /* It is from a system header, and so no edit has renamed it.  */
 };
 
 struct renames {

@@ -42,12 +42,27 @@ static char *add_pair(char *line, const char *key, char *text)
 
 static char *start_line(const struct record *record)
 {
-    char *line = add_pair(xstrdup(""), "funcName", demangled_name(record));
-    /* Other units may have a function of its name, even if they are not in the profile.  A file's
-       name that the guide would misread is left out.  */
+    return add_pair(xstrdup(""), "funcName", demangled_name(record));
+}
+
+/* Whether OTHER is, or has inlined, another function of the name of RECORD.  */
+static bool shows_namesake(const struct record *other, const struct record *record, uint64_t name)
+{
+    for (uint32_t i = 0; i < other->n_inlinees; i++)
+        if (other->inlinees[i].name == name &&
+            other->inlinees[i].source.shape != record->source.shape)
+            return true;
+    return other->unit != record->unit && strcmp(other->name, record->name) == 0;
+}
+
+/* A file's name that the guide would misread is left out.  */
+static char *end_line(const struct adviser *adviser, char *line, const struct record *record)
+{
     const char *file = lbasename(record->file);
-    if (record->unit && !strpbrk(file, "=#\t\r\n"))
-        line = add_pair(line, "funcFile", xstrdup(file));
+    uint64_t name = name_hash(record->name);
+    for (size_t i = 0; i < adviser->profile->n_records && !strpbrk(file, "=#\t\r\n"); i++)
+        if (shows_namesake(&adviser->profile->records[i], record, name))
+            return add_pair(line, "funcFile", xstrdup(file));
     return line;
 }
 
@@ -81,11 +96,12 @@ static void advise_clones(struct adviser *adviser)
             line = add_pair(line, bound.site->name,
                             value_text(adviser->roster, bound.site, bound.value));
         }
-        add_decision(adviser, line,
+        add_decision(adviser, end_line(adviser, line, functions[i]),
                      xasprintf("%.0f%% of %" PRIu64 " calls; a clone of %.0f instructions would "
                                "save about %.0f in a call",
                                100 * choice->share, record_entry_count(functions[i]),
-                               choice->offer.growth, choice->offer.saving / (double)record_entry_count(functions[i])));
+                               choice->offer.growth,
+                               choice->offer.saving / (double)record_entry_count(functions[i])));
     }
     free(choices);
     free(functions);
@@ -131,7 +147,8 @@ static void add_pairs(const struct adviser *adviser, const struct record *caller
 static void add_inline_decision(struct adviser *adviser, const struct pair *pair, const char *when)
 {
     char *line = add_pair(start_line(pair->callee), "inline", xstrdup(when));
-    add_decision(adviser, add_pair(line, "funcCaller", demangled_name(pair->caller)),
+    line = add_pair(line, "funcCaller", demangled_name(pair->caller));
+    add_decision(adviser, end_line(adviser, line, pair->callee),
                  xasprintf("%" PRIu64 " calls in %" PRIu64 " entries of the caller; %.0f "
                            "instructions",
                            pair->facts.count, pair->facts.caller_count, pair->facts.callee_size));

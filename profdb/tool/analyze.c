@@ -96,7 +96,8 @@ static int run(int argc, char **argv)
 }
 
 const struct command analyze_command = {
-    "analyze", "[--json | --guide FILE] DB", "Write a guide: what to specialise and inline, and why",
+    "analyze", "[--json | --guide FILE] DB",
+    "Write a guide: what to specialise and inline, and why",
     "  --json        the decisions, and the hot functions with their sizes and values\n"
     "  --guide FILE  instead, fail if FILE has lines that cannot apply to this program\n\n"
     "use= takes such decisions by itself.  A guide is for reading, for overruling them, and for\n"

@@ -128,8 +128,11 @@ static double percentage_argument(void)
 
 static int run(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"min", required_argument, NULL, 'm'}, {"guide", required_argument, NULL, 'g'}, {"json", no_argument, NULL, 'j'}, HELP_OPTION, {0}};
+    static const struct option options[] = {{"min", required_argument, NULL, 'm'},
+                                            {"guide", required_argument, NULL, 'g'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            HELP_OPTION,
+                                            {0}};
     double minimum = -1;
     const char *guide = NULL;
     bool json = false;

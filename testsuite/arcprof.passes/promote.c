@@ -20,12 +20,13 @@ static int two(int n)
     return n * 2;
 }
 
-static int three(int n)
+__attribute__((const)) static int three(int n)
 {
     return n ^ 3;
 }
 
 static int (*volatile target)(int);
+static int (*volatile constant_target)(int) __attribute__((const)) = three;
 static volatile long signed_value;
 static volatile unsigned long value;
 static char a[4096], b[4096];
@@ -33,7 +34,7 @@ static char a[4096], b[4096];
 KEEP static void calls(int round)
 {
     target = USUALLY(round % 3 ? one : two, round % 20 == 9 ? three : one);
-    note(target(round));
+    note(target(round) + constant_target(round));
 }
 
 KEEP static void divisions(int round)

@@ -53,7 +53,8 @@ Named *volatile other;
 
 static void play(int round)
 {
-    shape = USUALLY(round % 3 ? (Shape *)&square : &circle, round % 20 == 9 ? (Shape *)&line : &square);
+    shape =
+        USUALLY(round % 3 ? (Shape *)&square : &circle, round % 20 == 9 ? (Shape *)&line : &square);
     other = USUALLY(&square, &named);
     try {
         note(shape->area(round) + other->name());

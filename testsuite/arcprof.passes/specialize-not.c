@@ -7,6 +7,7 @@
    { dg-final-use { said {not specialising 'own_frame' for m: it looks at its own frame} } }
    { dg-final-use { said {not specialising 'symbol' for m: its assembly may define a symbol} } }
    { dg-final-use { said {not specialising 'jumps' for m: GCC cannot copy it} } }
+   { dg-final-use { said {not specialising 'checks_constant' for m: it asks whether} } }
    { dg-final-use { said {not specialising 'nothing_folds' for limit: too little would fold} } }
    { dg-final-use { said {not specialising 'long_loop' for n: too little would fold} } }
    { dg-final-use { said {not specialising 'seldom' for m: it does not run enough} } } */
@@ -64,6 +65,15 @@ KEEP int jumps(int m)
     return setjmp(buffer) ? 0 : result;
 }
 
+void defined_nowhere(void);
+
+KEEP int checks_constant(int m)
+{
+    if (input == 0 && __builtin_constant_p(m) && m > 4)
+        defined_nowhere();
+    return input % m;
+}
+
 KEEP int nothing_folds(int limit)
 {
     return input > limit ? input : 0;
@@ -93,6 +103,7 @@ static void play(int round)
     int m = USUALLY(7, round + 1);
     note(no_clone(m) + no_ipa(m) + variadic(m, round) + label(m) + own_frame(m) + symbol(m));
     note(jumps(m) + nothing_folds(m) + long_loop(USUALLY(100, 3)) + varied(round % 3 + 5));
+    note(checks_constant(m));
     if (round < 9)
         note(seldom(m));
 }

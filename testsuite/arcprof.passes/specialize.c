@@ -7,6 +7,7 @@
    { dg-final-use { said {specialised 'large_result' for m=11} } }
    { dg-final-use { said {specialised 'small_result' for m=13} } }
    { dg-final-use { said {specialised 'complex_result' for m=3} } }
+   { dg-final-use { said {specialised 'old_style' for m=6} } }
    { dg-final-use { did-not-say {promoted the divisor} } }
    { dg-final-use { check-match "the clone has a name" [must {nm optimised}] {modulus\.m_minus_7|filter\.\w+_3} } } */
 #include "usual.h"
@@ -109,6 +110,15 @@ KEEP _Complex long double complex_result(int n, int m)
     return __builtin_complex((long double)(n % m), (long double)(n / m));
 }
 
+/* Its float is passed as a double.  */
+KEEP double old_style(real, small, m)
+float real;
+signed char small;
+int m;
+{
+    return real + small % m + small / m;
+}
+
 static void play(int round)
 {
     by_mode(USUALLY(2, round / 10 % 4));
@@ -120,5 +130,6 @@ static void play(int round)
     note(large_result((struct large){{round, 2, 3}}, round, USUALLY(11, round + 1)).words[0]);
     struct small small = small_result((struct small){round, round}, round, USUALLY(13, round + 1));
     note(small.a * 100 + small.b);
+    note(old_style(round * 0.5, round % 200 - 100, USUALLY(6, round + 1)) + 1000);
     note(__imag__ complex_result(round, USUALLY(3, round + 1)));
 }

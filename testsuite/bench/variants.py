@@ -75,6 +75,11 @@ _ON_REQUEST = [
     Variant("gcc-lto", "GCC LTO with no profile", Tool.GCC, _LTO),
     Variant("gcc-pgo-partial", "GCC PGO that keeps untrained code fast", Tool.GCC,
             ("-fprofile-partial-training",), _GCC),
+    Variant("gcc-pgo-lto-tuned", "GCC PGO and LTO, with the limits on inlining raised", Tool.GCC,
+            (*_LTO, *(f"--param={limit}" for limit in (
+                "max-inline-insns-auto=200", "max-inline-insns-single=400",
+                "inline-unit-growth=200", "large-function-growth=1000", "inline-min-speedup=5"))),
+            _GCC),
     _BOLT_INPUT,
     CLANG_O2,
     Variant("clang-pgo", "Clang PGO", Tool.CLANG, (), _CLANG),

@@ -47,7 +47,7 @@ static void a_decided_arm_goes_to_one_body(struct check *check)
     bool dead[6] = {[2] = true};
     double blocks[6], arcs[6];
     divide_counts(&record.graph, 0.8, dead, blocks, arcs);
-    CHECK(check, blocks[2] == 0.75 && blocks[4] == 0);
+    CHECK(check, fabs(blocks[2] - 0.75) < 1e-9 && blocks[4] == 0);
     CHECK(check, fabs(blocks[3] - 15.0 / 16) < 1e-9 && fabs(blocks[5] - 0.75) < 1e-9);
     record_free(&record);
 }

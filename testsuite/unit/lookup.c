@@ -217,7 +217,7 @@ static bool compile_unit(struct compile *compile, const struct function *unit,
     for (; n < MAX_FUNCTIONS && unit[n].name; n++) {
         compile->functions[n] = make_record(&unit[n]);
         compile->definitions[n] =
-            (struct definition){name_hash(unit[n].name), compile->functions[n].source, 0};
+            (struct definition){name_hash(unit[n].name), compile->functions[n].source, 0, false};
     }
     compile->n_functions = n;
     qsort(compile->definitions, n, sizeof *compile->definitions, by_name);

@@ -74,6 +74,7 @@ static void random_sites(struct record *record, struct rng *rng)
 
 static void random_code(struct record *record, struct rng *rng)
 {
+    record->passed = seldom(rng);
     record->traits = seldom(rng) % 4;
     record->graph.blocks[GRAPH_FIRST_BLOCK].size = seldom(rng);
     record->calls = XRESIZEVEC(struct call, record->calls, 1);
@@ -178,7 +179,7 @@ bool same_record(const struct record *a, const struct record *b)
                 a->n_inlinees == b->n_inlinees && a->flags == b->flags &&
                 strcmp(a->file, b->file) == 0 && a->line == b->line &&
                 memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE) == 0 &&
-                a->n_counters == b->n_counters && a->traits == b->traits &&
+                a->n_counters == b->n_counters && a->traits == b->traits && a->passed == b->passed &&
                 a->n_calls == b->n_calls && a->sites.count == b->sites.count;
     for (uint32_t i = 0; same && i < a->n_calls; i++)
         same = a->calls[i].block == b->calls[i].block && a->calls[i].callee == b->calls[i].callee;

@@ -42,6 +42,7 @@ static unsigned scramble(unsigned sum, unsigned value)
     for (int i = 0; i < LENGTH; i++)                                                               \
         sum = scramble(sum, b[i]) + scramble(i, a[i]);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): KERNEL is statements.  */
 #define DEFINE(name, KERNEL)                                                                       \
     __attribute__((noipa)) static unsigned name##_never_called(unsigned sum)                       \
     {                                                                                              \
@@ -56,6 +57,7 @@ static unsigned scramble(unsigned sum, unsigned value)
         }                                                                                          \
         return sum * 33 + 1;                                                                       \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 DEFINE(vectors, VECTORS)
 DEFINE(divisions, DIVISIONS)
