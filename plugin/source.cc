@@ -359,7 +359,8 @@ unsigned note_source()
     source_function &entry = sources[name_hash(name)];
     free(entry.source.callees);
     source_hasher hasher;
-    entry = {name, DECL_SOURCE_LOCATION(decl), hasher.run(decl), uint32_t(hasher.passed), hasher.called};
+    entry = {name, DECL_SOURCE_LOCATION(decl), hasher.run(decl), uint32_t(hasher.passed),
+             hasher.called};
 
     /* The variants of a constructor or destructor share an origin.  The base variant, whose name
        sorts last, is the one with the user's code.  */

@@ -8,7 +8,7 @@ struct source_function {
     std::string name; /* The assembler name.  */
     location_t location;
     struct source source;
-    uint32_t passed; /* A hash of the constants that it only passes on.  */
+    uint32_t passed;              /* A hash of the constants that it only passes on.  */
     std::vector<uint64_t> called; /* The name_hash of those that it calls directly.  */
 };
 

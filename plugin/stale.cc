@@ -41,7 +41,8 @@ uint64_t changed_weight(const struct graph &old, const struct graph &current, do
 }
 
 /* All that the caller lost is put down to each edited callee, as far as its weight goes.  */
-void gather_inlinees(unit &unit, const struct record &record, const struct graph &current, double lost, edits &found)
+void gather_inlinees(unit &unit, const struct record &record, const struct graph &current,
+                     double lost, edits &found)
 {
     for (uint32_t i = 0; i < record.n_inlinees; i++) {
         const struct inlinee &inlinee = record.inlinees[i];

@@ -124,7 +124,8 @@ unit::~unit()
 const char *unit::look_up(const merged *database)
 {
     for (const auto &function : unit_sources())
-        m_definitions.push_back({function.first, function.second.source, 0, in_system_header_at(function.second.location) != 0});
+        m_definitions.push_back({function.first, function.second.source, 0,
+                                 in_system_header_at(function.second.location) != 0});
     renames_init(&renames, database, m_definitions.data(), m_definitions.size());
     lookup_functions(&renames, records.data(), records.size(), findings.data());
     return renames.error;

@@ -139,7 +139,8 @@ static void consider(struct search *search, struct record *record, bool by_shape
     else if (order > 0)
         search->ambiguous = false;
     else if (order == 0 && (strcmp(record->name, best->name) != 0 ||
-                            (record->unit != best->unit && (!rank[BY_SAME_FILE] || strcmp(record->file, best->file) != 0))))
+                            (record->unit != best->unit &&
+                             (!rank[BY_SAME_FILE] || strcmp(record->file, best->file) != 0))))
         search->ambiguous = true;
     else if (order == 0)
         order = graph_weight(&record->graph) > graph_weight(&best->graph) ? 1 : -1;
@@ -236,7 +237,7 @@ static void lookup_by_former_names(struct renames *renames, const struct record 
 }
 
 /* The source's hash leaves out a constant that is passed to a callee or stored.  But if one has
-   changed, and so has a constant in a test, and no inlined callee explains that, it was a bound.  */
+   changed, and so has a constant in a test, and no inlined callee explains that, it was a bound. */
 static bool passed_constant_decides(struct renames *renames, const struct record *function,
                                     const struct record *record)
 {

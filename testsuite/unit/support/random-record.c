@@ -174,13 +174,13 @@ static bool same_site(const struct value_site *a, const struct value_site *b)
 
 bool same_record(const struct record *a, const struct record *b)
 {
-    bool same = strcmp(a->name, b->name) == 0 && a->unit == b->unit && a->checksum == b->checksum &&
-                same_source(&a->source, &b->source) && same_graph(&a->graph, &b->graph) &&
-                a->n_inlinees == b->n_inlinees && a->flags == b->flags &&
-                strcmp(a->file, b->file) == 0 && a->line == b->line &&
-                memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE) == 0 &&
-                a->n_counters == b->n_counters && a->traits == b->traits && a->passed == b->passed &&
-                a->n_calls == b->n_calls && a->sites.count == b->sites.count;
+    bool same =
+        strcmp(a->name, b->name) == 0 && a->unit == b->unit && a->checksum == b->checksum &&
+        same_source(&a->source, &b->source) && same_graph(&a->graph, &b->graph) &&
+        a->n_inlinees == b->n_inlinees && a->flags == b->flags && strcmp(a->file, b->file) == 0 &&
+        a->line == b->line && memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE) == 0 &&
+        a->n_counters == b->n_counters && a->traits == b->traits && a->passed == b->passed &&
+        a->n_calls == b->n_calls && a->sites.count == b->sites.count;
     for (uint32_t i = 0; same && i < a->n_calls; i++)
         same = a->calls[i].block == b->calls[i].block && a->calls[i].callee == b->calls[i].callee;
     for (uint32_t i = 0; same && i < a->sites.count; i++)
