@@ -58,7 +58,10 @@ class Runner:
                 raise BenchError(f"{self._executable} hung for {TIMEOUT_SECONDS} s") from error
             seconds = child_seconds() - start
         # A runtime that cannot write its counts only complains, and would look cheap.
-        if done.returncode != 0 or done.stderr:
+        # Clang's also says when its tables of values are full, and goes on counting.
+        complaints = [line for line in done.stderr.splitlines()
+                      if b"Unable to track new values" not in line]
+        if done.returncode != 0 or complaints:
             raise failure(command, done.returncode, done.stderr.decode(errors="replace"))
         return seconds
 
