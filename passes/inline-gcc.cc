@@ -246,7 +246,7 @@ bool has_work()
 /* For "arcprof check".  GCC's inliner may yet carry out a line, so this comes before it.  */
 void record_guided_calls()
 {
-    std::map<uint64_t, bool> applied;
+    std::set<uint64_t> applied;
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION (node)
         for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
@@ -255,11 +255,11 @@ void record_guided_calls()
             const guide_line *never = find_line(call, GUIDE_NO_INLINE);
             const guide_line *always = never ? nullptr : find_line(call, GUIDE_INLINE);
             if (never || (always && is_open(call) && can_inline(call)))
-                applied[(never ? never : always)->id] = true;
+                applied.insert((never ? never : always)->id);
         }
     struct manifest manifest = {};
-    for (const auto &line : applied)
-        manifest_add(&manifest, {line.first, FATE_GUIDED, 0});
+    for (uint64_t line : applied)
+        manifest_add(&manifest, {line, FATE_GUIDED, 0});
     emit_manifest(manifest);
     free(manifest.entries);
 }
@@ -268,9 +268,11 @@ void record_guided_calls()
 
 unsigned keep_calls_out_of_line()
 {
-    if (has_work() && used_guide().n_lines)
+    if (!has_work())
+        return 0;
+    if (used_guide().n_lines)
         record_guided_calls();
-    for (cgraph_edge *call : has_work() ? remaining_calls() : std::vector<cgraph_edge *>()) {
+    for (cgraph_edge *call : remaining_calls()) {
         if (DECL_DISREGARD_INLINE_LIMITS(callee_of(call)->decl) ||
             lookup_attribute("flatten", DECL_ATTRIBUTES(call->caller->decl)))
             continue;

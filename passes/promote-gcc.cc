@@ -146,15 +146,15 @@ void promote_targets(const trained_unit &unit, gcall *call, const std::vector<pr
     std::vector<promotion> foreign;
     double reaching = 1;
     for (const promotion &target : chosen) {
-        auto found = unit.by_identity.find(target.value);
-        if (found == unit.by_identity.end() || !can_point_to(found->second)) {
+        cgraph_node *callee = find_target(unit, target.value);
+        if (!callee) {
             foreign.push_back(target);
             continue;
         }
-        gimple_ic(call, found->second, conditional(target.share, reaching));
+        gimple_ic(call, callee, conditional(target.share, reaching));
         reaching -= target.share;
         explain(gimple_location(call), "promoted the call to '%s' (%.0f%% of the calls)",
-                display_name(found->second->decl).c_str(), 100 * target.share);
+                display_name(callee->decl).c_str(), 100 * target.share);
     }
     if (!foreign.empty() && flag_lto)
         leave_to_link(call, foreign, reaching);

@@ -11,7 +11,7 @@ extern "C" {
 namespace
 {
 
-/* Of the calls, for a guide's line that the profile says nothing about.  */
+/* Of the calls, for any line of a guide: it overrules the profile, and may come without one.  */
 const double guided_share = 0.8;
 
 /* Null if VALUE is not one that OPERAND can be tested for here.  */
@@ -20,10 +20,8 @@ tree constant_for(const trained_unit &unit, tree operand, uint64_t value)
     tree type = TREE_TYPE(operand);
     if (!POINTER_TYPE_P(type) || value == 0)
         return build_int_cstu(type, value);
-    auto target = unit.by_identity.find(value);
-    return target != unit.by_identity.end() && can_point_to(target->second)
-               ? build_fold_addr_expr(target->second->decl)
-               : NULL_TREE;
+    cgraph_node *target = find_target(unit, value);
+    return target ? build_fold_addr_expr(target->decl) : NULL_TREE;
 }
 
 void forget_values(trained_function &function, size_t site)

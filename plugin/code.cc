@@ -27,11 +27,9 @@ const char *obstacle_in(gimple *stmt)
 
 const char *obstacle_in_declaration(tree decl)
 {
-    for (const char *name : {"noclone", "noipa", "always_inline", "interrupt", "naked",
-                             "returns_twice", "target_clones", "omp declare simd"})
-        if (lookup_attribute(name, DECL_ATTRIBUTES(decl)) ||
-            lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(decl))))
-            return "an attribute forbids it";
+    if (has_any_attribute(decl, {"noclone", "noipa", "always_inline", "interrupt", "naked",
+                                 "returns_twice", "target_clones", "omp declare simd"}))
+        return "an attribute forbids it";
     if (stdarg_p(TREE_TYPE(decl)))
         return "its arguments vary in number";
     if (DECL_STATIC_CHAIN(decl) || variably_modified_type_p(TREE_TYPE(decl), decl))

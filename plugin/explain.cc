@@ -33,9 +33,8 @@ void explain_missed(location_t location, const char *format, ...)
 
 std::string display_name(tree decl)
 {
-    spellings names;
-    spellings_init(&names, assembler_name(decl));
-    std::string name = names.full;
-    spellings_free(&names);
+    char *text = source_name(assembler_name(decl));
+    std::string name = text;
+    free(text);
     return name;
 }

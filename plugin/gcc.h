@@ -78,6 +78,16 @@ static inline bool is_possible(profile_probability probability)
     return !probability.initialized_p() || probability > profile_probability::never();
 }
 
+/* Whether the function DECL, or its type, has one of these attributes.  */
+static inline bool has_any_attribute(tree decl, std::initializer_list<const char *> names)
+{
+    for (const char *name : names)
+        if (lookup_attribute(name, DECL_ATTRIBUTES(decl)) ||
+            lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(decl))))
+            return true;
+    return false;
+}
+
 /* Sets whether -Werror is in force, and returns whether it was.  */
 static inline bool exchange_werror(bool requested)
 {

@@ -135,10 +135,9 @@ bool can_point_to(cgraph_node *node)
         node->ifunc_resolver || node->function_version() || node->comdat_local_p())
         return false;
     /* A direct call of one of these is an error, or may become one.  */
-    for (const char *name : {"always_inline", "error", "warning", "interrupt", "returns_twice"})
-        if (lookup_attribute(name, DECL_ATTRIBUTES(decl)) ||
-            lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(decl))))
-            return false;
+    if (has_any_attribute(decl,
+                          {"always_inline", "error", "warning", "interrupt", "returns_twice"}))
+        return false;
     return node->address_taken || (TREE_PUBLIC(decl) && !DECL_EXTERNAL(decl)) ||
            (DECL_VIRTUAL_P(decl) && !DECL_EXTERNAL(decl));
 }

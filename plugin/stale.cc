@@ -4,8 +4,6 @@
 
 #include "plugin/source.h"
 
-#include <libiberty/demangle.h>
-
 namespace
 {
 
@@ -62,12 +60,12 @@ void gather_inlinees(unit &unit, const struct record &record, const struct graph
 
 void report(const edit &edit, const struct summary &summary)
 {
-    char *demangled = cplus_demangle_v3(edit.name.c_str(), DMGL_PARAMS | DMGL_ANSI);
+    char *demangled = source_name(edit.name.c_str());
     bool hot = summary_is_hot(&summary, edit.weight);
     double recovered = edit.weight ? 1 - edit.lost / double(edit.weight) : 1;
     char *text = xasprintf("profile for %s function '%s' is out of date "
                            "(%.1f%% of the profile; %.0f%% of it recovered)",
-                           hot ? "hot" : "cold", demangled ? demangled : edit.name.c_str(),
+                           hot ? "hot" : "cold", demangled,
                            100 * summary_share(&summary, edit.weight), 100 * recovered);
     if (hot && arguments.stale == STALE_ERROR) {
         error_at(edit.location, "%s [arcprof]", text);

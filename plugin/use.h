@@ -17,6 +17,13 @@ struct trained_unit {
     struct manifest manifest = {};
 };
 
+/* The function with this identity, if the unit may test for it and call it directly; else null. */
+static inline cgraph_node *find_target(const trained_unit &unit, uint64_t identity)
+{
+    auto found = unit.by_identity.find(identity);
+    return found != unit.by_identity.end() && can_point_to(found->second) ? found->second : nullptr;
+}
+
 /* Gives GCC the counts, if there is a profile, and then calls TRANSFORM.  */
 unsigned optimise_unit(void (*transform)(trained_unit &));
 

@@ -10,10 +10,15 @@ static char *demangle(const char *name, int options)
     return demangled ? demangled : xstrdup(name);
 }
 
+char *source_name(const char *assembler_name)
+{
+    return demangle(assembler_name, DMGL_PARAMS | DMGL_ANSI);
+}
+
 void spellings_init(struct spellings *spellings, const char *assembler_name)
 {
     spellings->assembler = xstrdup(assembler_name);
-    spellings->full = demangle(assembler_name, DMGL_PARAMS | DMGL_ANSI);
+    spellings->full = source_name(assembler_name);
     spellings->brief = demangle(assembler_name, DMGL_ANSI);
 }
 

@@ -4,9 +4,12 @@
 
 #include <stdbool.h>
 
+/* As the source spells it, with a C++ function's parameters.  From the heap.  */
+char *source_name(const char *assembler_name);
+
 struct spellings {
     char *assembler;
-    char *full;  /* As the source spells it, with a C++ function's parameters.  */
+    char *full;  /* Its source_name.  */
     char *brief; /* Without its return type and parameters.  */
 };
 

@@ -5,7 +5,7 @@
 #include "profdb/graph/graph.h"
 #include "profdb/store/values.h"
 
-/* What a function says, before any optimisation.  It alone decides whether a profile is stale.
+/* What a function says, before any optimisation.  It decides whether a profile is stale.
    Names are kept apart from the shape so that a rename can be told from an edit.  */
 struct source {
     uint64_t shape;

@@ -4,6 +4,7 @@
 
 #include "passes/inline.h"
 #include "passes/specialize.h"
+#include "profdb/store/order.h"
 
 /* Instructions that a call and its return take, as GCC reckons them.  */
 static const double call_cost = 12;
@@ -116,7 +117,7 @@ struct pair {
 static int by_callee(const void *left, const void *right)
 {
     const struct call *a = left, *b = right;
-    return (a->callee > b->callee) - (a->callee < b->callee);
+    return ORDER(a->callee, b->callee);
 }
 
 static void add_pairs(const struct adviser *adviser, const struct record *caller,
@@ -185,9 +186,9 @@ static void advise_inlining(struct adviser *adviser)
     free(list.data);
 }
 
-struct advice advise(const struct profile *profile, const struct roster *roster)
+struct advice advise(const struct profile *profile, const struct roster *roster, uint64_t weight)
 {
-    struct adviser adviser = {profile, roster, profile_summary(profile).weight, {0}};
+    struct adviser adviser = {profile, roster, weight, {0}};
     advise_clones(&adviser);
     advise_inlining(&adviser);
     return adviser.advice;

@@ -14,7 +14,8 @@ struct advice {
     struct decision *decisions;
 };
 
-struct advice advise(const struct profile *profile, const struct roster *roster);
+/* WEIGHT is the profile's.  */
+struct advice advise(const struct profile *profile, const struct roster *roster, uint64_t weight);
 void advice_free(struct advice *advice);
 
 #endif

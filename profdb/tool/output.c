@@ -1,14 +1,13 @@
 /* Listings, as text and as JSON.  */
+#include "profdb/store/names.h"
 #include "profdb/tool/tool.h"
 
-#include <demangle.h>
 #include <errno.h>
 #include <iconv.h>
 
 char *demangled_name(const struct record *record)
 {
-    char *demangled = cplus_demangle_v3(record->name, DMGL_PARAMS | DMGL_ANSI);
-    return demangled ? demangled : xstrdup(record->name);
+    return source_name(record->name);
 }
 
 void print_function(const struct record *record)
