@@ -79,7 +79,7 @@ $(GCC_OBJ)/%.o: %.cc | requirements
 $(PLUGIN): plugin/exports.map $(PLUGIN_CXX_SOURCES:%.cc=$(GCC_OBJ)/%.o) \
 		$(PLUGIN_C_SOURCES:%.c=$(OBJ)/%.o) $(PROFDB_SOURCES:%.c=$(OBJ)/%.o)
 	@mkdir -p $(@D)
-	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--version-script=$^ -Wl,-u,cplus_demangle_v3 -liberty -o $@
+	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--version-script=$^ -Wl,-u,cplus_demangle_v3 -liberty -lm -o $@
 
 # The runtime goes into the user's programs, so their compiler builds it, with none of CFLAGS.
 # It runs before a static program has set up the stack protector.

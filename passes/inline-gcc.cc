@@ -2,6 +2,8 @@
    The second inlines what its limits left behind; GCC then carries out those decisions with its
    own.  Inlining a call brings the callee's calls into the caller, so this goes in rounds.  */
 #include "passes/passes.h"
+#include "plugin/counted-flow.h"
+#include "plugin/manifests.h"
 #include "plugin/unit.h"
 
 extern "C" {
@@ -75,11 +77,6 @@ bool can_inline(cgraph_edge *call)
             DECL_FUNCTION_PERSONALITY(from) == DECL_FUNCTION_PERSONALITY(to));
 }
 
-uint64_t executions(profile_count count)
-{
-    return count.ipa().initialized_p() ? count.ipa().to_gcov_type() : 0;
-}
-
 call_facts counts_and_sizes(cgraph_edge *call)
 {
     call_facts facts = {};
@@ -124,11 +121,6 @@ bool follows_profile(const cgraph_edge *call)
            !set.x_param_max_inline_insns_single && !set.x_param_inline_unit_growth &&
            !set.x_param_large_function_growth && !set.x_param_large_stack_frame &&
            !set.x_param_stack_frame_growth && !flag_conserve_stack;
-}
-
-uint64_t profile_weight()
-{
-    return arguments.use ? used_database().merged.summary.weight : 0;
 }
 
 /* An LTO link has no statements yet.  */

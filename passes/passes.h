@@ -26,6 +26,31 @@ unsigned inline_hot_calls();
 /* switch-gcc.cc */
 unsigned test_dominant_cases();
 
+/* Each of these comes with a test of whether it takes the current function from GCC's pass.  */
+
+/* superblock-gcc.cc */
+bool forms_superblocks();
+unsigned form_superblocks();
+
+/* layout-gcc.cc */
+bool lays_out_blocks();
+unsigned lay_out_blocks();
+
+/* split-gcc.cc */
+bool splits_function();
+unsigned hide_cold_blocks();
+unsigned hide_blocks_not_to_align();
+unsigned restore_hidden_counts();
+
+/* order-gcc.cc */
+unsigned rank_functions_for_link();
+unsigned place_function();
+void register_section_hook();
+
+/* call-profile-gcc.cc */
+void note_indirect_targets(const trained_unit &unit);
+void emit_call_profile();
+
 static inline profile_probability probability_of(double share)
 {
     return profile_probability::from_reg_br_prob_base(MAX(0, MIN(share, 1)) * REG_BR_PROB_BASE)

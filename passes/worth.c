@@ -1,6 +1,6 @@
 #include "passes/worth.h"
 
-#include "profdb/store/order.h"
+#include "profdb/graph/compare.h"
 
 #include <stdlib.h>
 

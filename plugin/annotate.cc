@@ -96,6 +96,13 @@ void record_trip_counts()
         }
 }
 
+void accept_counts()
+{
+    profile_status_for_fn(cfun) = PROFILE_READ;
+    update_max_bb_count();
+    record_trip_counts();
+}
+
 /* The estimates stay, to order the function's own blocks.  */
 void mark_never_run()
 {
@@ -130,9 +137,7 @@ void annotate_function(const struct graph &counts, const flow_map &map, const bo
         set_counts(counts, map, guessed);
     else
         mark_never_run();
-    profile_status_for_fn(cfun) = PROFILE_READ;
-    update_max_bb_count();
-    record_trip_counts();
+    accept_counts();
 
     /* -Wsuggest-attribute=cold would hold the training against the source.  */
     temporary_value<int> quiet(warn_suggest_attribute_cold, 0);
@@ -140,4 +145,10 @@ void annotate_function(const struct graph &counts, const flow_map &map, const bo
     cgraph_node::get(current_function_decl)->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
     if (arguments.cold == COLD_SPEED)
         lift_untrained_blocks();
+}
+
+void annotate_optimised_function(const struct graph &counts, const flow_map &map)
+{
+    set_counts(counts, map, nullptr);
+    accept_counts();
 }

@@ -12,4 +12,8 @@ void announce_profile(const struct summary &summary);
    the blocks for which the old profile had nothing to say.  */
 void annotate_function(const struct graph &counts, const flow_map &map, const bool *guessed);
 
+/* The same from a late record that ran.  It leaves the call graph alone, where the functions that
+   are still to be optimised would see it.  */
+void annotate_optimised_function(const struct graph &counts, const flow_map &map);
+
 #endif

@@ -15,7 +15,7 @@ const char *obstacle_in(gimple *stmt)
         if (FORCED_LABEL(gimple_label_label(label)))
             return "it takes the address of a label";
     if (const gasm *assembly = dyn_cast<gasm *>(stmt))
-        if (strpbrk(gimple_asm_string(assembly), ":.="))
+        if (may_define_symbol(gimple_asm_string(assembly)))
             return "its assembly may define a symbol";
     for (built_in_function code :
          {BUILT_IN_RETURN_ADDRESS, BUILT_IN_FRAME_ADDRESS, BUILT_IN_APPLY_ARGS, BUILT_IN_RETURN,
@@ -68,7 +68,7 @@ const char *obstacle_to_cloning()
     return nullptr;
 }
 
-void describe_code(struct record *record, const flow_map &map, uint64_t digest)
+void list_calls(struct record *record, const flow_map &map, uint64_t digest)
 {
     std::vector<struct call> calls;
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < map.blocks.size(); b++)
@@ -83,7 +83,11 @@ void describe_code(struct record *record, const flow_map &map, uint64_t digest)
         }
     record->n_calls = calls.size();
     record->calls = XDUPVEC(struct call, calls.data(), calls.size());
+}
 
+void describe_code(struct record *record, const flow_map &map, uint64_t digest)
+{
+    list_calls(record, map, digest);
     tree decl = current_function_decl;
     bool inlinable = optimize && !DECL_UNINLINABLE(decl) &&
                      cgraph_node::get(decl)->get_availability() > AVAIL_INTERPOSABLE;

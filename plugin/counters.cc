@@ -22,7 +22,7 @@ bool is_in_segment(tree counters)
     return TYPE_ADDR_SPACE(TREE_TYPE(counters)) == gs_address_space;
 }
 
-static bool driver_was_given(const char *quoted_option)
+bool driver_was_given(const char *quoted_option)
 {
     const char *options = getenv("COLLECT_GCC_OPTIONS");
     return options && strstr(options, quoted_option);
@@ -47,7 +47,11 @@ static void add_attribute(tree decl, const char *name)
 
 static tree declare_static(const char *name, tree type, const char *section)
 {
-    tree decl = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(name), type);
+    /* A refining build makes each function a unit of its own.  */
+    std::string unique = name;
+    if (arguments.refine)
+        unique += "." + std::to_string(current_function_funcdef_no);
+    tree decl = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(unique.c_str()), type);
     TREE_STATIC(decl) = TREE_ADDRESSABLE(decl) = TREE_USED(decl) = 1;
     DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = 1;
     SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
@@ -108,7 +112,7 @@ static tree define_bytes(const char *name, const void *bytes, size_t size)
 static tree database_path()
 {
     /* The program may run anywhere.  A freestanding one has no use for the path.  */
-    std::string path = arguments.freestanding ? "" : arguments.generate;
+    std::string path = arguments.freestanding ? "" : options_counted_into(&arguments);
     if (!path.empty() && !IS_ABSOLUTE_PATH(path))
         path = std::string(getpwd()) + "/" + path;
     return define_bytes("__arcprof_database", path.c_str(), path.size() + 1);
@@ -116,7 +120,7 @@ static tree database_path()
 
 static tree link_guard()
 {
-    if (!flag_generate_lto || arguments.freestanding)
+    if (!flag_generate_lto || arguments.freestanding || arguments.refine)
         return null_pointer_node;
     tree guard =
         build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(LINK_GUARD), char_type_node);

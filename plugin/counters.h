@@ -26,6 +26,8 @@ tree counters_in(tree expression);
 /* Whether the hardware adds the distance, as the base of %gs.  */
 bool is_in_segment(tree counters);
 
+bool driver_was_given(const char *quoted_option);
+
 /* Whether the code will go into a shared library, and whether it may.  */
 bool links_shared_library();
 bool may_be_shared();

@@ -40,9 +40,13 @@ static void imply_for_use()
     IMPLY(flag_ipa_cp_clone, 1);
     IMPLY(flag_tracer, 1);
     IMPLY(flag_gcse_after_reload, 1);
+    /* Only for the ranks that an LTO link by mold is given.  */
+    IMPLY(flag_profile_reorder_functions, 1);
 
     IMPLY(flag_loop_interchange, 1);
-    IMPLY(flag_peel_loops, 1);
+    /* Superblocks peel only the usual way round a loop, for a fraction of the text.  */
+    if (arguments.disabled & FEATURE_SUPERBLOCK)
+        IMPLY(flag_peel_loops, 1);
     IMPLY(flag_predictive_commoning, 1);
     IMPLY(flag_split_loops, 1);
     IMPLY(flag_tree_loop_distribute_patterns, 1);

@@ -281,6 +281,8 @@ void read_flow(struct record *record, flow_map *map)
             if (numbers[e->src->index] == GRAPH_NONE && !(block->flags & BLOCK_SEALED))
                 block->flags |= BLOCK_OPEN_START;
     }
+    if (cfun->after_inlining)
+        return;
     if (optimize)
         add_melted_callees(*map, inlined);
     store_inlinees(record, inlined);

@@ -10,8 +10,8 @@ struct flow_map {
     std::vector<edge> arcs;
 };
 
-/* Fills RECORD's graph and inlinees from the current function.  No block is marked as open at
-   its end, and all counts are zero.  */
+/* Fills RECORD's graph from the current function, and before the main inliner its inlinees.  No
+   block is marked as open at its end, and all counts are zero.  */
 void read_flow(struct record *record, flow_map *map);
 
 /* Of how VALUE is computed, as for a test's shape.  */

@@ -23,14 +23,18 @@
 #include <cfghooks.h>
 #include <tree-pass.h>
 #include <memmodel.h>
+#include <df.h>
+#include <emit-rtl.h>
 #include <ssa.h>
 #include <cgraph.h>
 #include <diagnostic.h>
 #include <attribs.h>
 #include <calls.h>
 #include <cfganal.h>
+#include <cfgcleanup.h>
 #include <cfgexpand.h>
 #include <cfgloop.h>
+#include <cfgrtl.h>
 #include <context.h>
 #include <fold-const.h>
 #include <gimple-fold.h>
@@ -86,6 +90,12 @@ static inline bool has_any_attribute(tree decl, std::initializer_list<const char
             lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(decl))))
             return true;
     return false;
+}
+
+static inline std::vector<edge> loop_exits(class loop *loop)
+{
+    auto_vec<edge> exits = get_loop_exit_edges(loop);
+    return std::vector<edge>(exits.begin(), exits.end());
 }
 
 /* Sets whether -Werror is in force, and returns whether it was.  */

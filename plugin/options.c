@@ -1,6 +1,7 @@
 #include "plugin/options.h"
 
 #include "profdb/store/error.h"
+#include "profdb/store/percentage.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -17,12 +18,16 @@ enum key {
     KEY_STALE,
     KEY_COLD,
     KEY_DISABLE,
-    KEY_GUIDE
+    KEY_GUIDE,
+    KEY_TRACE_THRESHOLD,
+    KEY_TRACE_CUTOFF,
+    KEY_ORDER
 };
 
-static const char *const keys[] = {
-    "generate",     "use",   "mode", "values",  "include", "exclude", "counters",
-    "freestanding", "stale", "cold", "disable", "guide",   NULL};
+static const char *const keys[] = {"generate",        "use",          "mode",     "values",
+                                   "include",         "exclude",      "counters", "freestanding",
+                                   "stale",           "cold",         "disable",  "guide",
+                                   "trace-threshold", "trace-cutoff", "order",    NULL};
 
 /* The values that a key takes, in the order of their enumeration.  */
 static const char *const *const choices[ARRAY_SIZE(keys)] = {
@@ -33,6 +38,7 @@ static const char *const *const choices[ARRAY_SIZE(keys)] = {
     [KEY_COLD] = (const char *const[]){"speed", "size", NULL},
     [KEY_DISABLE] = (const char *const[]){"match", "superblock", "layout", "split", "specialize",
                                           "promote", "switch", "inline", "order", "all", NULL},
+    [KEY_ORDER] = order_algorithm_names,
 };
 
 /* The position of WORD in VALID.  KEY is null if WORD is itself a key.  */
@@ -87,6 +93,13 @@ static bool take_database(const char **slot, const char *key, const char *path, 
     return true;
 }
 
+void options_init(struct options *options)
+{
+    *options = (struct options){.order = DEFAULT_ORDER_ALGORITHM,
+                                .trace_threshold = TRACE_THRESHOLD,
+                                .trace_cutoff = TRACE_CUTOFF};
+}
+
 bool options_parse(struct options *options, const char *key, const char *value, char **error)
 {
     unsigned which, choice = 0;
@@ -97,6 +110,10 @@ bool options_parse(struct options *options, const char *key, const char *value, 
         return !value || FAIL(error, "%s takes no value", key);
     }
     value = value ? value : "";
+    if (which == KEY_TRACE_THRESHOLD || which == KEY_TRACE_CUTOFF)
+        return parse_percentage(value, which == KEY_TRACE_CUTOFF ? &options->trace_cutoff
+                                                                 : &options->trace_threshold) ||
+               FAIL(error, "%s= takes a percentage from 0 to 100, not '%s'", key, value);
     if (choices[which] && (which != KEY_DISABLE || !*value) &&
         !choose(choices[which], key, value, &choice, error))
         return false;
@@ -133,17 +150,24 @@ bool options_parse(struct options *options, const char *key, const char *value, 
     case KEY_COLD:
         options->cold = (enum cold_policy)choice;
         break;
+    case KEY_ORDER:
+        options->order = (enum order_algorithm)choice;
+        break;
     default:
         break;
     }
     return true;
 }
 
-bool options_finish(const struct options *options, char **error)
+bool options_finish(struct options *options, char **error)
 {
-    if (options->generate && options->use)
-        return FAIL(error, "generate= and use= cannot be given together: swap one set of flags "
-                           "for the other");
+    if (options->generate && options->use) {
+        options->refine = options->generate;
+        options->generate = NULL;
+    }
+    if (options->refine && options->freestanding)
+        return FAIL(error, "a freestanding program cannot be refined: use= deletes the call that "
+                           "would write its counts");
     if (options->generate && options->freestanding && options->values == VALUES_ON)
         return FAIL(error, "values=on needs the runtime library, which a freestanding build lacks");
     return options->generate || options->use || options->guide ||

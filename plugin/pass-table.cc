@@ -38,7 +38,8 @@ void register_entry(const pass_entry &entry)
     pass_data data = {};
     data.type = entry.type;
     data.name = entry.name;
-    data.optinfo_flags = entry.type == GIMPLE_PASS ? OPTGROUP_OTHER : OPTGROUP_IPA;
+    data.optinfo_flags =
+        entry.type == GIMPLE_PASS || entry.type == RTL_PASS ? OPTGROUP_OTHER : OPTGROUP_IPA;
     data.tv_id = TV_PLUGIN_RUN;
 
     register_pass_info info = {nullptr, entry.reference, 1, entry.position};
@@ -47,26 +48,41 @@ void register_entry(const pass_entry &entry)
     else if (entry.type == IPA_PASS)
         info.pass = new table_pass<ipa_opt_pass_d>(data, entry.run, nullptr, nullptr, nullptr,
                                                    nullptr, nullptr, nullptr, 0, nullptr, nullptr);
+    else if (entry.type == RTL_PASS)
+        info.pass = new table_pass<rtl_opt_pass>(data, entry.run);
     else
         info.pass = new table_pass<gimple_opt_pass>(data, entry.run);
     register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
-void override_gate(void *gate, void *)
+void override_gate(void *gate_, void *)
 {
+    bool &gate = *static_cast<bool *>(gate_);
+    auto is = [](const char *name) { return strcmp(current_pass->name, name) == 0; };
     /* This is a sub-pass of the one that we replace.  Splitting by estimates would only add
        calls to the training build.  */
-    if (arguments.generate && strcmp(current_pass->name, "feedback_fnsplit") == 0)
-        *static_cast<bool *>(gate) = false;
+    if ((is("feedback_fnsplit") && arguments.generate) || (is("tracer") && forms_superblocks()) ||
+        (is("bbro") && lays_out_blocks()))
+        gate = false;
+    /* GCC would leave inline and template functions whole.  */
+    if (is("bbpart") && splits_function())
+        gate = true;
 }
 
 void use_values(trained_unit &unit)
 {
+    note_indirect_targets(unit);
     /* The plans come first, so that what a clone will make constant is not promoted as well; and
        the clones last, so that they inherit the promotions.  */
     std::vector<clone_plan> plans = plan_clones(unit);
     promote_values(unit);
     make_clones(plans);
+}
+
+/* In a refining build there are no counters yet.  */
+unsigned count_early_per_thread()
+{
+    return arguments.refine ? 0 : count_per_thread();
 }
 
 unsigned profile_unit()
@@ -97,6 +113,9 @@ void register_passes()
         {"arcprof_outline", IPA_PASS, keep_calls_out_of_line, PASS_POS_INSERT_BEFORE, "inline"},
         {"arcprof_inline", IPA_PASS, inline_hot_calls, PASS_POS_INSERT_AFTER, "inline"},
 
+        /* Before an LTO link divides the functions among its partitions.  */
+        {"*arcprof_rank", IPA_PASS, rank_functions_for_link, PASS_POS_INSERT_AFTER, "inline"},
+
         /* After inlining has taken calls out of loops, and before unrolling copies counters.  */
         {"arcprof_loops", GIMPLE_PASS, count_loops_in_registers, PASS_POS_INSERT_BEFORE,
          "cunrolli"},
@@ -104,11 +123,39 @@ void register_passes()
         /* After inlining and constant propagation have had the whole switch to work on.  */
         {"arcprof_switch", GIMPLE_PASS, test_dominant_cases, PASS_POS_INSERT_BEFORE, "switchlower"},
 
+        /* Where GCC duplicates tails: the loop passes would trip over the copies, and a last round
+           of scalar passes follows to simplify them.  */
+        {"arcprof_superblock", GIMPLE_PASS, form_superblocks, PASS_POS_INSERT_BEFORE, "tracer"},
+
         /* As late as GIMPLE allows: until then counters are variables that alias nothing, and
            inlining copies no entry checks.  */
-        {"arcprof_threads", GIMPLE_PASS, count_per_thread, PASS_POS_INSERT_BEFORE, "optimized"},
+        {"arcprof_threads", GIMPLE_PASS, count_early_per_thread, PASS_POS_INSERT_BEFORE,
+         "optimized"},
+
+        /* On the last form of GIMPLE: all copies have been made, and splitting, register allocation
+           and layout are still to come.  */
+        {"arcprof_refine", GIMPLE_PASS, refine_function, PASS_POS_INSERT_AFTER, "optimized"},
+
+        /* Round GCC's pass, which these steer.  */
+        {"arcprof_split", RTL_PASS, hide_cold_blocks, PASS_POS_INSERT_BEFORE, "bbpart"},
+        {"*arcprof_split_end", RTL_PASS, restore_hidden_counts, PASS_POS_INSERT_AFTER, "bbpart"},
+
+        /* Beside GCC's own, which keeps the functions that have no counts.  */
+        {"arcprof_layout", RTL_PASS, lay_out_blocks, PASS_POS_INSERT_BEFORE, "bbro"},
+
+        /* Round GCC's pass, likewise.  */
+        {"*arcprof_align", RTL_PASS, hide_blocks_not_to_align, PASS_POS_INSERT_BEFORE,
+         "alignments"},
+        {"*arcprof_align_end", RTL_PASS, restore_hidden_counts, PASS_POS_INSERT_AFTER,
+         "alignments"},
+
+        /* When the instructions are final, and the blocks still known.  */
+        {"arcprof_order", RTL_PASS, place_function, PASS_POS_INSERT_BEFORE, "*free_cfg"},
+        {"*arcprof_describe", RTL_PASS, describe_refined_function, PASS_POS_INSERT_BEFORE,
+         "*free_cfg"},
     };
     for (const pass_entry &entry : table)
         register_entry(entry);
     register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, override_gate, nullptr);
+    register_section_hook();
 }

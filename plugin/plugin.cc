@@ -38,6 +38,7 @@ static void hide_from_record(cl_decoded_option *option)
 static void parse_arguments(const plugin_name_args *plugin)
 {
     char *error = nullptr;
+    options_init(&arguments);
     std::string prefix = std::string(plugin->base_name) + "-";
     for (unsigned i = 0; i < save_decoded_options_count; i++) {
         cl_decoded_option &option = save_decoded_options[i];
@@ -71,6 +72,10 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     register_thread_callbacks();
     if (options_sample_values(&arguments))
         register_identity_callbacks();
+    if (arguments.use) {
+        register_refining_callbacks();
+        register_threshold_callbacks();
+    }
     if (arguments.use && arguments.cold == COLD_SPEED)
         register_untrained_callbacks();
     return 0;

@@ -61,13 +61,21 @@ unsigned count_loops_in_registers();
 unsigned count_per_thread();
 void register_thread_callbacks();
 
+/* refine.cc */
+unsigned refine_function();
+unsigned describe_refined_function();
+void register_refining_callbacks();
+
 /* identities.cc */
 void register_identity_callbacks();
 
 /* use.cc: the database of use=, opened on first demand.  */
 const database &used_database();
+/* The sum of its block counts, or 0 without use=.  */
+uint64_t profile_weight();
 
-/* untrained.cc */
+/* thresholds.cc and untrained.cc */
+void register_threshold_callbacks();
 void register_untrained_callbacks();
 
 /* preprocessor.cc */

@@ -60,7 +60,7 @@ static bool add_callers(cgraph_node *node, void *pending)
     return false;
 }
 
-return_analysis::return_analysis()
+void return_analysis::examine_unit()
 {
     std::vector<cgraph_node *> pending;
     for (cgraph_node *node : functions_with_bodies())

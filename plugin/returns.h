@@ -7,7 +7,8 @@
 class return_analysis
 {
   public:
-    return_analysis();
+    /* Until this is called, no function of the unit is known to return.  */
+    void examine_unit();
 
     /* Whether BB of FUN holds a statement, other than IGNORED, that may not finish just once.  */
     bool is_open(function *fun, basic_block bb, const gimple *ignored = nullptr);

@@ -56,6 +56,9 @@ gcall *find_tail_call(basic_block bb)
         return nullptr;
     for (gimple_stmt_iterator i = gsi_last_bb(bb); !gsi_end_p(i); gsi_prev(&i))
         if (gcall *call = dyn_cast<gcall *>(gsi_stmt(i)))
-            return !gimple_call_internal_p(call) && only_returns_after(call) ? call : nullptr;
+            return !gimple_call_internal_p(call) &&
+                           (gimple_call_tail_p(call) || only_returns_after(call))
+                       ? call
+                       : nullptr;
     return nullptr;
 }

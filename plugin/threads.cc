@@ -196,7 +196,7 @@ void define_link_guard(void *, void *)
 unsigned count_per_thread()
 {
     /* Even under use=, an LTO link may be given instrumented objects.  */
-    if (!arguments.generate && !in_lto_p)
+    if (!options_counted_into(&arguments) && !in_lto_p)
         return 0;
     fuse_increments();
     expand_samples();
@@ -214,7 +214,8 @@ unsigned count_per_thread()
     cgraph_node *node = cgraph_node::get(current_function_decl);
     bool resolves = node->call_for_symbol_and_aliases(is_ifunc, nullptr, true);
     bool checks =
-        !node->local && (found.counts || (arguments.generate && (found.calls_local || resolves)));
+        !node->local &&
+        (found.counts || (options_counted_into(&arguments) && (found.calls_local || resolves)));
     if (checks)
         insert_entry_check(node);
     if (!checks && !found.counts)

@@ -17,13 +17,13 @@ std::vector<cgraph_node *> functions_with_bodies()
     return nodes;
 }
 
-static const char *source_file(tree decl)
+const char *source_file(tree decl)
 {
     const char *file = DECL_SOURCE_FILE(decl);
     return file ? file : main_input_filename;
 }
 
-static bool can_profile(tree decl)
+bool can_profile(tree decl)
 {
     return DECL_SOURCE_LOCATION(decl) != BUILTINS_LOCATION &&
            !lookup_attribute("no_profile_instrument_function", DECL_ATTRIBUTES(decl)) &&
@@ -68,6 +68,19 @@ bool is_local(tree decl)
     return TREE_PUBLIC(decl) ? MAIN_NAME_P(DECL_NAME(decl)) : !DECL_DECLARED_INLINE_P(decl);
 }
 
+void name_record(struct record *record)
+{
+    tree decl = current_function_decl;
+    record->name = xstrdup(assembler_name(decl));
+    record->file = display_path(remap_macro_filename(source_file(decl)), get_src_pwd());
+    record->line = DECL_SOURCE_LINE(decl);
+}
+
+bool fits_a_record()
+{
+    return MAX(n_basic_blocks_for_fn(cfun), n_edges_for_fn(cfun)) <= RECORD_GRAPH_LIMIT;
+}
+
 static void describe(struct record *record, flow_map *map, uint64_t digest)
 {
     /* The early passes found callees that are const, cannot throw or do not return.  */
@@ -76,10 +89,8 @@ static void describe(struct record *record, flow_map *map, uint64_t digest)
     read_flow(record, map);
 
     tree decl = current_function_decl;
-    record->name = xstrdup(assembler_name(decl));
+    name_record(record);
     record->unit = is_local(decl) ? digest : 0;
-    record->file = display_path(remap_macro_filename(source_file(decl)), get_src_pwd());
-    record->line = DECL_SOURCE_LINE(decl);
     /* A function that GCC made, such as an OpenMP region or a target clone, has no source.  */
     auto written = unit_sources().find(name_hash(record->name));
     if (written != unit_sources().end()) {
@@ -98,7 +109,7 @@ unit::unit() : digest(unit_digest())
         if (!can_profile(node->decl))
             continue;
         function_scope scope(node);
-        if (MAX(n_basic_blocks_for_fn(cfun), n_edges_for_fn(cfun)) > RECORD_GRAPH_LIMIT) {
+        if (!fits_a_record()) {
             inform(DECL_SOURCE_LOCATION(node->decl), "%qD is too large to profile [arcprof]",
                    node->decl);
             continue;
@@ -139,17 +150,4 @@ void finish_function_edits()
     update_ssa(TODO_update_ssa);
     cgraph_edge::rebuild_edges();
     free_dominance_info(CDI_DOMINATORS);
-}
-
-/* As top-level assembly, which LTO carries to the link and no optimiser removes.  */
-void emit_manifest(const struct manifest &manifest)
-{
-    struct writer bytes = {};
-    manifest_encode(&bytes, &manifest);
-    std::string text = ".pushsection " MANIFEST_SECTION ", \"\", %progbits";
-    for (size_t i = 0; i < bytes.size; i++)
-        text += (i % 32 ? "," : "\n\t.byte ") + std::to_string(bytes.data[i]);
-    text += "\n\t.popsection";
-    symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
-    free(bytes.data);
 }

@@ -48,9 +48,14 @@ std::vector<cgraph_node *> functions_with_bodies();
    function, even a static one, are one function.  */
 bool is_local(tree decl);
 
+const char *source_file(tree decl);
+bool can_profile(tree decl);
+
+/* Of the current function.  */
+void name_record(struct record *record);
+bool fits_a_record();
+
 /* Brings the current function's SSA form and call graph edges up to date.  */
 void finish_function_edits();
-
-void emit_manifest(const struct manifest &manifest);
 
 #endif

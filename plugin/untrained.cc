@@ -1,11 +1,9 @@
-/* GCC has one test of hotness, a threshold on counts, and uses it for two things: whether to
-   optimise for speed rather than size, and whether to spend size on unrolling and the like.  So
-   whatever training missed becomes several times slower than at -O2.  This file parts the two.
+/* cold=speed.  GCC optimises whatever is not hot for size, so code that training missed becomes
+   several times slower than at -O2.
 
    - A function that never ran keeps GCC's estimates, and goes to the cold section by a mark.
    - A block that never ran, in a function that did, gets a token count: a small guessed one.
-   - Most passes see the lowest threshold there is, under which a token count is hot.  Those that
-     -O2 would not run see the true one, and skip the functions that never ran.
+   - Most passes see a threshold under which a token count is hot (thresholds.cc).
    - The pass that splits functions sees zero for the token counts.
 
    If an LTO link lacks the plugin, token counts are merely cold.  */
@@ -14,55 +12,14 @@
 namespace
 {
 
-/* GCC never takes a count of 1 for hot.  */
-const gcov_type lowest_hot_count = 2;
 /* A token count grows with loop depth, so that registers still go to inner loops.  */
 const unsigned token_loop_factor = 8, token_depth_limit = 3;
 const gcov_type greatest_token = lowest_hot_count * 8 * 8 * 8;
 
 const char untrained_attribute[] = "arcprof untrained";
 
-/* The passes that use= turns on, which make code much larger.  */
-const char *const growing_passes[] = {"unswitch",     "lsplit", "lversion", "unrolljam",
-                                      "linterchange", "pcom",   "tracer",   "loop2_unroll"};
-
-gcov_type true_threshold;
 std::vector<std::pair<int, profile_count>> hidden_counts; /* By block index.  */
 decltype(targetm.asm_out.function_section) default_function_section;
-
-bool is_untrained(tree decl)
-{
-    return lookup_attribute(untrained_attribute, DECL_ATTRIBUTES(decl));
-}
-
-bool is_named(const opt_pass *pass, const char *name)
-{
-    return strcmp(pass->name, name) == 0;
-}
-
-bool grows_code(const opt_pass *pass)
-{
-    for (const char *name : growing_passes)
-        if (is_named(pass, name))
-            return true;
-    return false;
-}
-
-bool wants_true_threshold(const opt_pass *pass)
-{
-    if (pass->type == IPA_PASS || pass->type == SIMPLE_IPA_PASS)
-        return !is_named(pass, "inline");
-    return grows_code(pass) || is_named(pass, "cunroll") || is_named(pass, "feedback_fnsplit") ||
-           is_named(pass, "arcprof_switch");
-}
-
-void choose_threshold(const opt_pass *pass)
-{
-    /* Any other value is GCC's own, which an LTO link works out afresh.  */
-    if (get_hot_bb_threshold() != lowest_hot_count || !true_threshold)
-        true_threshold = get_hot_bb_threshold();
-    set_hot_bb_threshold(wants_true_threshold(pass) ? true_threshold : lowest_hot_count);
-}
 
 bool may_be_token(profile_count count)
 {
@@ -70,25 +27,10 @@ bool may_be_token(profile_count count)
            count.to_gcov_type() <= greatest_token;
 }
 
-/* A token count lies behind arcs that training never took.  */
 void hide_token_counts()
 {
-    std::vector<bool> trained(last_basic_block_for_fn(cfun));
-    std::vector<basic_block> pending = {ENTRY_BLOCK_PTR_FOR_FN(cfun)};
+    std::vector<bool> trained = find_trained_blocks();
     basic_block bb;
-    FOR_EACH_BB_FN (bb, cfun)
-        if (!may_be_token(bb->count) && bb->count.nonzero_p())
-            pending.push_back(bb);
-    while (!pending.empty()) {
-        bb = pending.back();
-        pending.pop_back();
-        if (trained[bb->index])
-            continue;
-        trained[bb->index] = true;
-        for (edge e : bb->succs)
-            if (is_possible(e->probability))
-                pending.push_back(e->dest);
-    }
     FOR_EACH_BB_FN (bb, cfun)
         if (!trained[bb->index]) {
             hidden_counts.emplace_back(bb->index, bb->count);
@@ -107,23 +49,14 @@ void restore_token_counts()
 void before_pass(void *pass_, void *)
 {
     const opt_pass *pass = static_cast<opt_pass *>(pass_);
-    if (!profile_info)
-        return;
-    choose_threshold(pass);
-    if (!cfun || !cfun->cfg || !cfun->after_inlining ||
+    if (!profile_info || !cfun || !cfun->cfg || !cfun->after_inlining ||
         profile_status_for_fn(cfun) != PROFILE_READ || !(cfun->curr_properties & PROP_cfg))
         return;
     restore_token_counts();
     /* Passes divide counts, and round the small ones away.  */
     lift_untrained_blocks();
-    if (is_named(pass, "bbpart"))
+    if (strcmp(pass->name, "bbpart") == 0)
         hide_token_counts();
-}
-
-void override_gate(void *gate, void *)
-{
-    if (cfun && !cfun->has_unroll && grows_code(current_pass) && is_untrained(cfun->decl))
-        *static_cast<bool *>(gate) = false;
 }
 
 section *choose_section(tree decl, node_frequency frequency, bool startup, bool exit)
@@ -141,6 +74,33 @@ bool may_run(const cgraph_edge *call)
 }
 
 } // namespace
+
+bool is_untrained(tree decl)
+{
+    return lookup_attribute(untrained_attribute, DECL_ATTRIBUTES(decl));
+}
+
+/* A token count lies behind arcs that training never took.  */
+std::vector<bool> find_trained_blocks()
+{
+    std::vector<bool> trained(last_basic_block_for_fn(cfun));
+    std::vector<basic_block> pending = {ENTRY_BLOCK_PTR_FOR_FN(cfun)};
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        if (!may_be_token(bb->count) && bb->count.nonzero_p())
+            pending.push_back(bb);
+    while (!pending.empty()) {
+        bb = pending.back();
+        pending.pop_back();
+        if (trained[bb->index])
+            continue;
+        trained[bb->index] = true;
+        for (edge e : bb->succs)
+            if (is_possible(e->probability))
+                pending.push_back(e->dest);
+    }
+    return trained;
+}
 
 void lift_untrained_blocks()
 {
@@ -189,7 +149,6 @@ void mark_untrained_functions(const std::vector<cgraph_node *> &never_run)
 void register_untrained_callbacks()
 {
     register_callback(plugin_name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
-    register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, override_gate, nullptr);
     default_function_section = targetm.asm_out.function_section;
     targetm.asm_out.function_section = choose_section;
 }

@@ -4,7 +4,9 @@
 #include "plugin/annotate.h"
 #include "plugin/code.h"
 #include "plugin/counters.h"
+#include "plugin/manifests.h"
 #include "plugin/stale.h"
+#include "plugin/standing.h"
 #include "plugin/tree-hash.h"
 #include "plugin/untrained.h"
 
@@ -123,6 +125,11 @@ const database &used_database()
     return opened;
 }
 
+uint64_t profile_weight()
+{
+    return arguments.use ? used_database().merged.summary.weight : 0;
+}
+
 /* Returns the functions that never ran.  */
 static std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
 {
@@ -143,6 +150,8 @@ static std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
             never_run.push_back(unit.nodes[i]);
         else if (used >= 0 && found.record.sites.count)
             trained.functions[i].sites = carry_values(&unit.records[i], unit.maps[i], found);
+        if (used >= 0 && graph_weight(&found.record.graph) > 0)
+            take_standing(found.record);
         if (found.verdict != VERDICT_UNKNOWN)
             manifest_add(&trained.manifest,
                          {record_id(&found.record),

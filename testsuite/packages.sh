@@ -53,7 +53,8 @@ for group in "$@"; do
       program dejagnu runtest
       program dpkg-dev dpkg-source
       program qemu-system-x86 qemu-system-x86_64
-      for name in ccache jq python3 valgrind; do program "$name"; done
+      for name in ccache jq mold python3 valgrind; do program "$name"; done
+      program lld ld.lld
       ;;
     long)
       for name in make pkg-config; do program "$name"; done
@@ -69,6 +70,9 @@ for group in "$@"; do
       for name in clang-19 lld-19 valgrind python3; do program "$name"; done
       program dpkg-dev dpkg-source
       program tcl tclsh
+      header zlib1g-dev zlib.h
+      program lld ld.lld
+      program qemu-user "qemu-$(uname -m)"
       program llvm-19 llvm-profdata-19
       program bolt-19 llvm-bolt-19
       for name in libclang-rt-19-dev libbolt-19-dev; do need "$name" dpkg -s "$name"; done

@@ -165,6 +165,8 @@ static void put_code(struct writer *writer, const struct record *record)
 {
     put_word(writer, record->passed, 4);
     put_number(writer, record->traits);
+    if (record_is_late(record))
+        put_number(writer, record->bytes);
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < record->graph.n_blocks; b++)
         put_number(writer, record->graph.blocks[b].size);
     put_number(writer, record->n_calls);
@@ -178,6 +180,8 @@ static void get_code(struct reader *reader, struct record *record)
 {
     record->passed = (uint32_t)get_word(reader, 4);
     record->traits = get_number32(reader);
+    if (record_is_late(record))
+        record->bytes = get_number32(reader);
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < record->graph.n_blocks; b++)
         record->graph.blocks[b].size = get_number32(reader);
     record->n_calls = get_length(reader);
@@ -221,7 +225,8 @@ static void put_section(struct writer *writer, enum section section, const struc
             put_counts(writer, record);
         break;
     case SECTION_CODE:
-        if (record->passed || record->traits || record->n_calls || graph_size(&record->graph))
+        if (record->passed || record->traits || record->bytes || record->n_calls ||
+            graph_size(&record->graph))
             put_code(writer, record);
         break;
     case SECTION_SITES:

@@ -160,10 +160,13 @@ bool database_open(struct database *database, const char *path, enum freshness f
         return false;
     /* A compile would conclude that all of the program is cold.  */
     if (database->merged.summary.weight == 0)
-        return FAIL(error, "%s: the profile is empty: %s", path,
-                    database->merged.n_records
-                        ? "no instrumented function has run, or none since a reset"
-                        : "it has no function; see that include= and exclude= leave some");
+        return FAIL(
+            error, "%s: the profile is empty: %s", path,
+            database->merged.summary.late_weight
+                ? "it has only the counts of a refining round; merge it with the first profile"
+            : database->merged.n_records
+                ? "no instrumented function has run, or none since a reset"
+                : "it has no function; see that include= and exclude= leave some");
     if (access(database->file, F_OK) == 0)
         paths_add(&database->inputs, xstrdup(database->file));
     return true;

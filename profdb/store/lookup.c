@@ -39,7 +39,7 @@ enum criterion {
     N_CRITERIA
 };
 
-enum standing {
+enum closeness {
     UNFIT,
     UNRELATED_BUT_UNCHANGED,
     RELATED_BUT_STALE,

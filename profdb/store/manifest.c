@@ -44,7 +44,7 @@ bool manifest_decode(struct reader reader, struct manifest *manifest)
         while (reader_left(&entries)) {
             uint64_t record = get_word(&entries, 8), fate = get_word(&entries, 1);
             uint64_t recovered = get_word(&entries, 2);
-            if (fate > FATE_GUIDED || recovered > WHOLE_SHARE)
+            if (fate > FATE_PLACED || recovered > WHOLE_SHARE)
                 return false;
             manifest_add(manifest, (struct manifest_entry){record, (enum fate)fate,
                                                            (double)recovered / WHOLE_SHARE});

@@ -13,7 +13,8 @@ enum fate {
     FATE_INSTRUMENTED, /* The binary counts into it.  */
     FATE_MATCHED,      /* It is for another graph, and was carried over as far as possible.  */
     FATE_EXACT,
-    FATE_GUIDED /* The entry is for a line of a guide, which was applied.  */
+    FATE_GUIDED, /* The entry is for a line of a guide, which was applied.  */
+    FATE_PLACED  /* The entry is a placement_word, for a hot function.  */
 };
 
 struct manifest_entry {
@@ -21,6 +22,26 @@ struct manifest_entry {
     enum fate fate;
     double recovered; /* For FATE_MATCHED, the share of its weight: from 0 to 1.  */
 };
+
+/* The high bits of a name's hash, and the function's rank in the low ones.  */
+enum {
+    PLACEMENT_RANK_MASK = 0xffffff
+};
+
+static inline uint64_t placement_name(uint64_t word)
+{
+    return word & ~(uint64_t)PLACEMENT_RANK_MASK;
+}
+
+static inline uint32_t placement_rank(uint64_t word)
+{
+    return word & PLACEMENT_RANK_MASK;
+}
+
+static inline uint64_t placement_word(uint64_t name, uint32_t rank)
+{
+    return placement_name(name) | placement_rank(rank);
+}
 
 /* Starts zeroed; the owner frees ENTRIES.  */
 struct manifest {

@@ -12,14 +12,14 @@ enum {
     /* Every version starts with the magic, the version and a CRC of these two, so that a newer
        file can be told from a damaged one.  */
     PREAMBLE_SIZE = MAGIC_SIZE + 4 + 4,
-    N_HEADER_WORDS = 12,
+    N_HEADER_WORDS = 14,
     HEADER_SIZE = PREAMBLE_SIZE + 8 * N_HEADER_WORDS + 4,
     ENTRY_SIZE = 8 + 8 + 4
 };
 
 struct entry {
     uint64_t key;
-    uint64_t offset; /* From the first record.  */
+    uint64_t offset; /* From the first record; or a packed standing.  */
 };
 
 uint64_t key_of_name(uint64_t name)
@@ -37,16 +37,27 @@ uint64_t key_of_shape(uint64_t shape)
     return hash_word(shape, 2);
 }
 
+uint64_t key_of_late(uint64_t name)
+{
+    return key_of_local(name, LATE_UNIT);
+}
+
+static uint64_t key_of_standing(const struct record *record)
+{
+    return hash_word(function_identity(record->name, record->unit), 3);
+}
+
 struct header_words {
     uint64_t *at[N_HEADER_WORDS];
 };
 
 static struct header_words header_words(struct merged *m, uint64_t *size)
 {
-    return (struct header_words){
-        {size, &m->n_records, &m->n_entries, &m->digest, &m->origin, &m->training.runs,
-         &m->training.library_loads, &m->training.unfinished, &m->training.shortfalls,
-         &m->summary.weight, &m->summary.hot_weight, &m->summary.max_count}};
+    return (struct header_words){{size, &m->n_records, &m->n_entries, &m->digest, &m->origin,
+                                  &m->training.runs, &m->training.library_loads,
+                                  &m->training.unfinished, &m->training.shortfalls,
+                                  &m->summary.weight, &m->summary.hot_weight, &m->summary.max_count,
+                                  &m->training.refining_runs, &m->summary.late_weight}};
 }
 
 static int by_key(const void *left, const void *right)
@@ -76,24 +87,63 @@ static uint32_t entry_check(const uint8_t *entry, uint64_t position)
     return bytes_crc(entry, ENTRY_SIZE - 4) ^ (uint32_t)position;
 }
 
+/* Returns the number of entries.  No search for an early record meets a late one.  */
+static unsigned index_record(struct entry *entries, const struct record *record, uint64_t offset)
+{
+    uint64_t name = name_hash(record->name);
+    unsigned count = 0;
+    if (!record_is_late(record)) {
+        entries[count++] = (struct entry){key_of_name(name), offset};
+        entries[count++] = (struct entry){key_of_shape(record->source.shape), offset};
+    }
+    if (record->unit)
+        entries[count++] = (struct entry){key_of_local(name, record->unit), offset};
+    return count;
+}
+
+static size_t index_standings(struct entry *entries, const struct calls *calls,
+                              const struct profile *profile)
+{
+    struct standing *standings = regions_rank(calls, profile);
+    for (uint32_t n = 0; n < calls->graph.n_nodes; n++)
+        entries[n] =
+            (struct entry){key_of_standing(calls->records[n]), standing_pack(standings[n])};
+    free(standings);
+    return calls->graph.n_nodes;
+}
+
+/* The program is ordered here, once, so that every compile agrees and none has to do it.  */
+static size_t index_order(struct entry *entries, const struct profile *profile)
+{
+    struct calls early, late;
+    calls_estimate(&early, profile);
+    size_t count = index_standings(entries, &early, profile);
+    if (profile->late) {
+        calls_as_emitted(&late, profile, &early);
+        count += index_standings(entries + count, &late, profile);
+        calls_free(&late);
+    }
+    calls_free(&early);
+    return count;
+}
+
 void merged_encode(struct writer *writer, struct profile *profile, uint64_t origin)
 {
     profile_sort(profile);
-    struct merged header = {.n_records = profile->n_records,
+    struct merged header = {.n_records =
+                                profile->n_records + (profile->late ? profile->late->n_records : 0),
                             .origin = origin,
                             .training = profile->training,
                             .summary = profile_summary(profile)};
     struct writer records = {0};
-    struct entry *index = XNEWVEC(struct entry, 3 * profile->n_records);
-    for (size_t i = 0; i < profile->n_records; i++) {
-        const struct record *record = &profile->records[i];
-        uint64_t name = name_hash(record->name), offset = records.size;
-        index[header.n_entries++] = (struct entry){key_of_name(name), offset};
-        index[header.n_entries++] = (struct entry){key_of_shape(record->source.shape), offset};
-        if (record->unit)
-            index[header.n_entries++] = (struct entry){key_of_local(name, record->unit), offset};
-        record_encode(&records, record, NULL);
-    }
+    struct entry *index = XNEWVEC(struct entry, 4 * header.n_records);
+    header.n_entries = index_order(index, profile);
+    for (const struct profile *part = profile; part; part = part->late)
+        for (size_t i = 0; i < part->n_records; i++) {
+            header.n_entries +=
+                index_record(index + header.n_entries, &part->records[i], records.size);
+            record_encode(&records, &part->records[i], NULL);
+        }
     qsort(index, header.n_entries, sizeof *index, by_key);
     header.digest = hash_bytes(0, records.data, records.size);
 
@@ -187,6 +237,19 @@ bool merged_find(const struct merged *merged, uint64_t key, struct entries *foun
         !bisect(merged, key, false, &end, error))
         return false;
     found->count = end - found->first;
+    return true;
+}
+
+bool merged_standing(const struct merged *merged, const struct record *record,
+                     struct standing *standing, bool *found, char **error)
+{
+    struct entries entries;
+    struct entry entry = {0};
+    if (!merged_find(merged, key_of_standing(record), &entries, error) ||
+        (entries.count && !read_entry(merged, entries.first, &entry, error)))
+        return false;
+    *found = entries.count > 0;
+    *standing = standing_unpack(entry.offset);
     return true;
 }
 

@@ -4,7 +4,7 @@
 #define ARCPROF_MERGED_H
 
 #include "profdb/store/bytes.h"
-#include "profdb/store/profile.h"
+#include "profdb/store/regions.h"
 
 #define MERGED_MAGIC "ARCPROF\n"
 
@@ -28,6 +28,7 @@ struct merged {
 uint64_t key_of_name(uint64_t name);
 uint64_t key_of_local(uint64_t name, uint64_t unit);
 uint64_t key_of_shape(uint64_t shape);
+uint64_t key_of_late(uint64_t name);
 
 /* Consecutive index entries.  */
 struct entries {
@@ -42,6 +43,10 @@ bool merged_open(struct merged *merged, const char *path, const void *data, size
                  char **error);
 bool merged_find(const struct merged *merged, uint64_t key, struct entries *found, char **error);
 bool merged_fetch(const struct merged *merged, uint64_t entry, struct record *record, char **error);
+
+/* The place of RECORD's function in the order, if it ran.  */
+bool merged_standing(const struct merged *merged, const struct record *record,
+                     struct standing *standing, bool *found, char **error);
 
 /* Verifies every byte, and adds every record to PROFILE.  */
 bool merged_load(const struct merged *merged, struct profile *profile, char **error);

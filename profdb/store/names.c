@@ -1,6 +1,7 @@
 #include "profdb/store/names.h"
 
 #include <demangle.h>
+#include <safe-ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,4 +49,12 @@ bool spellings_match(const struct spellings *spellings, const char *typed)
     if (strcmp(spellings->assembler, typed) == 0 || (full && !*full))
         return true;
     return brief && (!*brief || (strchr("<[", *brief) && strchr(">]", brief[strlen(brief) - 1])));
+}
+
+bool is_plain_symbol(const char *assembler_name)
+{
+    for (const char *c = assembler_name; *c; c++)
+        if (!ISALNUM(*c) && *c != '_' && *c != '.')
+            return false;
+    return ISIDST(*assembler_name);
 }

@@ -7,6 +7,9 @@
 /* As the source spells it, with a C++ function's parameters.  From the heap.  */
 char *source_name(const char *assembler_name);
 
+/* Whether it can stand unquoted in assembly and in a linker's script.  */
+bool is_plain_symbol(const char *assembler_name);
+
 struct spellings {
     char *assembler;
     char *full;  /* Its source_name.  */

@@ -30,7 +30,7 @@ static void forget_positions(struct profile *profile)
     profile->positions = NULL;
 }
 
-void profile_add(struct profile *profile, struct record *record)
+static void add_record(struct profile *profile, struct record *record)
 {
     if (profile->n_records == profile->capacity) {
         profile->capacity = 2 * profile->capacity + 64;
@@ -55,35 +55,59 @@ void profile_add(struct profile *profile, struct record *record)
     }
 }
 
+void profile_add(struct profile *profile, struct record *record)
+{
+    if (record_is_late(record) && !profile->late)
+        profile->late = XCNEW(struct profile);
+    add_record(record_is_late(record) ? profile->late : profile, record);
+}
+
 void training_add(struct training *sum, const struct training *addend)
 {
     sum->runs = count_add(sum->runs, addend->runs);
     sum->library_loads = count_add(sum->library_loads, addend->library_loads);
     sum->unfinished = count_add(sum->unfinished, addend->unfinished);
     sum->shortfalls = count_add(sum->shortfalls, addend->shortfalls);
+    sum->refining_runs = count_add(sum->refining_runs, addend->refining_runs);
 }
 
 void profile_absorb(struct profile *profile, struct profile *addend, uint64_t weight)
 {
     training_add(&profile->training, &addend->training);
-    for (size_t i = 0; i < addend->n_records; i++) {
-        record_scale(&addend->records[i], weight);
-        profile_add(profile, &addend->records[i]);
-    }
+    for (struct profile *part = addend; part; part = part->late)
+        for (size_t i = 0; i < part->n_records; i++) {
+            record_scale(&part->records[i], weight);
+            profile_add(profile, &part->records[i]);
+        }
     profile_free(addend);
 }
 
 void profile_sort(struct profile *profile)
 {
-    forget_positions(profile);
-    if (profile->n_records)
-        qsort(profile->records, profile->n_records, sizeof *profile->records, by_identity);
+    for (struct profile *part = profile; part; part = part->late) {
+        forget_positions(part);
+        if (part->n_records)
+            qsort(part->records, part->n_records, sizeof *part->records, by_identity);
+    }
 }
 
 static int ascending(const void *left, const void *right)
 {
     uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
     return (a > b) - (a < b);
+}
+
+uint64_t lightest_hot_weight(uint64_t *weights, size_t count)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total = count_add(total, weights[i]);
+    qsort(weights, count, sizeof *weights, ascending);
+    size_t n_cold = 0;
+    uint64_t allowance = total / cold_parts;
+    while (n_cold < count && weights[n_cold] <= allowance)
+        allowance -= weights[n_cold++];
+    return n_cold < count ? weights[n_cold] : 0;
 }
 
 struct summary profile_summary(const struct profile *profile)
@@ -98,22 +122,22 @@ struct summary profile_summary(const struct profile *profile)
             if (graph->blocks[b].count > summary.max_count)
                 summary.max_count = graph->blocks[b].count;
     }
-
-    qsort(weights, profile->n_records, sizeof *weights, ascending);
-    size_t n_cold = 0;
-    uint64_t allowance = summary.weight / cold_parts;
-    while (n_cold < profile->n_records && weights[n_cold] <= allowance)
-        allowance -= weights[n_cold++];
-    summary.hot_weight = n_cold < profile->n_records ? weights[n_cold] : 0;
+    summary.hot_weight = lightest_hot_weight(weights, profile->n_records);
     free(weights);
+    for (size_t i = 0; profile->late && i < profile->late->n_records; i++)
+        summary.late_weight =
+            count_add(summary.late_weight, graph_weight(&profile->late->records[i].graph));
     return summary;
 }
 
 void profile_free(struct profile *profile)
 {
-    forget_positions(profile);
-    for (size_t i = 0; i < profile->n_records; i++)
-        record_free(&profile->records[i]);
-    free(profile->records);
+    for (struct profile *part = profile; part; part = part->late) {
+        forget_positions(part);
+        for (size_t i = 0; i < part->n_records; i++)
+            record_free(&part->records[i]);
+        free(part->records);
+    }
+    free(profile->late);
     *profile = (struct profile){0};
 }

@@ -10,13 +10,15 @@ struct training {
     uint64_t library_loads; /* Starts of instrumented shared libraries.  */
     uint64_t unfinished;    /* Starts and forks that had not reached the end of exit.  */
     uint64_t shortfalls;    /* Threads that got no slot of their own: counts may be short.  */
+    uint64_t refining_runs; /* Starts of modules that count late records; not in the first two.  */
 };
 
 /* What a compile needs to know of the records that it does not read.  */
 struct summary {
-    uint64_t weight;     /* The sum of all block counts.  */
-    uint64_t hot_weight; /* The weight of the lightest hot function.  */
-    uint64_t max_count;  /* The greatest block count.  */
+    uint64_t weight;      /* The sum of all block counts.  */
+    uint64_t hot_weight;  /* The weight of the lightest hot function.  */
+    uint64_t max_count;   /* The greatest block count.  */
+    uint64_t late_weight; /* That of the late records, which are in none of the above.  */
 };
 
 /* Starts zeroed.  */
@@ -25,6 +27,9 @@ struct profile {
     size_t n_records, capacity;
     struct record *records;
     struct htab *positions; /* While adding: where each record is.  */
+    /* The late records, if there are any.  They are kept apart because they count the same
+       executions again, and because nothing that shapes their graphs may depend on them.  */
+    struct profile *late;
 };
 
 /* Takes RECORD over, and sums it with its equal if there is one.  */
@@ -35,6 +40,9 @@ void profile_absorb(struct profile *profile, struct profile *addend, uint64_t we
 
 /* Puts the records into the canonical order.  */
 void profile_sort(struct profile *profile);
+
+/* Among functions with these WEIGHTS, which it sorts.  */
+uint64_t lightest_hot_weight(uint64_t *weights, size_t count);
 
 struct summary profile_summary(const struct profile *profile);
 void profile_free(struct profile *profile);

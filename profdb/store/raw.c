@@ -186,7 +186,8 @@ static bool take_readings(struct record *record, const struct plan *plan, struct
     return true;
 }
 
-static const char *read_unit(struct reader records, struct readings left, struct profile *profile)
+static const char *read_unit(struct reader records, struct readings left, struct profile *profile,
+                             bool *refines)
 {
     /* No record is as short as the padding at the end.  */
     while (reader_left(&records) >= 8) {
@@ -196,6 +197,7 @@ static const char *read_unit(struct reader records, struct readings left, struct
         if (fault)
             return fault;
         bool fits = take_readings(&record, &plan, &left);
+        *refines = record_is_late(&record);
         if (fits)
             profile_add(profile, &record);
         record_free(&record);
@@ -208,7 +210,7 @@ static const char *read_unit(struct reader records, struct readings left, struct
 }
 
 static const char *read_units(const struct raw *raw, const uint64_t *values,
-                              struct profile *profile)
+                              struct profile *profile, bool *refines)
 {
     const struct arcprof_raw_header *header = header_of(raw);
     struct reader units = reader_of(header + 1, header->units_size);
@@ -230,7 +232,7 @@ static const char *read_units(const struct raw *raw, const uint64_t *values,
                                     unit.n_sites};
         if (unit.n_sites)
             readings.tables = arena_at(raw->mapping.data).tables + unit.first_site;
-        const char *fault = read_unit(records, readings, profile);
+        const char *fault = read_unit(records, readings, profile, refines);
         if (fault)
             return fault;
         module = arcprof_mix_unit(module, &unit);
@@ -247,7 +249,12 @@ bool raw_load(const struct raw *raw, struct profile *profile, char **error)
         fault = read_dump(raw, values, &training);
     else
         read_arena(raw, values, &training);
-    fault = fault ? fault : read_units(raw, values, profile);
+    bool refines = false;
+    fault = fault ? fault : read_units(raw, values, profile, &refines);
+    if (refines) {
+        training.refining_runs = count_add(training.runs, training.library_loads);
+        training.runs = training.library_loads = 0;
+    }
     training_add(&profile->training, &training);
     free(values);
     return !fault || FAIL(error, "%s: damaged: %s", raw->path, fault);

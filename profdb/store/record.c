@@ -1,7 +1,7 @@
 #include "profdb/store/record.h"
 
 #include "profdb/graph/hash.h"
-#include "profdb/store/order.h"
+#include "profdb/graph/compare.h"
 
 #include <libiberty.h>
 #include <stdlib.h>
@@ -73,6 +73,7 @@ static int compare_sightings(const struct record *a, const struct record *b)
     order = order ? order : memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE);
     order = order ? order : ORDER(a->passed, b->passed);
     order = order ? order : ORDER(a->traits, b->traits);
+    order = order ? order : ORDER(a->bytes, b->bytes);
     order = order ? order : ORDER(a->n_calls, b->n_calls);
     for (uint32_t i = 0; !order && i < a->graph.n_blocks; i++) {
         const struct block *x = &a->graph.blocks[i], *y = &b->graph.blocks[i];

@@ -48,6 +48,12 @@ enum record_flags {
     RECORD_REPAIRED = 1
 };
 
+/* In place of a unit's digest, which is odd, this marks a "late" record: one of a function as it
+   was optimised, from a refining round.  */
+enum {
+    LATE_UNIT = 2
+};
+
 struct record {
     /* Records are summed if and only if name, unit and checksum agree.  */
     char *name;        /* The assembler name.  */
@@ -68,6 +74,7 @@ struct record {
     uint32_t n_counters;
     uint32_t passed; /* A hash of the constants that the source's shape leaves out.  */
     uint32_t traits; /* enum trait.  */
+    uint32_t bytes;  /* In a late record: the size of the machine code, less its cold part.  */
     uint32_t n_calls;
     struct call *calls;
 };
@@ -85,6 +92,11 @@ uint64_t record_id(const struct record *record);
 
 /* The canonical order: by name, unit and checksum.  */
 int record_compare(const struct record *a, const struct record *b);
+
+static inline bool record_is_late(const struct record *record)
+{
+    return record->unit == LATE_UNIT;
+}
 
 static inline uint64_t record_entry_count(const struct record *record)
 {

@@ -1,7 +1,7 @@
 #include "profdb/store/values.h"
 
 #include "profdb/graph/graph.h"
-#include "profdb/store/order.h"
+#include "profdb/graph/compare.h"
 
 #include <libiberty.h>
 #include <stdlib.h>

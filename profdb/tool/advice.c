@@ -4,7 +4,7 @@
 
 #include "passes/inline.h"
 #include "passes/specialize.h"
-#include "profdb/store/order.h"
+#include "profdb/graph/compare.h"
 
 /* Instructions that a call and its return take, as GCC reckons them.  */
 static const double call_cost = 12;

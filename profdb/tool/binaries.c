@@ -9,7 +9,9 @@
 #include <gelf.h>
 #include <unistd.h>
 
-static void read_symbols(struct binaries *binaries, Elf *elf, Elf_Data *table, size_t strings)
+/* ADDRESSES, if not null, gets a struct address for each function.  */
+static void read_symbols(struct binaries *binaries, Elf *elf, Elf_Data *table, size_t strings,
+                         struct writer *addresses)
 {
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
@@ -19,7 +21,16 @@ static void read_symbols(struct binaries *binaries, Elf *elf, Elf_Data *table, s
         /* GCC names a clone by adding a dot and a suffix.  */
         uint64_t hash = hash_bytes(0, name, strcspn(name, "."));
         put_bytes(&binaries->symbols, &hash, sizeof hash);
+        if (addresses)
+            put_bytes(addresses, &(struct address){name_hash(name), symbol.st_value},
+                      sizeof(struct address));
     }
+}
+
+/* It signs its work in the section .comment.  */
+static bool is_signed_by_lld(const Elf_Data *comment)
+{
+    return comment && comment->d_buf && memmem(comment->d_buf, comment->d_size, "LLD ", 4);
 }
 
 static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
@@ -27,7 +38,9 @@ static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
     size_t names;
     if (elf_getshdrstrndx(elf, &names) != 0 || !elf_nextscn(elf, NULL))
         die("%s: cannot read its sections: it is cut short or damaged", path);
-    bool has_manifest = false;
+    bool has_manifest = false, by_lld = false;
+    struct writer addresses = {0};
+    size_t first_entry = binaries->manifest.n_entries;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
         const char *name =
@@ -35,7 +48,9 @@ static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
         if (!name)
             die("%s: damaged: %s", path, elf_errmsg(-1));
         if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
-            read_symbols(binaries, elf, elf_getdata(section, NULL), header.sh_link);
+            read_symbols(binaries, elf, elf_getdata(section, NULL), header.sh_link,
+                         header.sh_type == SHT_SYMTAB ? &addresses : NULL);
+        by_lld |= strcmp(name, ".comment") == 0 && is_signed_by_lld(elf_getdata(section, NULL));
         if (strcmp(name, MANIFEST_SECTION) != 0)
             continue;
         Elf_Data *data = elf_getdata(section, NULL);
@@ -44,6 +59,16 @@ static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
             die("%s: its section %s is damaged, or from a newer arcprof", path, name);
         has_manifest = true;
     }
+
+    GElf_Ehdr file;
+    if (binaries->manifest.n_entries > first_entry && gelf_getehdr(elf, &file) &&
+        file.e_type != ET_REL)
+        binaries->ordered = judge_order(
+            binaries->manifest.entries + first_entry, binaries->manifest.n_entries - first_entry,
+            (const struct address *)addresses.data, addresses.size / sizeof(struct address));
+    if (by_lld && binaries->ordered != ORDERED_NOT_ASKED)
+        binaries->ordered = ORDERED_BY_LLD;
+    free(addresses.data);
     return has_manifest;
 }
 
@@ -53,6 +78,7 @@ bool binaries_read(struct binaries *binaries, const char *path)
     int fd = open(path, O_RDONLY | O_NONBLOCK);
     if (fd < 0)
         die("%s: cannot open: %s", path, strerror(errno));
+    binaries->ordered = ORDERED_NOT_ASKED;
     elf_version(EV_CURRENT);
     Elf *file = elf_begin(fd, ELF_C_READ_MMAP, NULL), *member;
     if (elf_kind(file) != ELF_K_ELF && elf_kind(file) != ELF_K_AR)

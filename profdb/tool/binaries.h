@@ -5,10 +5,28 @@
 #include "profdb/store/manifest.h"
 #include "profdb/store/profile.h"
 
+/* What became of the function order in one binary.  */
+enum ordered {
+    ORDERED_NOT_ASKED, /* It is not linked, or was not built to be ordered.  */
+    ORDERED_YES,
+    ORDERED_BY_LLD,
+    ORDERED_NO,
+    ORDERED_UNKNOWN /* It is stripped.  */
+};
+
+struct address {
+    uint64_t name, address; /* A function's name_hash, and where it is.  */
+};
+
+/* placements.c.  ENTRIES are the binary's own.  */
+enum ordered judge_order(const struct manifest_entry *entries, size_t n_entries,
+                         const struct address *addresses, size_t n_addresses);
+
 /* Starts zeroed.  */
 struct binaries {
     struct manifest manifest;
     struct writer symbols; /* The name_hash of each function that they define.  */
+    enum ordered ordered;  /* Of the one read last.  */
 };
 
 /* Adds an executable, a library, an object or an archive.  Returns whether any part of it was
@@ -33,5 +51,8 @@ struct record_outcome {
 
 /* One for each record of PROFILE, which is in the canonical order.  From the heap.  */
 struct record_outcome *find_outcomes(const struct profile *profile, struct binaries *binaries);
+
+/* After that: the outcome of a late record, which is used as it is or not at all.  */
+struct record_outcome late_outcome(const struct binaries *binaries, const struct record *record);
 
 #endif

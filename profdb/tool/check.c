@@ -1,4 +1,5 @@
 /* arcprof check: how much of a profile's weight reached the finished binaries.  */
+#include "profdb/store/percentage.h"
 #include "profdb/tool/binaries.h"
 #include "profdb/tool/guides.h"
 #include "profdb/tool/tool.h"
@@ -30,6 +31,18 @@ static const char *const statuses[] = {[OUTCOME_EXACT] = "exact",
                                        [OUTCOME_GONE] = "removed",
                                        [OUTCOME_NOT_OFFERED] = "never offered"};
 
+static const struct {
+    const char *key, *meaning;
+} orders[] = {
+    [ORDERED_NOT_ASKED] = {"none", NULL},
+    [ORDERED_YES] = {"applied", "was applied"},
+    [ORDERED_BY_LLD] = {"lld", "was left to lld"},
+    [ORDERED_NO] = {"not applied",
+                    "was not applied; link with GNU ld, gold or lld, or with -flto and "
+                    "-fuse-ld=mold, and let any linker script sort .text.sorted.*"},
+    [ORDERED_UNKNOWN] = {"unknown", "cannot be seen, as the binary is stripped"},
+};
+
 struct report {
     const struct profile *profile;
     const struct record_outcome *outcomes;
@@ -37,6 +50,9 @@ struct report {
     size_t n_superseded;
     struct ranked *offenders; /* Every record that ran and is not exact, by weight lost.  */
     size_t n_offenders;
+    double late_applied, late_total;
+    char **paths;                /* Of the binaries, and then a null.  */
+    const enum ordered *ordered; /* For each.  */
 };
 
 static void account_for(struct report *report, size_t index)
@@ -58,6 +74,17 @@ static void account_for(struct report *report, size_t index)
     report->weights[offered ? PART_STALE : PART_NOT_OFFERED] += weight - recovered;
     if (weight > 0)
         report->offenders[report->n_offenders++] = (struct ranked){weight - recovered, index};
+}
+
+static void account_for_late_records(struct report *report, const struct binaries *binaries)
+{
+    const struct profile *late = report->profile->late;
+    for (size_t i = 0; late && i < late->n_records; i++) {
+        double weight = (double)graph_weight(&late->records[i].graph);
+        report->late_total += weight;
+        if (late_outcome(binaries, &late->records[i]).outcome == OUTCOME_EXACT)
+            report->late_applied += weight;
+    }
 }
 
 static double share(const struct report *report, double weight)
@@ -85,6 +112,14 @@ static void print_json(const struct report *report)
     for (enum part part = 0; part < N_PARTS; part++)
         json_put_share(root, parts[part].key, share(report, report->weights[part]));
     json_put_count(root, "superseded_records", report->n_superseded);
+    if (report->late_total > 0)
+        json_put_share(root, "late_applied", report->late_applied / report->late_total);
+    json_object *binaries = json_put_array(root, "binaries");
+    for (size_t i = 0; report->paths[i]; i++) {
+        json_object *binary = json_add_object(binaries);
+        json_put_text(binary, "path", report->paths[i]);
+        json_put_text(binary, "order", orders[report->ordered[i]].key);
+    }
     json_object *offenders = json_put_array(root, "offenders");
     for (size_t i = 0; i < report->n_offenders; i++) {
         size_t index = report->offenders[i].index;
@@ -102,6 +137,13 @@ static void print_text(const struct report *report)
     for (enum part part = 0; part < N_PARTS; part++)
         printf("  %-13s %5.1f%%  %s\n", parts[part].title,
                100 * share(report, report->weights[part]), parts[part].meaning);
+    if (report->late_total > 0)
+        printf("\n%.1f%% of the refining round's weight was applied\n",
+               100 * report->late_applied / report->late_total);
+    for (size_t i = 0, n_printed = 0; report->paths[i]; i++)
+        if (report->ordered[i] != ORDERED_NOT_ASKED)
+            printf("%s%s: the function order %s\n", n_printed++ ? "" : "\n", report->paths[i],
+                   orders[report->ordered[i]].meaning);
     if (report->n_superseded)
         printf("\nNot counted: %zu records of older bodies, which 'arcprof prune' drops.\n",
                report->n_superseded);
@@ -119,9 +161,8 @@ static void print_text(const struct report *report)
 
 static double percentage_argument(void)
 {
-    char *end;
-    double percentage = strtod(optarg, &end);
-    if (end == optarg || (*end && strcmp(end, "%") != 0) || !(percentage >= 0 && percentage <= 100))
+    double percentage;
+    if (!parse_percentage(optarg, &percentage))
         usage_error("--min takes a percentage from 0 to 100, not '%s'", optarg);
     return percentage;
 }
@@ -145,14 +186,19 @@ static int run(int argc, char **argv)
 
     struct profile profile = load_profile(operands[0]);
     struct binaries binaries = {0};
-    for (char **path = operands + 1; *path; path++)
-        if (!binaries_read(&binaries, *path))
-            fprintf(stderr, "arcprof: %s: built without arcprof's flags\n", *path);
+    char **paths = operands + 1;
+    enum ordered *ordered = XNEWVEC(enum ordered, argc);
+    for (size_t i = 0; paths[i]; i++) {
+        if (!binaries_read(&binaries, paths[i]))
+            fprintf(stderr, "arcprof: %s: built without arcprof's flags\n", paths[i]);
+        ordered[i] = binaries.ordered;
+    }
     struct record_outcome *outcomes = find_outcomes(&profile, &binaries);
-    struct report report = {&profile, outcomes,
+    struct report report = {&profile, outcomes, .paths = paths, .ordered = ordered,
                             .offenders = XNEWVEC(struct ranked, profile.n_records)};
     for (size_t i = 0; i < profile.n_records; i++)
         account_for(&report, i);
+    account_for_late_records(&report, &binaries);
     sort_ranked(report.offenders, report.n_offenders);
     (json ? print_json : print_text)(&report);
 
@@ -161,6 +207,7 @@ static int run(int argc, char **argv)
     size_t n_unapplied = guide ? report_unapplied_lines(guide, &binaries.manifest) : 0;
     free(report.offenders);
     free(outcomes);
+    free(ordered);
     binaries_free(&binaries);
     profile_free(&profile);
     if (minimum >= 0 && applied == 0)

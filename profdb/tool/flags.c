@@ -1,4 +1,4 @@
-/* arcprof flags: the compiler's and the linker's flags for each of the two builds.  */
+/* arcprof flags: the compiler's and the linker's flags for each kind of build.  */
 #include "profdb/tool/tool.h"
 
 #include <safe-ctype.h>
@@ -8,8 +8,10 @@
 #define PLUGIN_ARGUMENT " -fplugin-arg-arcprof-"
 
 struct request {
-    bool generate, cflags, ldflags, freestanding;
+    bool generate, use; /* A refining build does both.  */
+    bool cflags, ldflags, freestanding;
     const char *compiler;
+    const char *into; /* Where runs count.  */
 };
 
 /* The first character of PATH that a shell or make would act on, or null.  */
@@ -101,14 +103,14 @@ static char *find_plugin_folder(const char *library, const char *compiler)
 /* Reports a fault before any compile does, and gives a folder its snapshot.  */
 static void prepare_database(const char *path, const struct request *request)
 {
-    if (request->generate) {
-        struct stat status;
-        if (!request->freestanding && stat(path, &status) == 0 && !S_ISDIR(status.st_mode))
-            die("%s: not a folder: runs accumulate in a folder, which 'arcprof merge' can then "
-                "add to a file",
-                path);
+    struct stat status;
+    if (request->generate && !request->freestanding && stat(request->into, &status) == 0 &&
+        !S_ISDIR(status.st_mode))
+        die("%s: not a folder: runs accumulate in a folder%s, which 'arcprof merge' can then add "
+            "to a file",
+            request->into, request->use ? " (name one with --into)" : "");
+    if (!request->use)
         return;
-    }
     struct database database;
     char *error;
     if (!database_open(&database, path, RENEW_LIVE_SNAPSHOT, &error))
@@ -119,12 +121,17 @@ static void prepare_database(const char *path, const struct request *request)
 static void print_flags(const struct request *request, const char *path)
 {
     char *database = database_argument(path), *library = find_library();
+    char *into = request->into == path ? xstrdup(database) : database_argument(request->into);
     char *folder = find_plugin_folder(library, request->compiler);
 
     /* The link needs these too: under -flto it generates the code.  */
-    printf("-fplugin=%s/arcprof.so" PLUGIN_ARGUMENT "%s=%s%s", folder,
-           request->generate ? "generate" : "use", database,
-           request->freestanding ? PLUGIN_ARGUMENT "freestanding" : "");
+    printf("-fplugin=%s/arcprof.so", folder);
+    if (request->generate)
+        printf(PLUGIN_ARGUMENT "generate=%s", into);
+    if (request->use)
+        printf(PLUGIN_ARGUMENT "use=%s", database);
+    if (request->freestanding)
+        printf(PLUGIN_ARGUMENT "freestanding");
     if (request->cflags)
         printf(" -isystem%s/include", library);
     /* -u takes the runtime from its archive even when that comes before the objects.  */
@@ -136,6 +143,7 @@ static void print_flags(const struct request *request, const char *path)
     prepare_database(path, request);
     free(folder);
     free(library);
+    free(into);
     free(database);
 }
 
@@ -145,6 +153,7 @@ static int run(int argc, char **argv)
                                             {"ldflags", no_argument, NULL, 'l'},
                                             {"cc", required_argument, NULL, 'C'},
                                             {"freestanding", no_argument, NULL, 'f'},
+                                            {"into", required_argument, NULL, 'i'},
                                             HELP_OPTION,
                                             {0}};
     struct request request = {.compiler = "gcc"};
@@ -152,28 +161,36 @@ static int run(int argc, char **argv)
         request.cflags |= option == 'c';
         request.ldflags |= option == 'l';
         request.freestanding |= option == 'f';
+        request.into = option == 'i' ? optarg : request.into;
         request.compiler = option == 'C' ? optarg : request.compiler;
     }
     if (!request.cflags && !request.ldflags)
         request.cflags = request.ldflags = true;
 
     char **operands = take_operands(argc, argv, 2, 2);
-    request.generate = strcmp(operands[0], "generate") == 0;
-    if (!request.generate && strcmp(operands[0], "use") != 0)
-        usage_error("unknown build '%s'; the valid ones are generate, use", operands[0]);
+    bool refine = strcmp(operands[0], "refine") == 0;
+    request.generate = refine || strcmp(operands[0], "generate") == 0;
+    request.use = refine || strcmp(operands[0], "use") == 0;
+    if (!request.generate && !request.use)
+        usage_error("unknown build '%s'; the valid ones are generate, refine, use", operands[0]);
+    if (request.into && !refine)
+        usage_error("--into is only for refine");
+    request.into = request.into ? request.into : operands[1];
     print_flags(&request, operands[1]);
     return EXIT_SUCCESS;
 }
 
 const struct command flags_command = {
-    "flags", "generate|use DB [--cflags|--ldflags] [--cc GCC] [--freestanding]",
+    "flags", "generate|refine|use DB [--cflags|--ldflags] [--cc GCC] [--freestanding] [--into DIR]",
     "Print the flags of a training build or an optimised one",
     "  generate        instrument the program, so that its runs add to the folder DB\n"
+    "  refine          optimise it by DB and instrument the result, for a second round of runs\n"
     "  use             optimise the program by DB\n"
     "  --cflags        only the flags for compiling\n"
     "  --ldflags       only the flags for linking\n"
     "  --cc GCC        the compiler that will be given them (default: gcc)\n"
-    "  --freestanding  for a program with no libc, thread-local storage or constructors\n\n"
+    "  --freestanding  for a program with no libc, thread-local storage or constructors\n"
+    "  --into DIR      where a refining round counts, if DB is a file; merge the two afterwards\n\n"
     "If DB is unusable, the status is 1.  The flags are still printed, so that a build which\n"
     "ignores the status fails in the compiler, instead of going on without the profile.\n",
     run};

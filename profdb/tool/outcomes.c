@@ -129,3 +129,8 @@ struct record_outcome *find_outcomes(const struct profile *profile, struct binar
     free(named.data);
     return found;
 }
+
+struct record_outcome late_outcome(const struct binaries *binaries, const struct record *record)
+{
+    return named_outcome(&binaries->manifest, record_id(record));
+}

@@ -26,9 +26,14 @@ static int run(int argc, char **argv)
             profile_add(&kept, &profile.records[i]);
     if (kept.n_records == 0)
         die("%s: these binaries have none of its records, so nothing was written", operands[0]);
+    size_t n_late = profile.late ? profile.late->n_records : 0;
+    for (size_t i = 0; i < n_late; i++)
+        if (late_outcome(&binaries, &profile.late->records[i]).present)
+            profile_add(&kept, &profile.late->records[i]);
     save_profile(&kept, output);
-    fprintf(stderr, "arcprof: kept %zu records, and dropped %zu\n", kept.n_records,
-            profile.n_records - kept.n_records);
+    size_t n_kept = kept.n_records + (kept.late ? kept.late->n_records : 0);
+    fprintf(stderr, "arcprof: kept %zu records, and dropped %zu\n", n_kept,
+            profile.n_records + n_late - n_kept);
 
     free(outcomes);
     binaries_free(&binaries);

@@ -1,4 +1,5 @@
 /* arcprof show: a profile's summary and hot functions, or one function's graph.  */
+#include "passes/trace.h"
 #include "profdb/store/names.h"
 #include "profdb/tool/sites.h"
 
@@ -45,12 +46,35 @@ static void add_graph(json_object *function, const struct graph *graph)
     adjacency_free(&adjacency);
 }
 
+/* As the plugin would select them, if it had inlined nothing.  */
+static struct traces traces_of(const struct graph *graph, const struct summary *summary)
+{
+    struct traces traces;
+    traces_select(&traces, graph, trace_limits_of(TRACE_THRESHOLD, TRACE_CUTOFF, summary->weight));
+    return traces;
+}
+
+static void add_traces(json_object *function, const struct graph *graph,
+                       const struct summary *summary)
+{
+    struct traces traces = traces_of(graph, summary);
+    json_object *all = json_put_array(function, "traces");
+    for (uint32_t t = 0; t < traces.n_traces; t++) {
+        json_object *blocks = json_object_new_array();
+        for (uint32_t i = traces.first[t]; i < traces.first[t + 1]; i++)
+            json_object_array_add(blocks, json_object_new_uint64(traces.blocks[i]));
+        json_object_array_add(all, blocks);
+    }
+    traces_free(&traces);
+}
+
 struct listing {
     const struct profile *profile;
     struct summary summary;
     struct roster roster;
     struct ranked *functions; /* Those chosen, heaviest first.  */
     size_t n_functions;
+    bool by_name;
 };
 
 static void print_json(const struct listing *listing)
@@ -61,7 +85,9 @@ static void print_json(const struct listing *listing)
     json_put_count(root, "library_loads", training->library_loads);
     json_put_count(root, "unfinished", training->unfinished);
     json_put_count(root, "shortfalls", training->shortfalls);
+    json_put_count(root, "refining_runs", training->refining_runs);
     json_put_count(root, "weight", listing->summary.weight);
+    json_put_count(root, "late_weight", listing->summary.late_weight);
     json_object *functions = json_put_array(root, "functions");
     for (size_t i = 0; i < listing->n_functions; i++) {
         const struct record *record = &listing->profile->records[listing->functions[i].index];
@@ -75,6 +101,8 @@ static void print_json(const struct listing *listing)
         json_object_object_add(function, "repaired",
                                json_object_new_boolean((record->flags & RECORD_REPAIRED) != 0));
         add_graph(function, &record->graph);
+        if (listing->by_name)
+            add_traces(function, &record->graph, &listing->summary);
         json_put_sites(function, &listing->roster, record);
     }
     json_print(root);
@@ -101,6 +129,25 @@ static void print_arcs(const struct graph *graph, const struct adjacency *adjace
         printf("  entered by no arc: %" PRIu64, arrivals);
 }
 
+static void print_traces(const struct graph *graph, const struct summary *summary)
+{
+    struct traces traces = traces_of(graph, summary);
+    if (graph_weight(graph))
+        printf("\n%7s  trace\n", "weight");
+    for (uint32_t t = 0; t < traces.n_traces; t++) {
+        uint64_t weight = 0;
+        for (uint32_t i = traces.first[t]; i < traces.first[t + 1]; i++)
+            weight = count_add(weight, graph->blocks[traces.blocks[i]].count);
+        if (weight == 0)
+            break;
+        printf("%6.1f%% ", 100 * summary_share(summary, weight));
+        for (uint32_t i = traces.first[t]; i < traces.first[t + 1]; i++)
+            printf(" %" PRIu32, traces.blocks[i]);
+        putchar('\n');
+    }
+    traces_free(&traces);
+}
+
 static void print_graph(const struct record *record, const struct summary *summary)
 {
     const struct graph *graph = &record->graph;
@@ -123,6 +170,7 @@ static void print_graph(const struct record *record, const struct summary *summa
         putchar('\n');
     }
     adjacency_free(&adjacency);
+    print_traces(graph, summary);
 }
 
 static void print_totals(const struct listing *listing)
@@ -143,6 +191,9 @@ static void print_totals(const struct listing *listing)
     printf("functions:  %zu (%zu ran, %zu hot)\n", profile->n_records, ran, hot);
     printf("counters:   %zu\n", counters);
     printf("weight:     %" PRIu64 " blocks executed\n", listing->summary.weight);
+    if (profile->late)
+        printf("refined:    %zu optimised functions, in %" PRIu64 " runs\n",
+               profile->late->n_records, training->refining_runs);
     if (training->unfinished || repaired)
         printf("cut off:    %" PRIu64 " still running or ended without exit; flow inference "
                "repaired %zu of the functions\n",
@@ -209,8 +260,12 @@ static int run(int argc, char **argv)
     const char *path = take_operands(argc, argv, 1, 1)[0];
 
     struct profile profile = load_profile(path);
-    struct listing listing = {&profile, profile_summary(&profile), roster_of(&profile),
-                              XNEWVEC(struct ranked, profile.n_records), 0};
+    struct listing listing = {&profile,
+                              profile_summary(&profile),
+                              roster_of(&profile),
+                              XNEWVEC(struct ranked, profile.n_records),
+                              0,
+                              name != NULL};
     for (size_t i = 0; i < profile.n_records; i++)
         if (!name || is_named(&profile.records[i], name))
             listing.functions[listing.n_functions++] =
@@ -244,7 +299,7 @@ static int run(int argc, char **argv)
 
 const struct command show_command = {
     "show", "[--function NAME] [--top N] [--json] DB",
-    "Summarise a profile, or list one function's blocks, arcs and values",
+    "Summarise a profile, or list one function's blocks, arcs, traces and values",
     "  --function NAME  the assembler name, or the C++ name with or without parameters\n"
     "  --top N          list the N heaviest functions instead of the hot ones\n"
     "  --json           every function, with its blocks, arcs and values\n\n"

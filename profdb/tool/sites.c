@@ -1,6 +1,6 @@
 #include "profdb/tool/sites.h"
 
-#include "profdb/store/order.h"
+#include "profdb/graph/compare.h"
 
 enum {
     LISTED_VALUES = 5

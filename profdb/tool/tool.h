@@ -25,7 +25,8 @@ struct command {
 };
 
 extern const struct command flags_command, merge_command, prune_command, show_command,
-    check_command, diff_command, analyze_command, reset_command, pause_command, resume_command;
+    check_command, diff_command, analyze_command, order_command, reset_command, pause_command,
+    resume_command;
 
 /* cli.c */
 

@@ -17,6 +17,7 @@ from typing import TypeVar
 import cache
 import comparison
 import drift
+import front_end
 import tables
 import variants
 from builder import Builder
@@ -53,6 +54,8 @@ def _parser() -> argparse.ArgumentParser:
         help="timed runs of each build (default: %(default)s)")
     add("--instructions", action="store_true",
         help="count instructions with Cachegrind, in one run, instead of timing")
+    add("--front-end", action="store_true",
+        help="also simulate taken branches, instruction-cache and iTLB misses, under QEMU")
     add("--drift", action="store_true", help="train on one release and build a later one")
     add("--jobs", type=_positive, default=len(os.sched_getaffinity(0)), metavar="N",
         help="compilers to run at once (default: one for each core)")
@@ -98,13 +101,16 @@ def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
     try:
         chosen = _choose_variants(options)
         pairs = _choose(options.programs, drift.PAIRS, "pair") if options.drift else []
-        programs = [] if options.drift else _choose(options.programs, PROGRAMS, "program")
+        usual = [name for name, program in PROGRAMS.items() if not program.is_large]
+        programs = [] if options.drift else _choose(options.programs or usual, PROGRAMS, "program")
     except BenchError as error:
         parser.error(str(error))
     if options.instructions:
         require("valgrind", "valgrind")
+    if options.front_end:
+        front_end.Simulation().wrapper()
     rounds = 0 if options.build_only else 1 if options.instructions else options.rounds
-    method = Method(rounds, options.instructions)
+    method = Method(rounds, options.instructions, options.front_end)
     builder = Builder(Toolchains(options.gcc, options.arcprof), [variants.O2, *chosen],
                       options.jobs)
     trials = (drift.run_trials(builder, pairs, chosen, method) if options.drift

@@ -12,7 +12,7 @@ from programs import Program
 from recipes import TREE, Recipe, Source, recipe_of
 from runner import Runner
 from toolchains import COUNTS, Profile, Toolchains
-from variants import Variant
+from variants import BOLT_ORDER, Variant
 
 _EXECUTABLE = "program"
 _LOG = "build.log"
@@ -33,6 +33,11 @@ def _text_bytes(executable: Path) -> int:
     return sum(int(row[1]) for row in rows if len(row) == 3 and ".text" in row[0])
 
 
+def _objects(recipe: Recipe) -> list[Path]:
+    """Flat, relative names let GCC find the counts of a build made in another folder."""
+    return [Path(unit.replace("/", "-")).with_suffix(".o") for unit in recipe.units]
+
+
 class Builder:
     def __init__(self, toolchains: Toolchains, variants: Iterable[Variant], jobs: int) -> None:
         """Find every tool now, so that a missing one is reported before hours of building."""
@@ -49,11 +54,16 @@ class Builder:
             counts = self._train(program.at(trained_on or program.source), variant.trainer)
             profile = Profile(counts, is_stale=trained_on is not None)
         original = self.build(program, variant.rewrites) if variant.rewrites else None
+        objects = self.build(program, variant.relinks) if variant.relinks else None
         label = variant.name + (f" trained on {trained_on.name}" if trained_on else "")
 
         def fill(directory: Path) -> None:
             progress(f"{program.source.name}: building {label}")
-            if original is None:
+            if objects is not None:
+                order = self._order(directory, variant, objects, original, profile)
+                seconds = objects.compile_seconds + self._relink(directory, recipe, variant,
+                                                                 objects, order)
+            elif original is None:
                 seconds = self._compile(directory, recipe, variant, profile)
             else:
                 seconds = original.compile_seconds + self._rewrite(directory, original, profile)
@@ -65,17 +75,21 @@ class Builder:
             f"{program.source.name}/{variant.name.partition('+')[0]}",
             [self._identities[variant.tool], variant.flags, recipe.version, recipe.units,
              recipe.cflags, recipe.libraries, profile and profile.counts.parent.name,
-             original and original.executable.parent.name], fill)
+             original and original.executable.parent.name,
+             *([objects.executable.parent.name, variant.order] if objects else [])], fill)
         executable = directory / _EXECUTABLE
         seconds = json.loads((directory / _FACTS).read_text())["compile_seconds"]
         return Build(executable, seconds, _text_bytes(executable), profile)
 
     def _train(self, program: Program, trainer: Variant) -> Path:
-        executable = self.build(program, trainer).executable
+        build = self.build(program, trainer)
+        executable = build.executable
 
         def fill(directory: Path) -> None:
             progress(f"{program.source.name}: training {trainer.name}")
             Runner(program, executable, directory).run(program.train)
+            if trainer.refines and build.profile:
+                self.toolchains.arcprof.keep_first_round(build.profile, directory / COUNTS)
 
         key = [executable.parent.name, program.train, program.inputs().name]
         return cache.entry(f"{program.source.name}/training", key, fill) / COUNTS
@@ -84,10 +98,10 @@ class Builder:
                  profile: Profile | None) -> float:
         compiler = self.toolchains.compilers[variant.tool]
         driver = compiler.driver(recipe.is_cxx)
-        flags = compiler.flags(directory, profile)
+        flags = (self.toolchains.arcprof.refining_flags(profile) if variant.refines and profile
+                 else compiler.flags(directory, profile))
         (directory / TREE).symlink_to(recipe.tree)
-        # Flat, relative object names let GCC find the counts of a build made in another folder.
-        objects = [Path(unit.replace("/", "-")).with_suffix(".o") for unit in recipe.units]
+        objects = _objects(recipe)
 
         def compile_unit(unit: str, output: Path) -> None:
             run([driver, "-O2", *recipe.cflags, *flags.compile, *variant.flags,
@@ -107,4 +121,30 @@ class Builder:
         command = self.toolchains.bolt.command(directory, original.executable, profile)
         start = child_seconds()
         run([*command, "-o", _EXECUTABLE], directory, directory / _LOG)
+        return child_seconds() - start
+
+    def _order(self, directory: Path, variant: Variant, objects: Build, original: Build | None,
+               profile: Profile | None) -> list[str]:
+        if variant.order == BOLT_ORDER and original and profile:
+            names = self.toolchains.bolt.order(directory, original.executable, profile)
+            return [name for name in names if ".cold" not in name]
+        if variant.order and objects.profile:
+            # A clone goes with the function that it was made from, as under use=.
+            clones: dict[str, list[str]] = {}
+            for name in run(["nm", "--just-symbols", objects.executable]).split():
+                if ".cold" not in name:
+                    clones.setdefault(name.partition(".")[0], []).append(name)
+            return [clone for name in self.toolchains.arcprof.order(objects.profile, variant.order)
+                    for clone in clones.get(name, [])]
+        return []
+
+    def _relink(self, directory: Path, recipe: Recipe, variant: Variant, objects: Build,
+                order: list[str]) -> float:
+        (directory / TREE).symlink_to(recipe.tree)
+        (directory / "order.txt").write_text("\n".join(order))
+        ordering = ["-Wl,--symbol-ordering-file=order.txt,--no-warn-symbol-ordering"] if order else []
+        start = child_seconds()
+        run([self.toolchains.arcprof.driver(recipe.is_cxx), "-fuse-ld=lld", *variant.flags,
+             *ordering, *(objects.executable.with_name(str(name)) for name in _objects(recipe)),
+             *recipe.libraries, "-o", _EXECUTABLE], directory, directory / _LOG)
         return child_seconds() - start

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import estimates
+import front_end
 import tables
 from builder import Builder
 from commands import BenchError
@@ -37,6 +38,15 @@ class _Quantity:
     ratio_form: str
 
 
+def _simulated(key: str) -> _Quantity:
+    def absolute(count: float) -> str:
+        return (f"{count / 1024:.1f} KiB" if key.endswith("_bytes") else
+                f"{count / 1e6:.2f} M" if count >= 1e6 else f"{count:.0f}")
+
+    return _Quantity(key, front_end.TITLES[key], lambda trial, name: [trial.events[name][key]],
+                     absolute, ".3f")
+
+
 def _quantities(method: Method) -> list[_Quantity]:
     def run_cost(cost: float) -> str:
         return f"{cost / 1e6:.1f} M" if method.count_instructions else f"{cost * 1e3:.1f} ms"
@@ -49,6 +59,7 @@ def _quantities(method: Method) -> list[_Quantity]:
         _Quantity("compile", "Compile time",
                   lambda trial, name: [trial.builds[name].compile_seconds],
                   lambda seconds: f"{seconds:.1f} s", ".2f"),
+        *(_simulated(key) for key in front_end.TITLES if method.simulates),
     ]
 
 
@@ -130,6 +141,7 @@ class Comparison:
         result: dict[str, object] = {
             "executable": str(build.executable), "rounds": trial.costs[name],
             "text_bytes": build.text_bytes, "compile_seconds": build.compile_seconds,
+            "events": trial.events.get(name, {}),
             "ratios": {quantity.key: ratio.to_json() for quantity in self._quantities
                        if (ratio := self._ratio(quantity, trial, name))}}
         if trial.program.times_start_up and (added := self._added_per_start(trial, name)):

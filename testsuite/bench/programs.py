@@ -8,6 +8,7 @@ from pathlib import Path
 import cache
 import inputs
 import recipes
+from commands import run
 from recipes import TREE, WORKLOADS, Source
 
 # A run sees its program's inputs under this name.
@@ -35,6 +36,8 @@ class Program:
     environment: tuple[tuple[str, str], ...] = ()
     times_start_up: bool = False
     is_kernel: bool = False  # written to show one effect, and so left out of the means
+    # Too slow to build for every run: it is on request, and its baseline stands in for -O2.
+    is_large: bool = False
 
     def at(self, source: Source) -> "Program":
         """Return the same workload on another release."""
@@ -44,7 +47,7 @@ class Program:
         """Return a folder with the inputs, whose name changes whenever they do."""
         workload = self.workload
         if callable(workload):
-            generator = cache.digest_files([Path(inputs.__file__)])
+            generator = cache.digest_files([Path(workload.__code__.co_filename)])
             return cache.entry("inputs/generated", [workload.__name__, generator], workload)
         files = list((WORKLOADS / workload).glob("*.*")) if workload else []
 
@@ -67,15 +70,35 @@ def _ninja_steps(file: str) -> tuple[Step, ...]:
     return tuple(Step(f"-f {INPUTS}/{file} {action}") for action in ("-n -j1", "-t commands"))
 
 
+# Of Lua, and of zstd.
+_CC1_TRAINING = ("lapi", "lcode", "lgc", "lstrlib", "ltable")
+_CC1_MEASURED = ("entropy_common", "pool")
+
+
+def write_cc1_inputs(folder: Path) -> None:
+    for source, names in ((_LUA, _CC1_TRAINING), (_ZSTD, _CC1_MEASURED)):
+        recipe = recipes.recipe_of(source)
+        for unit in recipe.units:
+            if (name := Path(unit).stem) in names:
+                run(["gcc", "-E", "-P", *recipe.cflags, unit, "-o", folder / f"{name}.i"],
+                    recipe.tree)
+
+
+def _cc1_steps(names: tuple[str, ...]) -> tuple[Step, ...]:
+    return tuple(Step(f"-quiet -fpreprocessed -O2 -g -frandom-seed=0 {INPUTS}/{name}.i -o -")
+                 for name in names)
+
+
 _SQLITE = Source(recipes.sqlite, "sqlite3")
 _ZSTD = Source(recipes.zstd, "libzstd")
+_LUA = Source(recipes.lua, "lua5.4")
 # An empty -init keeps the shell from reading the user's ~/.sqliterc.
 _SQLITE_SHELL = "-batch -bail -init /dev/null :memory:"
 # Enough starts for a run about as long as the others.
 _STARTS = 150
 
 PROGRAMS = {program.name: program for program in [
-    Program("lua", "Lua 5.4 on scripts", Source(recipes.lua, "lua5.4"),
+    Program("lua", "Lua 5.4 on scripts", _LUA,
             (Step(f"{INPUTS}/train.lua"),), (Step(f"{INPUTS}/measure.lua"),), "lua"),
     Program("sqlite", "SQLite's shell on a database in memory", _SQLITE,
             (Step(_SQLITE_SHELL, f"{INPUTS}/train.sql"),),
@@ -88,6 +111,9 @@ PROGRAMS = {program.name: program for program in [
     Program("cpython", "CPython 3.11 on scripts", Source(recipes.cpython, "python3.11"),
             (Step(f"-B -S {INPUTS}/train.py"),), (Step(f"-B -S {INPUTS}/measure.py"),), "cpython",
             (("PYTHONHOME", TREE), ("PYTHONPATH", f"{TREE}/Lib"), ("PYTHONHASHSEED", "0"))),
+    Program("cc1", "GCC's C compiler (C++) on other programs' files; on request",
+            Source(recipes.cc1, "gcc-12"), _cc1_steps(_CC1_TRAINING), _cc1_steps(_CC1_MEASURED),
+            write_cc1_inputs, is_large=True),
     Program("zstd-threads", "zstd -T2; instrumentation cost only", _ZSTD, (),
             (Step(f"-q -c -T2 --block-size=512K -9 {INPUTS}/measure.bin"),),
             inputs.write_zstd),

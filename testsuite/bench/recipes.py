@@ -5,6 +5,8 @@ compiles the same list of files, so that two variants differ by nothing but thei
 """
 
 import functools
+import os
+import re
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -137,6 +139,47 @@ def cpython(source: Source) -> Recipe:
               f"-I{TREE}", f"-I{TREE}/Include", f"-I{TREE}/Include/internal",
               *(f'-D{name}="{value}"' for name, value in strings.items())]
     return Recipe(tree, version, units, cflags, ["-lm", "-ldl", "-pthread"])
+
+
+def cc1(source: Source) -> Recipe:
+    """GCC's compiler proper for C.  Its support libraries, libcpp among them, are built once."""
+    libraries = ("libcpp", "libdecnumber", "libbacktrace", "libiberty")
+
+    def generate(tree: Path) -> None:
+        run(["tar", "-xf", next(tree.glob("gcc-*.tar.*")), "--strip-components=1",
+             "--exclude=*/gcc/testsuite/*/*", "--exclude=*/libstdc++-v3", "--exclude=*/libgo"], tree)
+        build = tree / "build"
+        build.mkdir()
+        absent = ("bootstrap", "multilib", "checking", "analyzer", "lto", "plugin", "nls")
+        run(["../configure", "--enable-languages=c", *(f"--disable-{name}" for name in absent),
+             "--without-isl", "--without-zstd", "--with-system-zlib", "CFLAGS=-O2", "CXXFLAGS=-O2",
+             "CXXFLAGS_FOR_BUILD=-O1", "MAKEINFO=true"], build)
+        make = ["make", f"-j{len(os.sched_getaffinity(0))}"]
+        run([*make, "configure-gcc", "all-build-libiberty", "all-build-libcpp",
+             *(f"all-{name}" for name in libraries)], build)
+        objects = run(["make", "--silent", "--no-print-directory", "--eval=objects: ; @echo main.o "
+                       "$(C_OBJS) $(OBJS) $(OBJS-libcommon) $(OBJS-libcommon-target)", "objects"],
+                      build / "gcc")
+        # This generates the sources, and lists each unit in place of compiling it.  Debian's
+        # archive lacks the manual that s-tm-texi checks.
+        run([*make, "COMPILE=echo $(CFLAGS-$@) >>flags.txt; echo >>units.txt", "POSTCOMPILE=",
+             "--old-file=s-tm-texi", *objects.split()], build / "gcc")
+        (build / "gcc/checksum.cc").write_text(
+            "extern const unsigned char executable_checksum[16] = {};\n")
+
+    tree, version = _prepare(source, generate)
+    listed = (tree / "build/gcc/units.txt").read_text().split()
+    units = sorted({os.path.normpath(f"build/gcc/{unit}") for unit in [*listed, "checksum.cc"]})
+    defines = re.findall(r'-D\w+="[^"]*"', (tree / "build/gcc/flags.txt").read_text())
+    folders = ("build/gcc", "gcc", "include", "libcpp/include", "libdecnumber", "libdecnumber/bid",
+               "build/libdecnumber", "libbacktrace")
+    cflags = ["-DIN_GCC", "-DHAVE_CONFIG_H", "-fno-exceptions", "-fno-rtti", "-fno-PIE", "-w",
+              *sorted(set(defines)), *(f"-I{TREE}/{folder}" for folder in folders)]
+    archives = [str(path.relative_to(tree)) for name in libraries
+                for path in (tree / "build" / name).glob(f"**/{name}.a")]
+    return Recipe(tree, version, units, cflags,
+                  ["-no-pie", *(f"{TREE}/{path}" for path in archives), "-lmpc", "-lmpfr", "-lgmp",
+                   "-lz"], is_cxx=True)
 
 
 def own(source: Source) -> Recipe:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from commands import BenchError, child_seconds, failure, require
+from front_end import Simulation
 from programs import INPUTS, Program, Step
 from recipes import TREE, recipe_of
 from toolchains import COUNTS, counts_environment
@@ -41,6 +42,13 @@ class Runner:
             cost += self._instructions(step) if count_instructions else self._seconds(step)
             output.update(self._output_of(step).read_bytes())
         return Outcome(cost, output.hexdigest())
+
+    def simulate(self, steps: Sequence[Step]) -> dict[str, int]:
+        simulation = Simulation()
+        for step in steps:
+            self._seconds(step, simulation.wrapper())
+            simulation.add(self._directory)
+        return simulation.events()
 
     def _output_of(self, step: Step) -> Path:
         return self._directory / (step.keep_as or "output")

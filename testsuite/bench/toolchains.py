@@ -3,6 +3,7 @@
 import abc
 import functools
 import json
+import os
 import re
 import shlex
 import shutil
@@ -132,6 +133,18 @@ class Arcprof(Compiler):
             return self._ask("generate", directory / _DATABASE)
         return self._ask("use", profile.files(_DATABASE)[0])
 
+    def refining_flags(self, profile: Profile) -> Flags:
+        return self._ask("refine", profile.files(_DATABASE)[0])
+
+    def keep_first_round(self, profile: Profile, counts: Path) -> None:
+        """Put the profile that a refining build used beside the counts of its runs."""
+        run(["cp", "-r", "--sparse=always", profile.files(_DATABASE)[0],
+             counts / _DATABASE / "first"])
+
+    def order(self, profile: Profile, algorithm: str) -> list[str]:
+        return run([self._tool, "order", "--algorithm", algorithm,
+                    profile.files(_DATABASE)[0]]).split()
+
     def identity(self) -> str:
         """Hash the flags, the files that they name, and those files' neighbours."""
         with tempfile.TemporaryDirectory() as scratch:
@@ -176,6 +189,14 @@ class Bolt:
         merged = directory / "merged.fdata"
         run([self._program("merge-fdata"), "-o", merged, *profile.files("*.fdata")])
         return [*start, f"-data={merged}", *self._OPTIMISE]
+
+    def order(self, directory: Path, original: Path, profile: Profile) -> list[str]:
+        """Return the functions that ran, as BOLT would place them."""
+        listing = directory / "bolt-order.txt"
+        run([*self.command(directory, original, profile), f"-generate-function-order={listing}",
+             "-o", os.devnull])
+        # It numbers a local function after a slash.
+        return [name.partition("/")[0] for name in listing.read_text().split()]
 
 
 class Toolchains:

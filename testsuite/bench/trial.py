@@ -22,6 +22,7 @@ ROUNDS_PER_MESSAGE = 10
 class Method:
     rounds: int  # 0 only builds and checks
     count_instructions: bool
+    simulates: bool = False  # also runs each build once under QEMU
 
     @property
     def quantity(self) -> str:
@@ -41,6 +42,7 @@ class Trial:
     program: Program
     builds: dict[str, Build] = field(default_factory=dict)
     costs: dict[str, list[float]] = field(default_factory=dict)  # one for each round
+    events: dict[str, dict[str, int]] = field(default_factory=dict)  # see front_end.TITLES
     failures: dict[str, str] = field(default_factory=dict)
 
     @contextmanager
@@ -68,13 +70,20 @@ def _measure(trial: Trial, reference: Build, method: Method, scratch: Path) -> N
     def run_checked(label: str, count_instructions: bool) -> float:
         outcome = runners[label].run(steps, count_instructions)
         if outcome.output != expected:
-            raise BenchError(f"the output of {trial.builds[label].executable} is not that of -O2")
+            raise BenchError(f"the output of {trial.builds[label].executable} is not that of "
+                             f"{reference.executable}")
         return outcome.cost / divisor
 
     # This first run also warms the page cache, and creates an instrumented build's files.
     for label in runners:
         with trial.attempt(label):
             run_checked(label, count_instructions=False)
+
+    if method.simulates:
+        progress(f"{program.name}: simulating")
+        for label in list(trial.builds):
+            with trial.attempt(label):
+                trial.events[label] = runners[label].simulate(steps)
 
     shuffler = random.Random(program.name)
     for index in range(method.rounds):
@@ -90,7 +99,8 @@ def run_trial(builder: Builder, program: Program, entrants: Mapping[str, Entrant
               method: Method) -> Trial:
     """The costs of a program that times its start-up are those of one start."""
     trial = Trial(program)
-    reference = builder.build(program, O2)
+    baseline = next(iter(entrants.values())).variant
+    reference = builder.build(program, baseline if program.is_large else O2)
     for label, entrant in entrants.items():
         with trial.attempt(label):
             trial.builds[label] = builder.build(program, entrant.variant, entrant.trained_on)

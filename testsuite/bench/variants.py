@@ -20,15 +20,19 @@ class Variant:
     tool: Tool
     flags: tuple[str, ...] = ()
     trainer: "Variant | None" = None  # the instrumented build whose profile this one uses
+    refines: bool = False  # it uses its trainer's profile, and counts a refining round
     rewrites: "Variant | None" = None  # the build that a post-link tool starts from
+    relinks: "Variant | None" = None  # the build whose objects lld links again
+    order: str | None = None  # for that link: an algorithm of `arcprof order`, or BOLT_ORDER
 
     @property
     def needs_training(self) -> bool:
-        return self.trainer is not None or self.rewrites is not None
+        return self.trainer is not None or self.rewrites is not None or self.relinks is not None
 
     def tools(self) -> set[Tool]:
         """Return every tool that it takes to get this build."""
-        earlier = [step for step in (self.trainer, self.rewrites) if step is not None]
+        earlier = [step for step in (self.trainer, self.rewrites, self.relinks)
+                   if step is not None]
         return {self.tool}.union(*(step.tools() for step in earlier))
 
 
@@ -50,6 +54,28 @@ _BOLT_INPUT = Variant("gcc-pgo-lto-relocs", "GCC PGO and LTO, linked as BOLT nee
 _BOLT = Variant("bolt-instrumented", "GCC PGO and LTO, instrumented by BOLT", Tool.BOLT,
                 rewrites=_BOLT_INPUT)
 
+_USE = Variant("arcprof", "arcprof use=", Tool.ARCPROF, (), _ARCPROF)
+
+BOLT_ORDER = "bolt"
+_UNSORTED = "-Wl,--no-call-graph-profile-sort"
+_RELINKED = Variant("order-none", "arcprof's objects in the order given, linked by lld",
+                    Tool.ARCPROF, (_UNSORTED, "-Wl,-q"), relinks=_USE)
+_ORDERS = [
+    _RELINKED,
+    Variant("order-lld", "the same, clustered by lld", Tool.ARCPROF, relinks=_USE),
+    *(Variant(f"order-{name}", f"the same, by arcprof order --algorithm {name}", Tool.ARCPROF,
+              (_UNSORTED,), relinks=_USE, order=name) for name in ("c3", "ph", "cdsort")),
+    Variant("order-bolt", "the same, in the order that BOLT finds", Tool.ARCPROF, (_UNSORTED,),
+            Variant("order-instrumented", "", Tool.BOLT, rewrites=_RELINKED), relinks=_USE,
+            rewrites=_RELINKED, order=BOLT_ORDER),
+]
+
+
+def _refined(name: str, summary: str, flags: tuple[str, ...]) -> Variant:
+    refining = Variant(f"{name}-refining", "", Tool.ARCPROF, flags, _ARCPROF, refines=True)
+    return Variant(f"{name}-refined", summary, Tool.ARCPROF, flags, refining)
+
+
 _USUAL = [
     O2,
     Variant("O2-again", "GCC -O2 built a second time: the noise control", Tool.GCC),
@@ -58,9 +84,12 @@ _USUAL = [
     Variant("gcc-pgo", "GCC PGO", Tool.GCC, (), _GCC),
     Variant("gcc-pgo-lto", "GCC PGO and LTO", Tool.GCC, _LTO, _GCC),
     Variant("clang-pgo-thinlto", "Clang PGO and ThinLTO", Tool.CLANG, ("-flto=thin",), _CLANG),
-    Variant("gcc-pgo-lto-bolt", "GCC PGO and LTO, then BOLT", Tool.BOLT, (), _BOLT, _BOLT_INPUT),
-    Variant("arcprof", "arcprof use=", Tool.ARCPROF, (), _ARCPROF),
+    Variant("gcc-pgo-lto-bolt", "GCC PGO and LTO, then BOLT", Tool.BOLT, (), _BOLT,
+            rewrites=_BOLT_INPUT),
+    _USE,
     Variant("arcprof-lto", "arcprof use= and LTO", Tool.ARCPROF, _LTO, _ARCPROF),
+    _refined("arcprof", "arcprof after a refining round", ()),
+    _refined("arcprof-lto", "arcprof and LTO after a refining round", _LTO),
     _GCC,
     Variant("gcc-arcs", "GCC -fprofile-arcs", Tool.GCC, ("-fprofile-arcs",)),
     Variant("gcc-arcs-atomic", "GCC -fprofile-arcs with atomic counters", Tool.GCC,
@@ -83,6 +112,7 @@ _ON_REQUEST = [
     _BOLT_INPUT,
     CLANG_O2,
     Variant("clang-pgo", "Clang PGO", Tool.CLANG, (), _CLANG),
+    *_ORDERS,
 ]
 
 VARIANTS = {variant.name: variant for variant in _USUAL + _ON_REQUEST}
@@ -95,6 +125,8 @@ def _with_argument(variant: Variant, argument: str) -> Variant:
     name = f"{variant.name}+{argument}"
     if variant.trainer is not None and argument.partition("=")[0] in TRAINING_ARGUMENTS:
         return replace(variant, name=name, trainer=_with_argument(variant.trainer, argument))
+    if variant.trainer is not None and variant.trainer.refines:
+        variant = replace(variant, trainer=_with_argument(variant.trainer, argument))
     return replace(variant, name=name, flags=(*variant.flags, PLUGIN_ARGUMENT + argument))
 
 
@@ -105,7 +137,7 @@ def parse(name: str) -> Variant:
         raise BenchError(f"unknown variant '{base}'; choose from {', '.join(VARIANTS)}")
     variant = VARIANTS[base]
     for argument in arguments:
-        if variant.tool is not Tool.ARCPROF:
+        if variant.tool is not Tool.ARCPROF or variant.relinks:
             raise BenchError(f"'{name}': only arcprof's variants take plugin arguments")
         if not argument:
             raise BenchError(f"'{name}' has an empty plugin argument")

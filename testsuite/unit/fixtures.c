@@ -130,6 +130,14 @@ static void check_view(struct check *check, const struct merged *merged,
         check_indexed(check, merged, key_of_shape(record->source.shape), record);
         if (i != UNUSED)
             check_indexed(check, merged, key_of_local(name, record->unit), record);
+
+        struct standing standing;
+        bool found = false;
+        char *error = NULL;
+        merged_standing(merged, record, &standing, &found, &error);
+        check_no_error(check, error);
+        if (CHECK_EQUAL(check, found, i != UNUSED) && found)
+            CHECK(check, standing.region == REGION_HOT && standing.ranks[ORDER_C3] == (i != MAIN));
     }
 }
 
@@ -150,6 +158,21 @@ static void check_database(struct check *check, const char *path, const struct w
 static void merged_file_opens(struct check *check)
 {
     check_database(check, V1 "merged.profdb", &folder_workload);
+}
+
+static void refined_file_opens(struct check *check)
+{
+    check_database(check, V1 "refined.profdb", &folder_workload);
+    struct profile profile = load(check, V1 "refined.profdb");
+    CHECK_EQUAL(check, profile.training.refining_runs, 1);
+    const struct profile *late = profile.late ? profile.late : &(struct profile){0};
+    CHECK_EQUAL(check, late->n_records, N_FUNCTIONS);
+    static const uint64_t entries[] = {[CLASSIFY] = 1000, [MAIN] = 1, [UNUSED] = 0};
+    for (size_t i = 0; i < late->n_records && i < N_FUNCTIONS; i++) {
+        CHECK_EQUAL(check, record_entry_count(&late->records[i]), entries[i]);
+        CHECK_RANGE(check, late->records[i].bytes, 1, 1000);
+    }
+    profile_free(&profile);
 }
 
 static void stream_opens(struct check *check)
@@ -189,13 +212,15 @@ static void manifest_names_the_records(struct check *check)
         file_unmap(&section);
     }
     check_no_error(check, error);
-    if (CHECK_EQUAL(check, manifest.n_entries, N_FUNCTIONS) && manifest.entries &&
+    if (CHECK_EQUAL(check, manifest.n_entries, N_FUNCTIONS + 1) && manifest.entries &&
         CHECK_EQUAL(check, profile.n_records, N_FUNCTIONS))
         for (size_t i = 0; i < N_FUNCTIONS; i++) {
             const struct manifest_entry *entry = &manifest.entries[i];
             CHECK_EQUAL(check, entry->record, record_id(&profile.records[order[i]]));
             CHECK(check, entry->fate == FATE_EXACT && entry->recovered == 1);
         }
+    for (size_t i = N_FUNCTIONS; i < manifest.n_entries; i++)
+        CHECK_EQUAL(check, manifest.entries[i].fate, FATE_PLACED);
     free(manifest.entries);
     profile_free(&profile);
 }
@@ -205,6 +230,7 @@ int main(void)
     struct check_suite suite = {0};
 
     check_run(&suite, "a version 1 merged file has its counts", merged_file_opens);
+    check_run(&suite, "a version 1 merged file has its late counts", refined_file_opens);
     check_run(&suite, "a version 1 stream has its counts", stream_opens);
     check_run(&suite, "a version 1 folder has its counts", folder_opens);
     check_run(&suite, "a version 1 manifest names its records", manifest_names_the_records);

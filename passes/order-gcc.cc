@@ -1,0 +1,141 @@
+/* Function ordering with no linker flag.  The order was worked out when the database was written;
+   each compile only names its functions' sections by it.  GNU ld and gold sort the sections called
+   .text.sorted.* by name.  mold keeps them as they come, which under LTO is an order that can be
+   chosen.  For lld, see call-profile-gcc.cc.
+
+   The database's regions are from before inlining, so whether a function is hot is judged again
+   here, by the counts that it has ended up with.  */
+#include "passes/passes.h"
+#include "plugin/counted-flow.h"
+#include "plugin/counters.h"
+#include "plugin/manifests.h"
+#include "plugin/standing.h"
+#include "plugin/tree-hash.h"
+
+namespace
+{
+
+/* Merging blocks and unrolling may leave a hot function this many times lighter.  If it has lost
+   more, that went to its callers or its clones.  */
+const uint64_t greatest_shrinkage = 8;
+
+struct placement {
+    enum region region;
+    uint32_t rank;
+};
+
+/* By DECL_UID.  Debugging information asks for sections long after their functions are out.  */
+std::map<unsigned, placement> placements;
+decltype(targetm.asm_out.function_section) next_function_section;
+
+bool orders()
+{
+    return !(arguments.disabled & FEATURE_ORDER);
+}
+
+bool may_be_moved(const cgraph_node *node)
+{
+    tree decl = node->decl;
+    return opt_for_fn(decl, optimize) && opt_for_fn(decl, flag_reorder_functions) &&
+           !node->no_reorder && !has_any_attribute(decl, {"section", "cold"}) &&
+           (!node->get_section() || node->implicit_section);
+}
+
+bool is_linked_by_mold()
+{
+    return in_lto_p && driver_was_given("'-fuse-ld=mold'");
+}
+
+region judge_region(region expected)
+{
+    uint64_t weight = 0;
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        weight = count_add(weight, executions(bb->count));
+    if (has_any_attribute(current_function_decl, {"hot"}))
+        return REGION_HOT;
+    /* Every call that training made has been inlined, or goes to a clone.  */
+    if (expected == REGION_RARE || !executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count))
+        return REGION_RARE;
+    weight = count_multiply(weight, expected == REGION_HOT ? greatest_shrinkage : 1);
+    if (summary_is_hot(&used_database().merged.summary, weight))
+        return REGION_HOT;
+    return expected == REGION_HOT ? REGION_LUKEWARM : expected;
+}
+
+section *own_section(tree decl, const placement &place)
+{
+    /* With the function's name, so that --gc-sections can part it from others of its rank.  */
+    char prefix[32];
+    snprintf(prefix, sizeof prefix, ".text.sorted.%d%07u.", place.region, place.rank);
+    const char *name = is_plain_symbol(assembler_name(decl)) ? assembler_name(decl) : "";
+    return get_named_section(decl, (prefix + std::string(name)).c_str(), 0);
+}
+
+/* Other inputs than training's are far likelier to reach the cold part of a hot function than a
+   function that never ran.  A unit's parts share a section, so that a linker which does not sort
+   still keeps them out of the way.  */
+section *cold_part_section(tree decl, const placement &place)
+{
+    char name[32];
+    snprintf(name, sizeof name, ".text.sorted.%d.%d", REGION_RARE, place.region);
+    return get_named_text_section(decl, name, nullptr);
+}
+
+section *choose_section(tree decl, node_frequency frequency, bool startup, bool exit)
+{
+    auto found = decl ? placements.find(DECL_UID(decl)) : placements.end();
+    if (found == placements.end())
+        return next_function_section(decl, frequency, startup, exit);
+    const placement &place = found->second;
+    bool is_cold_part = frequency == NODE_FREQUENCY_UNLIKELY_EXECUTED;
+    if (orders())
+        return is_cold_part ? cold_part_section(decl, place) : own_section(decl, place);
+    if (!is_cold_part)
+        frequency = place.region == REGION_HOT ? NODE_FREQUENCY_HOT : NODE_FREQUENCY_NORMAL;
+    return next_function_section(decl, frequency, place.region == REGION_START_UP, false);
+}
+
+} // namespace
+
+unsigned rank_functions_for_link()
+{
+    if (!arguments.use || !orders() || !is_linked_by_mold())
+        return 0;
+    cgraph_node *node;
+    standing place;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        if (may_be_moved(node) && find_standing(node->decl, &place))
+            node->tp_first_run = 1 + place.ranks[arguments.order];
+    return 0;
+}
+
+unsigned place_function()
+{
+    tree decl = current_function_decl;
+    cgraph_node *node = cgraph_node::get(decl);
+    standing found;
+    if (!arguments.use || (!orders() && arguments.disabled & FEATURE_SPLIT) ||
+        !may_be_moved(node) || node->frequency == NODE_FREQUENCY_UNLIKELY_EXECUTED ||
+        !find_standing(decl, &found))
+        return 0;
+    placement place = {judge_region(found.region), found.ranks[arguments.order]};
+    placements[DECL_UID(decl)] = place;
+    if (!orders())
+        return 0;
+    explain(DECL_SOURCE_LOCATION(decl), "placed '%s' in the %s region, with rank %u",
+            display_name(decl).c_str(), region_names[place.region], place.rank);
+    if (place.region == REGION_HOT)
+        add_to_late_manifest({placement_word(name_hash(assembler_name(decl)),
+                                             is_linked_by_mold() ? node->tp_first_run : place.rank),
+                              FATE_PLACED, 0});
+    if (place.region != REGION_RARE)
+        emit_call_profile();
+    return 0;
+}
+
+void register_section_hook()
+{
+    next_function_section = targetm.asm_out.function_section;
+    targetm.asm_out.function_section = choose_section;
+}

@@ -1,0 +1,89 @@
+/* Steering two of GCC's passes by hiding counts from them.  A block whose count is a precise zero
+   is put in the cold part by the pass that splits functions, and is left unaligned by the one that
+   pads.  The first also repairs jumps and landing pads, with code that a plugin cannot call.  */
+#include "passes/passes.h"
+#include "plugin/counted-flow.h"
+
+extern "C" {
+#include "passes/split.h"
+}
+
+namespace
+{
+
+/* Padding is worth its room in the cache before a block with this share of the profile.  */
+const double least_aligned_weight = 3e-4;
+
+std::vector<std::pair<basic_block, profile_count>> true_counts;
+
+/* All of them, since GCC goes on to zero whatever lies behind a hidden block.  */
+void save_counts()
+{
+    basic_block bb;
+    FOR_ALL_BB_FN (bb, cfun)
+        true_counts.emplace_back(bb, bb->count);
+}
+
+} // namespace
+
+bool splits_function()
+{
+    tree decl = current_function_decl;
+    /* Without section groups the linker could keep one part of an inline function and drop the
+       other.  GDB cannot read a split main from an LTO link.  */
+    return has_counts_for(FEATURE_SPLIT) && flag_reorder_blocks_and_partition &&
+           optimize_function_for_speed_p(cfun) && !has_any_attribute(decl, {"section", "naked"}) &&
+           (!DECL_COMDAT_GROUP(decl) || HAVE_COMDAT_GROUP) &&
+           !(in_lto_p && MAIN_NAME_P(DECL_NAME(decl)));
+}
+
+unsigned hide_cold_blocks()
+{
+    if (!splits_function())
+        return 0;
+    counted_flow flow;
+    std::unique_ptr<bool[]> cold(new bool[flow.graph.n_blocks]);
+    split_choose(&flow.graph, profile_weight(), cold.get());
+    save_counts();
+    unsigned n_cold = 0, n_rare = 0;
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < flow.graph.n_blocks; b++) {
+        if (!cold[b])
+            continue;
+        flow.map.blocks[b]->count = profile_count::zero();
+        n_cold++;
+        n_rare += flow.graph.blocks[b].count > 0;
+    }
+    if (n_cold)
+        explain(DECL_SOURCE_LOCATION(current_function_decl),
+                "split %u of %u blocks off '%s' (%u ran rarely, and the others never)", n_cold,
+                flow.graph.n_blocks - GRAPH_FIRST_BLOCK,
+                display_name(current_function_decl).c_str(), n_rare);
+    return 0;
+}
+
+unsigned hide_blocks_not_to_align()
+{
+    const gcc_options &set = global_options_set;
+    if (!lays_out_blocks())
+        return 0;
+    save_counts();
+    bool is_hot = false;
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        if (executions(bb->count) >= least_aligned_weight * profile_weight())
+            is_hot = true;
+        else if (!set.x_str_align_loops && !set.x_str_align_jumps && !set.x_str_align_labels)
+            bb->count = profile_count::zero();
+    /* GCC adds nothing to an alignment that it takes for the user's.  */
+    if (!is_hot && !set.x_str_align_functions && !set.x_flag_align_functions)
+        DECL_USER_ALIGN(current_function_decl) = 1;
+    return 0;
+}
+
+unsigned restore_hidden_counts()
+{
+    for (const auto &saved : true_counts)
+        saved.first->count = saved.second;
+    true_counts.clear();
+    return 0;
+}

@@ -1,0 +1,67 @@
+#include "plugin/counted-flow.h"
+
+#include "plugin/untrained.h"
+
+counted_flow::counted_flow()
+{
+    map.blocks = {ENTRY_BLOCK_PTR_FOR_FN(cfun), EXIT_BLOCK_PTR_FOR_FN(cfun)};
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        map.blocks.push_back(bb);
+    std::vector<uint32_t> numbers(last_basic_block_for_fn(cfun));
+    for (uint32_t b = 0; b < map.blocks.size(); b++) {
+        numbers[map.blocks[b]->index] = b;
+        for (edge e : map.blocks[b]->succs)
+            map.arcs.push_back(e);
+    }
+
+    std::vector<bool> trained = find_trained_blocks();
+    graph_init(&graph, map.blocks.size(), map.arcs.size());
+    for (uint32_t b = 0; b < graph.n_blocks; b++)
+        graph.blocks[b].count =
+            trained[map.blocks[b]->index] ? executions(map.blocks[b]->count) : 0;
+    for (uint32_t a = 0; a < graph.n_arcs; a++) {
+        edge e = map.arcs[a];
+        graph.arcs[a] = {trained[e->src->index] ? executions(e->count()) : 0,
+                         numbers[e->src->index], numbers[e->dest->index], 0,
+                         e->flags & EDGE_COMPLEX ? unsigned(ARC_UNSPLITTABLE) : 0};
+    }
+}
+
+bool has_counts_for(feature feature)
+{
+    return arguments.use && !(arguments.disabled & feature) && optimize && !optimize_debug &&
+           profile_status_for_fn(cfun) == PROFILE_READ &&
+           executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count) > 0;
+}
+
+bool is_assembly(const rtx_insn *insn)
+{
+    return NONDEBUG_INSN_P(insn) &&
+           (GET_CODE(PATTERN(insn)) == ASM_INPUT || extract_asm_operands(PATTERN(insn)));
+}
+
+uint32_t block_bytes(basic_block bb)
+{
+    uint32_t size = 0;
+    rtx_insn *insn;
+    FOR_BB_INSNS(bb, insn)
+    if (NONDEBUG_INSN_P(insn) && !is_assembly(insn))
+        size += get_attr_min_length(insn);
+    return size;
+}
+
+location_t block_location(basic_block bb)
+{
+    if (bb->flags & BB_RTL) {
+        rtx_insn *insn;
+        FOR_BB_INSNS(bb, insn)
+        if (NONDEBUG_INSN_P(insn) && INSN_HAS_LOCATION(insn))
+            return INSN_LOCATION(insn);
+    } else {
+        for (gimple_stmt_iterator i = gsi_after_labels(bb); !gsi_end_p(i); gsi_next(&i))
+            if (!is_gimple_debug(gsi_stmt(i)) && gimple_has_location(gsi_stmt(i)))
+                return gimple_location(gsi_stmt(i));
+    }
+    return DECL_SOURCE_LOCATION(current_function_decl);
+}

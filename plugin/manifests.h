@@ -1,0 +1,13 @@
+/* Putting manifests (profdb/store/manifest.h) into the object.  */
+#ifndef ARCPROF_MANIFESTS_H
+#define ARCPROF_MANIFESTS_H
+
+#include "plugin/plugin.h"
+
+/* Only before functions are compiled one by one.  */
+void emit_manifest(const struct manifest &manifest);
+
+/* From then on.  */
+void add_to_late_manifest(manifest_entry entry);
+
+#endif

@@ -1,0 +1,16 @@
+/* Each function's place in the program's order, from the profile to the end of the compile.  */
+#ifndef ARCPROF_STANDING_H
+#define ARCPROF_STANDING_H
+
+#include "plugin/plugin.h"
+
+/* Looks up the place of RECORD, and gives it to the current function and to its future clones.  */
+void take_standing(const struct record &record);
+
+/* For a function that a refining round did not see run.  */
+void take_rare_standing();
+
+/* Whether DECL has one.  */
+bool find_standing(tree decl, standing *found);
+
+#endif

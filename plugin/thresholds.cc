@@ -1,0 +1,75 @@
+/* GCC has one test of hotness, a threshold on counts, and uses it for two things: whether to
+   optimise for speed rather than size, and whether to spend size on unrolling and the like.  Here
+   each pass is shown the threshold that suits it.
+
+   - Under cold=speed most passes see the lowest there is, so that nothing is optimised for size.
+   - The passes that -O2 would not run see GCC's own, and skip the functions that never ran.
+   - Those that unroll see a higher one.  GCC's is a ten-thousandth of the greatest count, at which
+     they add much to the hot text and save few instructions.  */
+#include "plugin/untrained.h"
+
+namespace
+{
+
+/* The passes that use= turns on, which make code much larger.  */
+const std::initializer_list<const char *> growing_passes = {"unswitch",  "lsplit",       "lversion",
+                                                            "unrolljam", "linterchange", "pcom",
+                                                            "tracer",    "loop2_unroll"};
+
+/* Of the profile's weight, for a loop's header.  */
+const double least_unrolled_weight = 3e-4;
+
+gcov_type own_threshold, shown_threshold;
+
+bool is_among(const opt_pass *pass, std::initializer_list<const char *> names)
+{
+    return std::any_of(names.begin(), names.end(),
+                       [&](const char *name) { return strcmp(pass->name, name) == 0; });
+}
+
+bool wants_own_threshold(const opt_pass *pass)
+{
+    if (pass->type == IPA_PASS || pass->type == SIMPLE_IPA_PASS)
+        return !is_among(pass, {"inline"});
+    return is_among(pass, growing_passes) ||
+           is_among(pass, {"cunroll", "feedback_fnsplit", "arcprof_switch"});
+}
+
+gcov_type threshold_for(const opt_pass *pass)
+{
+    /* Asking for these by name is asking for GCC's idea of them.  */
+    bool unrolls = is_among(pass, {"cunroll", "loop2_unroll"}) && !cfun->has_unroll &&
+                   !global_options_set.x_flag_peel_loops &&
+                   !global_options_set.x_flag_unroll_loops && !flag_unroll_all_loops;
+    if (unrolls && !(arguments.disabled & FEATURE_SUPERBLOCK))
+        return MAX(own_threshold,
+                   gcov_type(MIN(least_unrolled_weight * profile_weight(), profile_info->sum_max)));
+    return arguments.cold == COLD_SIZE || wants_own_threshold(pass) ? own_threshold
+                                                                    : lowest_hot_count;
+}
+
+void before_pass(void *pass, void *)
+{
+    if (!profile_info)
+        return;
+    /* An LTO link works its threshold out afresh.  */
+    if (get_hot_bb_threshold() != shown_threshold || !own_threshold)
+        own_threshold = get_hot_bb_threshold();
+    shown_threshold = threshold_for(static_cast<opt_pass *>(pass));
+    set_hot_bb_threshold(shown_threshold);
+}
+
+void override_gate(void *gate, void *)
+{
+    if (cfun && !cfun->has_unroll && is_among(current_pass, growing_passes) &&
+        is_untrained(cfun->decl))
+        *static_cast<bool *>(gate) = false;
+}
+
+} // namespace
+
+void register_threshold_callbacks()
+{
+    register_callback(plugin_name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
+    register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, override_gate, nullptr);
+}

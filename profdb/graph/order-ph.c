@@ -1,0 +1,30 @@
+/* "Closest is best", from Pettis and Hansen, "Profile guided code positioning" (1990).
+
+   The two clusters with the most calls between them, in either direction, are joined.  Each is
+   reversed if that brings the two functions of their heaviest arc closer together.
+
+   The cost is near-linear.  */
+#include "profdb/graph/clusters.h"
+
+/* The bytes of NODE's cluster that lie after it, less those that lie before.  */
+static int64_t lean(const struct clusters *clusters, uint32_t node)
+{
+    int64_t before = clusters_offset(clusters, node);
+    int64_t size = clusters->of[clusters->members[node].cluster].size;
+    return size - clusters->graph->nodes[node].size - 2 * before;
+}
+
+static double judge(const struct clusters *clusters, const struct bundle *bundle,
+                    struct joint *joint)
+{
+    const struct call_arc *arc = &clusters->graph->arcs[bundle->heaviest];
+    *joint = (struct joint){clusters->members[arc->caller].cluster,
+                            clusters->members[arc->callee].cluster, lean(clusters, arc->caller) > 0,
+                            lean(clusters, arc->callee) < 0};
+    return bundle->count;
+}
+
+void cluster_by_ph(struct clusters *clusters)
+{
+    clusters_join_greedily(clusters, judge);
+}
