@@ -11,12 +11,9 @@ namespace
 /* The targets of indirect calls, with their shares.  Only its location survives of a statement.  */
 std::multimap<location_t, std::pair<std::string, double>> indirect_targets;
 
-/* lld cannot link GCC's LTO objects.  */
-bool may_reach_lld()
-{
-    return arguments.use && !(arguments.disabled & FEATURE_ORDER) && !in_lto_p &&
-           !arguments.freestanding;
-}
+/* By caller and callee.  */
+std::map<std::pair<std::string, std::string>, uint64_t> arcs;
+bool is_wanted;
 
 /* Empty if this unit cannot name it, as with another's static function.  */
 std::string target_name(const trained_unit &unit, uint64_t identity)
@@ -36,36 +33,63 @@ std::string target_name(const trained_unit &unit, uint64_t identity)
     return name;
 }
 
-void add_arcs(const rtx_insn *call, uint64_t count, std::map<std::string, uint64_t> &arcs)
+void add_arcs(const std::string &caller, const rtx_insn *call, uint64_t count)
 {
     tree callee = MEM_EXPR(XEXP(get_call_rtx_from(call), 0));
     if (callee && TREE_CODE(callee) == FUNCTION_DECL) {
         if (!fndecl_built_in_p(callee))
-            arcs[assembler_name(callee)] += count;
+            arcs[{caller, assembler_name(callee)}] += count;
         return;
     }
     auto targets = indirect_targets.equal_range(LOCATION_LOCUS(INSN_LOCATION(call)));
     for (auto target = targets.first; target != targets.second; ++target)
-        arcs[target->second.first] += count * target->second.second;
+        arcs[{caller, target->second.first}] += count * target->second.second;
 }
 
-/* Through a weak reference, which takes nothing from an archive and needs no definition, and which
-   leaves alone a symbol that the object defines or uses in earnest.  */
-void emit_reference(const std::string &name)
+/* Any other name would bring a new symbol into the link, and even a weak one changes what archives
+   give and what libraries export.  */
+bool is_in_object(const std::string &name)
 {
-    static std::map<std::string, size_t> numbers;
-    auto entry = numbers.emplace(name, numbers.size());
-    if (entry.second)
-        fprintf(asm_out_file, "\t.weakref .Larcprof_node%zu, %s\n", entry.first->second,
-                name.c_str());
-    fprintf(asm_out_file, "\t.reloc ., BFD_RELOC_NONE, .Larcprof_node%zu\n", entry.first->second);
+    tree identifier = maybe_get_identifier(name.c_str());
+    return is_plain_symbol(name.c_str()) && identifier && TREE_SYMBOL_REFERENCED(identifier) &&
+           !IDENTIFIER_TRANSPARENT_ALIAS(identifier);
+}
+
+void emit_call_profile(void *, void *)
+{
+    if (seen_error())
+        return;
+    app_disable();
+    fputs("\t.pushsection .llvm.call-graph-profile, \"eM\", %0x6fff4c09, 8\n", asm_out_file);
+    for (const auto &arc : arcs) {
+        const std::string &caller = arc.first.first, &callee = arc.first.second;
+        if (arc.second && is_in_object(caller) && is_in_object(callee))
+            fprintf(
+                asm_out_file,
+                "\t.reloc ., BFD_RELOC_NONE, %s\n\t.reloc ., BFD_RELOC_NONE, %s\n\t.8byte %" PRIu64
+                "\n",
+                caller.c_str(), callee.c_str(), arc.second);
+    }
+    fputs("\t.popsection\n", asm_out_file);
+}
+
+/* ".symver" can take a symbol away, and the assembler then refuses a relocation against it.  */
+bool versions_symbols()
+{
+    for (const asm_node *text = symtab->first_asm_symbol(); text; text = text->next)
+        if (strstr(TREE_STRING_POINTER(text->asm_str), ".symver"))
+            return true;
+    return false;
 }
 
 } // namespace
 
-void note_indirect_targets(const trained_unit &unit)
+void start_call_profile(const trained_unit &unit)
 {
-    if (!may_reach_lld() || (flag_lto && !flag_fat_lto_objects))
+    /* lld cannot link GCC's LTO objects.  */
+    is_wanted = arguments.use && !(arguments.disabled & FEATURE_ORDER) && !arguments.freestanding &&
+                (!flag_lto || flag_fat_lto_objects) && !versions_symbols();
+    if (!is_wanted)
         return;
     for (const trained_function &function : unit.functions)
         for (size_t i = 0; i < function.sites.size(); i++) {
@@ -77,29 +101,19 @@ void note_indirect_targets(const trained_unit &unit)
         }
 }
 
-void emit_call_profile()
+void note_calls_for_lld()
 {
-    std::string caller = assembler_name(current_function_decl);
-    if (!may_reach_lld() || !is_plain_symbol(caller.c_str()))
+    if (!is_wanted)
         return;
+    if (arcs.empty())
+        register_callback(plugin_name, PLUGIN_FINISH_UNIT, emit_call_profile, nullptr);
     /* lld places only the functions that some arc names.  */
-    std::map<std::string, uint64_t> arcs = {
-        {caller, executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count)}};
+    std::string caller = assembler_name(current_function_decl);
+    arcs[{caller, caller}] = executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count);
     counted_flow flow;
     rtx_insn *insn;
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < flow.graph.n_blocks; b++)
         FOR_BB_INSNS(flow.map.blocks[b], insn)
     if (CALL_P(insn) && get_call_rtx_from(insn))
-        add_arcs(insn, flow.graph.blocks[b].count, arcs);
-
-    app_disable();
-    fputs("\t.pushsection .llvm.call-graph-profile, \"eM\", %0x6fff4c09, 8\n", asm_out_file);
-    for (const auto &arc : arcs) {
-        if (arc.second == 0 || !is_plain_symbol(arc.first.c_str()))
-            continue;
-        emit_reference(caller);
-        emit_reference(arc.first);
-        fprintf(asm_out_file, "\t.8byte %" PRIu64 "\n", arc.second);
-    }
-    fputs("\t.popsection\n", asm_out_file);
+        add_arcs(caller, insn, flow.graph.blocks[b].count);
 }

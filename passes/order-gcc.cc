@@ -19,11 +19,6 @@ namespace
    more, that went to its callers or its clones.  */
 const uint64_t greatest_shrinkage = 8;
 
-struct placement {
-    enum region region;
-    uint32_t rank;
-};
-
 /* By DECL_UID.  Debugging information asks for sections long after their functions are out.  */
 std::map<unsigned, placement> placements;
 decltype(targetm.asm_out.function_section) next_function_section;
@@ -102,11 +97,13 @@ unsigned rank_functions_for_link()
 {
     if (!arguments.use || !orders() || !is_linked_by_mold())
         return 0;
+    /* Not for other linkers: it would compile callers before their callees, and so with less
+       knowledge of the registers that a call leaves alone.  */
     cgraph_node *node;
-    standing place;
     FOR_EACH_DEFINED_FUNCTION (node)
-        if (may_be_moved(node) && find_standing(node->decl, &place))
-            node->tp_first_run = 1 + place.ranks[arguments.order];
+        if (tree options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl))
+            if (may_be_moved(node))
+                TREE_OPTIMIZATION(options)->x_flag_profile_reorder_functions = 1;
     return 0;
 }
 
@@ -114,23 +111,22 @@ unsigned place_function()
 {
     tree decl = current_function_decl;
     cgraph_node *node = cgraph_node::get(decl);
-    standing found;
+    placement found;
     if (!arguments.use || (!orders() && arguments.disabled & FEATURE_SPLIT) ||
         !may_be_moved(node) || node->frequency == NODE_FREQUENCY_UNLIKELY_EXECUTED ||
-        !find_standing(decl, &found))
+        !find_standing(node, &found))
         return 0;
-    placement place = {judge_region(found.region), found.ranks[arguments.order]};
+    placement place = {judge_region(found.region), found.rank};
     placements[DECL_UID(decl)] = place;
     if (!orders())
         return 0;
     explain(DECL_SOURCE_LOCATION(decl), "placed '%s' in the %s region, with rank %u",
             display_name(decl).c_str(), region_names[place.region], place.rank);
     if (place.region == REGION_HOT)
-        add_to_late_manifest({placement_word(name_hash(assembler_name(decl)),
-                                             is_linked_by_mold() ? node->tp_first_run : place.rank),
-                              FATE_PLACED, 0});
+        add_to_late_manifest(
+            {placement_word(name_hash(assembler_name(decl)), place.rank), FATE_PLACED, 0});
     if (place.region != REGION_RARE)
-        emit_call_profile();
+        note_calls_for_lld();
     return 0;
 }
 

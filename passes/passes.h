@@ -48,8 +48,8 @@ unsigned place_function();
 void register_section_hook();
 
 /* call-profile-gcc.cc */
-void note_indirect_targets(const trained_unit &unit);
-void emit_call_profile();
+void start_call_profile(const trained_unit &unit);
+void note_calls_for_lld();
 
 static inline profile_probability probability_of(double share)
 {

@@ -40,8 +40,6 @@ static void imply_for_use()
     IMPLY(flag_ipa_cp_clone, 1);
     IMPLY(flag_tracer, 1);
     IMPLY(flag_gcse_after_reload, 1);
-    /* Only for the ranks that an LTO link by mold is given.  */
-    IMPLY(flag_profile_reorder_functions, 1);
 
     IMPLY(flag_loop_interchange, 1);
     /* Superblocks peel only the usual way round a loop, for a fraction of the text.  */

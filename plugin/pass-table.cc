@@ -71,7 +71,7 @@ void override_gate(void *gate_, void *)
 
 void use_values(trained_unit &unit)
 {
-    note_indirect_targets(unit);
+    start_call_profile(unit);
     /* The plans come first, so that what a clone will make constant is not promoted as well; and
        the clones last, so that they inherit the promotions.  */
     std::vector<clone_plan> plans = plan_clones(unit);

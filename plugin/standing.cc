@@ -1,40 +1,38 @@
-/* It is kept in an attribute, which clones inherit and LTO carries to the link.  */
+/* It is kept where GCC would keep the time of the function's first call.  Clones inherit that, LTO
+   carries it to the link, and unlike an attribute it does not keep identical functions from being
+   folded.  GCC itself orders by it only under -fprofile-reorder-functions.  */
 #include "plugin/standing.h"
 
-static const char standing_attribute[] = "arcprof standing";
+/* Zero means none, and GCC adds 1 for each part that it splits off.  */
+static const unsigned spare_bits = 3;
 
-/* The latest hides any other.  */
-static void set_standing(standing place)
+static void set_standing(placement place)
 {
-    tree value = build_tree_list(NULL_TREE, build_int_cstu(uint64_type_node, standing_pack(place)));
-    tree &attributes = DECL_ATTRIBUTES(current_function_decl);
-    attributes = tree_cons(get_identifier(standing_attribute), value, attributes);
+    cgraph_node::get(current_function_decl)->tp_first_run =
+        1 + ((place.region << RANK_BITS | place.rank) << spare_bits);
 }
 
 void take_standing(const struct record &record)
 {
-    standing place;
+    standing stored;
     bool found;
     char *error;
-    if (!merged_standing(&used_database().merged, &record, &place, &found, &error))
+    if (!merged_standing(&used_database().merged, &record, &stored, &found, &error))
         fail(error);
     if (found)
-        set_standing(place);
+        set_standing({stored.region, stored.ranks[arguments.order]});
 }
 
 void take_rare_standing()
 {
-    standing place;
-    if (find_standing(current_function_decl, &place)) {
-        place.region = REGION_RARE;
-        set_standing(place);
-    }
+    placement place;
+    if (find_standing(cgraph_node::get(current_function_decl), &place))
+        set_standing({REGION_RARE, place.rank});
 }
 
-bool find_standing(tree decl, standing *found)
+bool find_standing(const cgraph_node *node, placement *found)
 {
-    tree attribute = lookup_attribute(standing_attribute, DECL_ATTRIBUTES(decl));
-    if (attribute)
-        *found = standing_unpack(tree_to_uhwi(TREE_VALUE(TREE_VALUE(attribute))));
-    return attribute;
+    unsigned word = node->tp_first_run >> spare_bits;
+    *found = {region(MIN(word >> RANK_BITS, unsigned(REGION_RARE))), word & GREATEST_RANK};
+    return node->tp_first_run;
 }

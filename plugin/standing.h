@@ -4,13 +4,19 @@
 
 #include "plugin/plugin.h"
 
+/* A standing, for the algorithm in use.  */
+struct placement {
+    enum region region;
+    uint32_t rank;
+};
+
 /* Looks up the place of RECORD, and gives it to the current function and to its future clones.  */
 void take_standing(const struct record &record);
 
 /* For a function that a refining round did not see run.  */
 void take_rare_standing();
 
-/* Whether DECL has one.  */
-bool find_standing(tree decl, standing *found);
+/* Whether NODE has one.  */
+bool find_standing(const cgraph_node *node, placement *found);
 
 #endif

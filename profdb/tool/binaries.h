@@ -11,7 +11,7 @@ enum ordered {
     ORDERED_YES,
     ORDERED_BY_LLD,
     ORDERED_NO,
-    ORDERED_UNKNOWN /* It is stripped.  */
+    ORDERED_UNKNOWN /* It is stripped, wholly or in part.  */
 };
 
 struct address {

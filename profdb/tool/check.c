@@ -40,7 +40,7 @@ static const struct {
     [ORDERED_NO] = {"not applied",
                     "was not applied; link with GNU ld, gold or lld, or with -flto and "
                     "-fuse-ld=mold, and let any linker script sort .text.sorted.*"},
-    [ORDERED_UNKNOWN] = {"unknown", "cannot be seen, as the binary is stripped"},
+    [ORDERED_UNKNOWN] = {"unknown", "cannot be seen, as the symbol table lacks the hot functions"},
 };
 
 struct report {

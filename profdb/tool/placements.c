@@ -65,7 +65,7 @@ enum ordered judge_order(const struct manifest_entry *entries, size_t n_entries,
         n_in_order += placed[i - 1].rank <= placed[i].rank;
     free(placed);
     return n_placed == 0                                                  ? ORDERED_NOT_ASKED
-           : n_found == 0                                                 ? ORDERED_UNKNOWN
+           : 2 * n_found <= n_placed                                      ? ORDERED_UNKNOWN
            : (double)n_in_order >= least_in_order * (double)(n_found - 1) ? ORDERED_YES
                                                                           : ORDERED_NO;
 }

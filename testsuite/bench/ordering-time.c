@@ -33,8 +33,8 @@ int main(int argc, char **argv)
     graph.arcs = calloc(graph.n_arcs + 1, sizeof *graph.arcs);
     uint32_t *order = calloc(graph.n_nodes, sizeof *order);
     for (uint32_t n = 0; n < graph.n_nodes; n++)
-        graph.nodes[n] = (struct call_node){below(UINT64_MAX), 1 + of_any_magnitude(100000000),
-                                            16U << below(8)};
+        graph.nodes[n] =
+            (struct call_node){below(UINT64_MAX), 1 + of_any_magnitude(100000000), 16U << below(8)};
     for (size_t a = 0; a < graph.n_arcs; a++) {
         uint64_t callee = a % 4 ? below(graph.n_nodes) : of_any_magnitude(graph.n_nodes - 1);
         graph.arcs[a] = (struct call_arc){(uint32_t)below(graph.n_nodes), (uint32_t)callee,
