@@ -119,6 +119,8 @@ bool make_copy(const part &hot, const layout_copy &copy)
 
 bool copy_jump_targets()
 {
+    if (has_inlined_restrict())
+        return false;
     part hot(BB_PARTITION(ENTRY_BLOCK_PTR_FOR_FN(cfun)->next_bb));
     std::unique_ptr<bool[]> copyable(new bool[hot.blocks.size()]);
     std::transform(hot.blocks.begin(), hot.blocks.end(), copyable.get(), is_copyable);

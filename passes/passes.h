@@ -38,6 +38,7 @@ unsigned lay_out_blocks();
 
 /* split-gcc.cc */
 bool splits_function();
+bool has_one_section();
 unsigned hide_cold_blocks();
 unsigned hide_blocks_not_to_align();
 unsigned restore_hidden_counts();
@@ -50,6 +51,13 @@ void register_section_hook();
 /* call-profile-gcc.cc */
 void start_call_profile(const trained_unit &unit);
 void note_calls_for_lld();
+
+/* What a restrict parameter promises holds within one call.  GCC would read it across two, if a
+   copy put code from two trips round a loop in a row.  */
+static inline bool has_inlined_restrict()
+{
+    return cfun->last_clique > 1;
+}
 
 static inline profile_probability probability_of(double share)
 {

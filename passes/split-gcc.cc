@@ -3,6 +3,7 @@
    pads.  The first also repairs jumps and landing pads, with code that a plugin cannot call.  */
 #include "passes/passes.h"
 #include "plugin/counted-flow.h"
+#include "plugin/untrained.h"
 
 extern "C" {
 #include "passes/split.h"
@@ -26,13 +27,21 @@ void save_counts()
 
 } // namespace
 
+/* Whether a cold part would go to the function's own section.  GCC would then write its table of
+   exception handlers with the wrong offsets.  */
+bool has_one_section()
+{
+    return arguments.use && (!flag_reorder_functions || is_untrained(current_function_decl));
+}
+
 bool splits_function()
 {
     tree decl = current_function_decl;
     /* Without section groups the linker could keep one part of an inline function and drop the
        other.  GDB cannot read a split main from an LTO link.  */
     return has_counts_for(FEATURE_SPLIT) && flag_reorder_blocks_and_partition &&
-           optimize_function_for_speed_p(cfun) && !has_any_attribute(decl, {"section", "naked"}) &&
+           !has_one_section() && optimize_function_for_speed_p(cfun) &&
+           !has_any_attribute(decl, {"section", "naked"}) &&
            (!DECL_COMDAT_GROUP(decl) || HAVE_COMDAT_GROUP) &&
            !(in_lto_p && MAIN_NAME_P(DECL_NAME(decl)));
 }

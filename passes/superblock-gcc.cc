@@ -66,8 +66,7 @@ bool suits_gcc_unroller(class loop *loop)
 
 void examine_loop(class loop *loop, block_facts *facts)
 {
-    /* What an inlined function's restrict promises for one trip must not be read across two.  */
-    if (loop->inner || loop->unroll || cfun->last_clique > 1 || !executions(loop->header->count))
+    if (loop->inner || loop->unroll || has_inlined_restrict() || !executions(loop->header->count))
         return;
     facts->may_peel = flag_peel_loops || !global_options_set.x_flag_peel_loops;
     facts->may_unroll = flag_unroll_loops && !suits_gcc_unroller(loop);

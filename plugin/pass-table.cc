@@ -62,7 +62,7 @@ void override_gate(void *gate_, void *)
     /* This is a sub-pass of the one that we replace.  Splitting by estimates would only add
        calls to the training build.  */
     if ((is("feedback_fnsplit") && arguments.generate) || (is("tracer") && forms_superblocks()) ||
-        (is("bbro") && lays_out_blocks()))
+        (is("bbro") && lays_out_blocks()) || (is("bbpart") && has_one_section()))
         gate = false;
     /* GCC would leave inline and template functions whole.  */
     if (is("bbpart") && splits_function())

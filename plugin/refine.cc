@@ -13,6 +13,7 @@
 #include "plugin/manifests.h"
 #include "plugin/standing.h"
 #include "plugin/unit.h"
+#include "plugin/untrained.h"
 
 namespace
 {
@@ -90,6 +91,7 @@ void apply(struct record *late, const flow_map &map, const struct summary &summa
             take_rare_standing();
         return;
     }
+    unmark_untrained(current_function_decl);
     take_standing(*late);
     explain(DECL_SOURCE_LOCATION(current_function_decl),
             "refined the counts of '%s' (the estimates overlapped them by %.0f%%)",

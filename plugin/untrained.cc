@@ -80,6 +80,12 @@ bool is_untrained(tree decl)
     return lookup_attribute(untrained_attribute, DECL_ATTRIBUTES(decl));
 }
 
+void unmark_untrained(tree decl)
+{
+    /* Clones share the list.  */
+    DECL_ATTRIBUTES(decl) = remove_attribute(untrained_attribute, copy_list(DECL_ATTRIBUTES(decl)));
+}
+
 /* A token count lies behind arcs that training never took.  */
 std::vector<bool> find_trained_blocks()
 {

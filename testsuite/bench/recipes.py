@@ -170,7 +170,7 @@ def cc1(source: Source) -> Recipe:
     tree, version = _prepare(source, generate)
     listed = (tree / "build/gcc/units.txt").read_text().split()
     units = sorted({os.path.normpath(f"build/gcc/{unit}") for unit in [*listed, "checksum.cc"]})
-    defines = re.findall(r'-D\w+="[^"]*"', (tree / "build/gcc/flags.txt").read_text())
+    defines = re.findall(r"-D\w+=\S+", (tree / "build/gcc/flags.txt").read_text())
     folders = ("build/gcc", "gcc", "include", "libcpp/include", "libdecnumber", "libdecnumber/bid",
                "build/libdecnumber", "libbacktrace")
     cflags = ["-DIN_GCC", "-DHAVE_CONFIG_H", "-fno-exceptions", "-fno-rtti", "-fno-PIE", "-w",
