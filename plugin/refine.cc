@@ -34,6 +34,8 @@ void describe(struct record *record, flow_map *map)
     read_flow(record, map);
     name_record(record);
     record->unit = LATE_UNIT;
+    /* Static functions of several files may have one name and one graph.  */
+    record->source.shape = hash_string(0, lbasename(record->file));
     for (basic_block bb : map->blocks)
         record->source.shape = hash_word(record->source.shape, executions(bb->count));
     record->checksum = record_checksum(record);
