@@ -58,16 +58,18 @@ _USE = Variant("arcprof", "arcprof use=", Tool.ARCPROF, (), _ARCPROF)
 
 BOLT_ORDER = "bolt"
 _UNSORTED = "-Wl,--no-call-graph-profile-sort"
-_RELINKED = Variant("order-none", "arcprof's objects in the order given, linked by lld",
-                    Tool.ARCPROF, (_UNSORTED, "-Wl,-q"), relinks=_USE)
+# BOLT cannot instrument a function that is split.
+_UNSPLIT = Variant("arcprof-relocs", "", Tool.ARCPROF,
+                   ("-fno-reorder-blocks-and-partition", "-no-pie", "-Wl,-q"), _ARCPROF)
 _ORDERS = [
-    _RELINKED,
+    Variant("order-none", "arcprof's objects in the order given, linked by lld", Tool.ARCPROF,
+            (_UNSORTED,), relinks=_USE),
     Variant("order-lld", "the same, clustered by lld", Tool.ARCPROF, relinks=_USE),
     *(Variant(f"order-{name}", f"the same, by arcprof order --algorithm {name}", Tool.ARCPROF,
               (_UNSORTED,), relinks=_USE, order=name) for name in ("c3", "ph", "cdsort")),
     Variant("order-bolt", "the same, in the order that BOLT finds", Tool.ARCPROF, (_UNSORTED,),
-            Variant("order-instrumented", "", Tool.BOLT, rewrites=_RELINKED), relinks=_USE,
-            rewrites=_RELINKED, order=BOLT_ORDER),
+            Variant("order-instrumented", "", Tool.BOLT, rewrites=_UNSPLIT), relinks=_USE,
+            rewrites=_UNSPLIT, order=BOLT_ORDER),
 ]
 
 
