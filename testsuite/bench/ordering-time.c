@@ -1,6 +1,7 @@
 /* How long each function-ordering algorithm takes on a random call graph.
 
-     ordering-time FUNCTIONS ARCS
+     cc -O2 -I. testsuite/bench/ordering-time.c build/obj/libprofdb.a -liberty -lm
+     ./a.out FUNCTIONS ARCS
 
    As in real programs, a few functions are called from everywhere, and counts and weights span many
    powers of two.  */
