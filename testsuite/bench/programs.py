@@ -85,7 +85,7 @@ def write_cc1_inputs(folder: Path) -> None:
 
 
 def _cc1_steps(names: tuple[str, ...]) -> tuple[Step, ...]:
-    return tuple(Step(f"-quiet -fpreprocessed -O2 -g -frandom-seed=0 {INPUTS}/{name}.i -o -")
+    return tuple(Step(f"-quiet -fpreprocessed -O2 -frandom-seed=0 {INPUTS}/{name}.i -o -")
                  for name in names)
 
 

@@ -168,7 +168,9 @@ def cc1(source: Source) -> Recipe:
             "extern const unsigned char executable_checksum[16] = {};\n")
 
     tree, version = _prepare(source, generate)
-    listed = (tree / "build/gcc/units.txt").read_text().split()
+    # ggc-none is the driver's stand-in for the garbage collector.
+    listed = [unit for unit in (tree / "build/gcc/units.txt").read_text().split()
+              if "ggc-none" not in unit]
     units = sorted({os.path.normpath(f"build/gcc/{unit}") for unit in [*listed, "checksum.cc"]})
     defines = re.findall(r"-D\w+=\S+", (tree / "build/gcc/flags.txt").read_text())
     folders = ("build/gcc", "gcc", "include", "libcpp/include", "libdecnumber", "libdecnumber/bid",
