@@ -142,7 +142,8 @@ class Builder:
                 order: list[str]) -> float:
         (directory / TREE).symlink_to(recipe.tree)
         (directory / "order.txt").write_text("\n".join(order))
-        ordering = ["-Wl,--symbol-ordering-file=order.txt,--no-warn-symbol-ordering"] if order else []
+        ordering = (["-Wl,--symbol-ordering-file=order.txt,--no-warn-symbol-ordering"] if order
+                    else [])
         start = child_seconds()
         run([self.toolchains.arcprof.driver(recipe.is_cxx), "-fuse-ld=lld", *variant.flags,
              *ordering, *(objects.executable.with_name(str(name)) for name in _objects(recipe)),

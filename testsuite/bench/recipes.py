@@ -147,7 +147,8 @@ def cc1(source: Source) -> Recipe:
 
     def generate(tree: Path) -> None:
         run(["tar", "-xf", next(tree.glob("gcc-*.tar.*")), "--strip-components=1",
-             "--exclude=*/gcc/testsuite/*/*", "--exclude=*/libstdc++-v3", "--exclude=*/libgo"], tree)
+             "--exclude=*/gcc/testsuite/*/*", "--exclude=*/libstdc++-v3", "--exclude=*/libgo"],
+            tree)
         build = tree / "build"
         build.mkdir()
         absent = ("bootstrap", "multilib", "checking", "analyzer", "lto", "plugin", "nls")

@@ -219,7 +219,7 @@ static void manifest_names_the_records(struct check *check)
             CHECK_EQUAL(check, entry->record, record_id(&profile.records[order[i]]));
             CHECK(check, entry->fate == FATE_EXACT && entry->recovered == 1);
         }
-    for (size_t i = N_FUNCTIONS; i < manifest.n_entries; i++)
+    for (size_t i = N_FUNCTIONS; manifest.entries && i < manifest.n_entries; i++)
         CHECK_EQUAL(check, manifest.entries[i].fate, FATE_PLACED);
     free(manifest.entries);
     profile_free(&profile);
