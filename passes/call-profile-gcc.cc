@@ -113,7 +113,7 @@ void note_calls_for_lld()
     counted_flow flow;
     rtx_insn *insn;
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < flow.graph.n_blocks; b++)
-        FOR_BB_INSNS(flow.map.blocks[b], insn)
-    if (CALL_P(insn) && get_call_rtx_from(insn))
-        add_arcs(caller, insn, flow.graph.blocks[b].count);
+        FOR_BB_INSNS (flow.map.blocks[b], insn)
+            if (CALL_P(insn) && get_call_rtx_from(insn))
+                add_arcs(caller, insn, flow.graph.blocks[b].count);
 }

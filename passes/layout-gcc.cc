@@ -16,9 +16,9 @@ const unsigned copying_rounds = 2;
 bool is_copyable(basic_block bb)
 {
     rtx_insn *insn;
-    FOR_BB_INSNS(bb, insn)
-    if (is_assembly(insn))
-        return false;
+    FOR_BB_INSNS (bb, insn)
+        if (is_assembly(insn))
+            return false;
     for (edge e : bb->succs)
         if (e->flags & EDGE_CROSSING && !any_condjump_p(BB_END(bb)))
             return false;

@@ -197,7 +197,7 @@ void promote_function(const trained_unit &unit, const trained_function &function
                 continue;
             std::vector<promotion> chosen(PROMOTION_LIMIT);
             chosen.resize(choose_promotions(&site, function.record->graph.blocks[site.block].count,
-                                            unit.profile_weight, chosen.data()));
+                                            profile_weight(), chosen.data()));
             if (chosen.empty() || promoted.add(live.stmt))
                 continue;
             if (kind == VALUE_TARGET)

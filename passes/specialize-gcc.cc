@@ -130,7 +130,7 @@ std::vector<clone_plan> plan_clones(trained_unit &unit)
     }
 
     std::vector<specialization> choices(records.size());
-    choose_specializations(records.data(), records.size(), unit.profile_weight, choices.data());
+    choose_specializations(records.data(), records.size(), profile_weight(), choices.data());
     for (size_t i = 0; i < choices.size(); i++)
         if (choices[i].n_bindings) {
             function_scope scope(unguided[i]->node);

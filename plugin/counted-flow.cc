@@ -45,9 +45,9 @@ uint32_t block_bytes(basic_block bb)
 {
     uint32_t size = 0;
     rtx_insn *insn;
-    FOR_BB_INSNS(bb, insn)
-    if (NONDEBUG_INSN_P(insn) && !is_assembly(insn))
-        size += get_attr_min_length(insn);
+    FOR_BB_INSNS (bb, insn)
+        if (NONDEBUG_INSN_P(insn) && !is_assembly(insn))
+            size += get_attr_min_length(insn);
     return size;
 }
 
@@ -55,9 +55,9 @@ location_t block_location(basic_block bb)
 {
     if (bb->flags & BB_RTL) {
         rtx_insn *insn;
-        FOR_BB_INSNS(bb, insn)
-        if (NONDEBUG_INSN_P(insn) && INSN_HAS_LOCATION(insn))
-            return INSN_LOCATION(insn);
+        FOR_BB_INSNS (bb, insn)
+            if (NONDEBUG_INSN_P(insn) && INSN_HAS_LOCATION(insn))
+                return INSN_LOCATION(insn);
     } else {
         for (gimple_stmt_iterator i = gsi_after_labels(bb); !gsi_end_p(i); gsi_next(&i))
             if (!is_gimple_debug(gsi_stmt(i)) && gimple_has_location(gsi_stmt(i)))

@@ -137,7 +137,6 @@ static std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
     if (const char *error = unit.look_up(&database))
         fail(error);
     announce_profile(database.summary);
-    trained.profile_weight = database.summary.weight;
 
     std::vector<double> recovered;
     std::vector<cgraph_node *> never_run;

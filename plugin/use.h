@@ -13,7 +13,6 @@ struct trained_function {
 struct trained_unit {
     std::vector<trained_function> functions;
     std::map<uint64_t, cgraph_node *> by_identity; /* Every function that the unit defines.  */
-    uint64_t profile_weight = 0;                   /* Of the whole program.  */
     struct manifest manifest = {};
 };
 
