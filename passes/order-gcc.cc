@@ -11,6 +11,7 @@
 #include "plugin/manifests.h"
 #include "plugin/standing.h"
 #include "plugin/tree-hash.h"
+#include "plugin/untrained.h"
 
 namespace
 {
@@ -19,8 +20,12 @@ namespace
    more, that went to its callers or its clones.  */
 const uint64_t greatest_shrinkage = 8;
 
+struct final_placement : placement {
+    bool cold_part_ran;
+};
+
 /* By DECL_UID.  Debugging information asks for sections long after their functions are out.  */
-std::map<unsigned, placement> placements;
+std::map<unsigned, final_placement> placements;
 decltype(targetm.asm_out.function_section) next_function_section;
 
 bool orders()
@@ -67,13 +72,23 @@ section *own_section(tree decl, const placement &place)
     return get_named_section(decl, (prefix + std::string(name)).c_str(), 0);
 }
 
-/* Other inputs than training's are far likelier to reach the cold part of a hot function than a
-   function that never ran.  A unit's parts share a section, so that a linker which does not sort
-   still keeps them out of the way.  */
-section *cold_part_section(tree decl, const placement &place)
+bool cold_part_ran()
 {
-    char name[32];
-    snprintf(name, sizeof name, ".text.sorted.%d.%d", REGION_RARE, place.region);
+    std::vector<bool> trained = find_trained_blocks();
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        if (BB_PARTITION(bb) == BB_COLD_PARTITION && trained[bb->index] && executions(bb->count))
+            return true;
+    return false;
+}
+
+/* Other inputs than training's are far likelier to reach the cold part of a hot function than a
+   function that never ran, and to reach those of its neighbours too.  */
+section *cold_part_section(tree decl, const final_placement &place)
+{
+    char name[64];
+    snprintf(name, sizeof name, ".text.sorted.%d.%d.%07u", REGION_RARE,
+             place.cold_part_ran ? 0 : 1 + place.region, place.rank);
     return get_named_text_section(decl, name, nullptr);
 }
 
@@ -82,7 +97,7 @@ section *choose_section(tree decl, node_frequency frequency, bool startup, bool 
     auto found = decl ? placements.find(DECL_UID(decl)) : placements.end();
     if (found == placements.end())
         return next_function_section(decl, frequency, startup, exit);
-    const placement &place = found->second;
+    const final_placement &place = found->second;
     bool is_cold_part = frequency == NODE_FREQUENCY_UNLIKELY_EXECUTED;
     if (orders())
         return is_cold_part ? cold_part_section(decl, place) : own_section(decl, place);
@@ -116,8 +131,10 @@ unsigned place_function()
         !may_be_moved(node) || node->frequency == NODE_FREQUENCY_UNLIKELY_EXECUTED ||
         !find_standing(node, &found))
         return 0;
-    placement place = {judge_region(found.region), found.rank};
-    placements[DECL_UID(decl)] = place;
+    final_placement &place = placements[DECL_UID(decl)];
+    place.region = judge_region(found.region);
+    place.rank = found.rank;
+    place.cold_part_ran = crtl->has_bb_partition && cold_part_ran();
     if (!orders())
         return 0;
     explain(DECL_SOURCE_LOCATION(decl), "placed '%s' in the %s region, with rank %u",

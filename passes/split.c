@@ -12,15 +12,16 @@
 #include <limits.h>
 #include <stdlib.h>
 
-/* A block is rare if it has less than this share of the profile's weight, and also less than this
-   share of the count of its function's busiest block.  */
+/* A block is rare if it has less than this share of the profile's weight.  */
 static const double rare_weight = 5e-6;
-static const double rare_in_function = 1e-2;
+/* A block that runs costs another page where it goes.  That pays only in a function whose busiest
+   block has this share.  */
+static const double busy_weight = 1e-2;
 
 static bool is_rare(uint64_t count, uint64_t busiest, uint64_t profile_weight)
 {
     return count == 0 || ((double)count < rare_weight * (double)profile_weight &&
-                          (double)count < rare_in_function * (double)busiest);
+                          (double)busiest >= busy_weight * (double)profile_weight);
 }
 
 /* For each block: the one before it on the busiest way there, or GRAPH_NONE.  */

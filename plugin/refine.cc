@@ -65,7 +65,7 @@ void rescale(struct graph *graph, const struct summary &summary)
 {
     double factor = double(summary.weight) / double(summary.late_weight);
     auto scale = [&](uint64_t &count) {
-        count = count ? MIN(MAX(count * factor + 0.5, 1), double(summary.max_count)) : 0;
+        count = count ? MIN(MAX(count * factor + 0.5, 1), double(INT64_MAX)) : 0;
     };
     for (uint32_t b = 0; b < graph->n_blocks; b++)
         scale(graph->blocks[b].count);

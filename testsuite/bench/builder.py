@@ -66,7 +66,8 @@ class Builder:
             elif original is None:
                 seconds = self._compile(directory, recipe, variant, profile)
             else:
-                seconds = original.compile_seconds + self._rewrite(directory, original, profile)
+                seconds = original.compile_seconds + self._rewrite(directory, variant, original,
+                                                                   profile)
             if self.toolchains.identity(variant.tool) != self._identities[variant.tool]:
                 raise BenchError(f"{variant.tool.name} changed during the benchmark; run it again")
             (directory / _FACTS).write_text(json.dumps({"compile_seconds": seconds}))
@@ -117,10 +118,11 @@ class Builder:
              "-o", _EXECUTABLE], directory, directory / _LOG)
         return child_seconds() - start
 
-    def _rewrite(self, directory: Path, original: Build, profile: Profile | None) -> float:
+    def _rewrite(self, directory: Path, variant: Variant, original: Build,
+                 profile: Profile | None) -> float:
         command = self.toolchains.bolt.command(directory, original.executable, profile)
         start = child_seconds()
-        run([*command, "-o", _EXECUTABLE], directory, directory / _LOG)
+        run([*command, *variant.flags, "-o", _EXECUTABLE], directory, directory / _LOG)
         return child_seconds() - start
 
     def _order(self, directory: Path, variant: Variant, objects: Build, original: Build | None,

@@ -61,6 +61,7 @@ _UNSORTED = "-Wl,--no-call-graph-profile-sort"
 # BOLT cannot instrument a function that is split.
 _UNSPLIT = Variant("arcprof-relocs", "", Tool.ARCPROF,
                    ("-fno-reorder-blocks-and-partition", "-no-pie", "-Wl,-q"), _ARCPROF)
+_UNSPLIT_COUNTED = Variant("order-instrumented", "", Tool.BOLT, rewrites=_UNSPLIT)
 _ORDERS = [
     Variant("order-none", "arcprof's objects in the order given, linked by lld", Tool.ARCPROF,
             (_UNSORTED,), relinks=_USE),
@@ -68,8 +69,11 @@ _ORDERS = [
     *(Variant(f"order-{name}", f"the same, by arcprof order --algorithm {name}", Tool.ARCPROF,
               (_UNSORTED,), relinks=_USE, order=name) for name in ("c3", "ph", "cdsort")),
     Variant("order-bolt", "the same, in the order that BOLT finds", Tool.ARCPROF, (_UNSORTED,),
-            Variant("order-instrumented", "", Tool.BOLT, rewrites=_UNSPLIT), relinks=_USE,
-            rewrites=_UNSPLIT, order=BOLT_ORDER),
+            _UNSPLIT_COUNTED, relinks=_USE, rewrites=_UNSPLIT, order=BOLT_ORDER),
+    Variant("order-unsliced", "arcprof's code, split in two and ordered by BOLT", Tool.BOLT, (),
+            _UNSPLIT_COUNTED, rewrites=_UNSPLIT),
+    Variant("order-sliced", "the same, with hot functions sliced by where their calls go",
+            Tool.BOLT, ("-split-strategy=cdsplit",), _UNSPLIT_COUNTED, rewrites=_UNSPLIT),
 ]
 
 

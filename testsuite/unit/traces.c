@@ -245,6 +245,9 @@ static void rare_blocks_go_unless_on_the_way(struct check *check)
     bool cold[7];
     split_choose(&graph, graph_weight(&graph), cold);
     CHECK(check, memcmp(cold, (bool[7]){[5] = true, [6] = true}, sizeof cold) == 0);
+    /* In a function that matters less, only what never ran goes.  */
+    split_choose(&graph, 1000 * graph_weight(&graph), cold);
+    CHECK(check, memcmp(cold, (bool[7]){[6] = true}, sizeof cold) == 0);
     graph_free(&graph);
 }
 
