@@ -28,6 +28,7 @@ PROFDB := $(OBJ)/libprofdb.a
 
 PROFDB_SOURCES := $(wildcard profdb/graph/*.c profdb/store/*.c)
 PASSES_SOURCES := $(wildcard passes/*.c)
+SAMPLE_SOURCES := $(wildcard profdb/sample/*.c)
 TOOL_SOURCES := $(wildcard profdb/tool/*.c)
 PLUGIN_C_SOURCES := $(wildcard plugin/*.c) $(PASSES_SOURCES)
 PLUGIN_CXX_SOURCES := $(wildcard plugin/*.cc passes/*.cc)
@@ -60,13 +61,13 @@ $(OBJ)/%.o: %.c | requirements
 	@mkdir -p $(@D)
 	$(CC) $(OUR_CPPFLAGS) $(CPPFLAGS) $(OUR_CFLAGS) $(CFLAGS) $(DEPEND) -c $< -o $@
 
-$(PROFDB): $(PROFDB_SOURCES:%.c=$(OBJ)/%.o) $(PASSES_SOURCES:%.c=$(OBJ)/%.o)
+$(PROFDB): $(patsubst %.c,$(OBJ)/%.o,$(PROFDB_SOURCES) $(SAMPLE_SOURCES) $(PASSES_SOURCES))
 	$(RM) $@
 	$(AR) rcs $@ $^
 
 $(TOOL): $(TOOL_SOURCES:%.c=$(OBJ)/%.o) $(PROFDB)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ljson-c -lelf -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ljson-c -lelf -lm -pthread -o $@
 
 # GCC's symbols are made weak, so that another GCC can load the plugin and be told what is wrong.
 $(GCC_OBJ)/%.o: %.cc | requirements
@@ -97,7 +98,7 @@ $(BUILD)/lib/arcprof/include/%.h: runtime/include/%.h
 	install -D -m 644 $< $@
 
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT:%.c=$(OBJ)/%.o) $(PROFDB)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -lelf -lm -o $@
 
 demo: all
 	@examples/demo.sh '$(GCC)' $(TOOL) $(BUILD)/demo

@@ -134,3 +134,23 @@ void traces_free(struct traces *traces)
     free(traces->blocks);
     free(traces->onward);
 }
+
+/* The measure follows Cox, Howell and Conte.  A wrong choice is counted at its branch, and not
+   again where the arms join.  */
+uint64_t *traces_lost(const struct graph *truth, const struct graph *estimate)
+{
+    struct traces right, chosen = {0};
+    traces_select(&right, truth, trace_limits_of(TRACE_THRESHOLD, 0, 0));
+    if (estimate)
+        traces_select(&chosen, estimate, trace_limits_of(TRACE_THRESHOLD, 0, 0));
+    uint64_t *losses = XCNEWVEC(uint64_t, truth->n_blocks);
+    for (uint32_t a = 1; a < truth->n_arcs; a++) {
+        uint32_t b = truth->arcs[a].from, other = estimate ? chosen.onward[b] : GRAPH_NONE;
+        if (b == truth->arcs[a - 1].from && right.onward[b] != GRAPH_NONE)
+            losses[b] = truth->arcs[right.onward[b]].count -
+                        (other == GRAPH_NONE ? 0 : truth->arcs[other].count);
+    }
+    traces_free(&right);
+    traces_free(&chosen);
+    return losses;
+}

@@ -33,4 +33,8 @@ struct traces {
 void traces_select(struct traces *traces, const struct graph *graph, struct trace_limits limits);
 void traces_free(struct traces *traces);
 
+/* For each block of TRUTH that branches: how much less often its trace goes on if the traces are
+   selected from ESTIMATE, other counts of the same graph, or null for none.  From the heap.  */
+uint64_t *traces_lost(const struct graph *truth, const struct graph *estimate);
+
 #endif

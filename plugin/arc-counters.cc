@@ -72,8 +72,7 @@ void weigh(struct graph *graph, const flow_map &map, const struct graph *earlier
     }
 }
 
-void plan_function(struct plan *plan, struct graph *graph, const flow_map &map,
-                   return_analysis &returns)
+std::vector<bool> open_blocks(struct graph *graph, const flow_map &map, return_analysis &returns)
 {
     hash_set<basic_block> after_tail_call;
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < graph->n_blocks; b++) {
@@ -84,13 +83,33 @@ void plan_function(struct plan *plan, struct graph *graph, const flow_map &map,
         while (tail_call && single_succ_p(bb) && !after_tail_call.add(single_succ(bb)))
             bb = single_succ(bb);
     }
+    std::vector<bool> found(graph->n_blocks);
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < graph->n_blocks; b++)
+        found[b] = after_tail_call.contains(map.blocks[b]);
+    return found;
+}
+
+void plan_function(struct plan *plan, struct graph *graph, const flow_map &map,
+                   return_analysis &returns, counting_mode mode)
+{
+    std::vector<bool> after_tail_call = open_blocks(graph, map, returns);
     /* Their arcs lead straight to the exit, so the tree has room for them all.  */
     std::vector<struct arc> arcs(graph->arcs, graph->arcs + graph->n_arcs);
     for (uint32_t a = 0; a < graph->n_arcs; a++)
-        if (after_tail_call.contains(map.arcs[a]->src))
+        if (after_tail_call[graph->arcs[a].from])
             graph->arcs[a].flags |= ARC_UNSPLITTABLE;
-    plan_counters(plan, graph);
+    for (uint32_t b = GRAPH_FIRST_BLOCK; mode == MODE_NODE && b < graph->n_blocks; b++)
+        graph->blocks[b].flags |= after_tail_call[b] ? BLOCK_SEALED : 0;
+    (mode == MODE_NODE ? plan_block_counters : plan_counters)(plan, graph);
     std::copy(arcs.begin(), arcs.end(), graph->arcs);
+}
+
+site_kind insert_on_link(gimple_seq code, const struct graph &graph,
+                         const struct adjacency &adjacency, const flow_map &map, uint32_t link)
+{
+    struct site site = plan_site(&graph, &adjacency, link);
+    insert(code, site, link < map.arcs.size() ? map.arcs[link] : nullptr, map);
+    return site.kind;
 }
 
 void insert_counters(const struct record &record, const flow_map &map, const struct plan &plan,
@@ -100,11 +119,10 @@ void insert_counters(const struct record &record, const flow_map &map, const str
     adjacency_init(&adjacency, &record.graph);
     unsigned n_transitions = 0;
     for (uint32_t i = 0; i < plan.n_counters; i++) {
-        uint32_t link = plan.links[i];
-        struct site site = plan_site(&record.graph, &adjacency, link);
-        n_transitions += site.kind == SITE_TRANSITION;
-        insert(build_increment(array_element(counters, first + i), build_one_cst(uint64_type_node)),
-               site, link < map.arcs.size() ? map.arcs[link] : nullptr, map);
+        gimple_seq code =
+            build_increment(array_element(counters, first + i), build_one_cst(uint64_type_node));
+        n_transitions +=
+            insert_on_link(code, record.graph, adjacency, map, plan.links[i]) == SITE_TRANSITION;
     }
     gsi_commit_edge_inserts();
     adjacency_free(&adjacency);

@@ -40,11 +40,6 @@ bool may_be_shared()
     return links_shared_library() || (flag_shlib && (!in_lto_p || driver_was_given("'-r'")));
 }
 
-static void add_attribute(tree decl, const char *name)
-{
-    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
-}
-
 static tree declare_static(const char *name, tree type, const char *section)
 {
     /* A refining build makes each function a unit of its own.  */
@@ -67,9 +62,11 @@ static tree declare_static(const char *name, tree type, const char *section)
 tree define_counters(unsigned n_counters)
 {
     /* %gs has one base for a thread, so only the executable may use it.  ThreadSanitizer
-       ignores that base, and would see every thread at one address.  */
+       ignores that base, and would see every thread at one address.  A probe takes a plain pointer.
+     */
     bool in_segment = target_is_x86_64() && !arguments.freestanding && !may_be_shared() &&
-                      arguments.counters == COUNTERS_AUTO && !(flag_sanitize & SANITIZE_THREAD);
+                      arguments.counters == COUNTERS_AUTO && !(flag_sanitize & SANITIZE_THREAD) &&
+                      !options_use_probes(&arguments);
     int qualifiers = in_segment ? ENCODE_QUAL_ADDR_SPACE(gs_address_space) : 0;
     tree type = build_array_type_nelts(build_qualified_type(uint64_type_node, qualifiers),
                                        MAX(n_counters, 1));
@@ -107,6 +104,20 @@ static tree define_bytes(const char *name, const void *bytes, size_t size)
     TREE_TYPE(DECL_INITIAL(decl)) = type;
     varpool_node::finalize_decl(decl);
     return build_fold_addr_expr(decl);
+}
+
+tree define_words(const char *name, const std::vector<uint32_t> &words)
+{
+    vec<constructor_elt, va_gc> *contents = nullptr;
+    for (uint32_t word : words)
+        CONSTRUCTOR_APPEND_ELT(contents, NULL_TREE, build_int_cstu(uint32_type_node, word));
+    tree decl =
+        declare_static(name, build_array_type_nelts(uint32_type_node, words.size()), nullptr);
+    TREE_READONLY(decl) = 1;
+    DECL_INITIAL(decl) = build_constructor(TREE_TYPE(decl), contents);
+    TREE_STATIC(DECL_INITIAL(decl)) = 1;
+    varpool_node::finalize_decl(decl);
+    return decl;
 }
 
 static tree database_path()
@@ -153,6 +164,8 @@ void define_descriptor(tree counters, unsigned n_counters, tree sites, struct wr
         put_word(records, 0, 1);
     unsigned size = n_counters ? records->size : 0;
     unsigned flags = is_in_segment(counters) ? ARCPROF_UNIT_SEGMENT : 0;
+    if (options_use_probes(&arguments))
+        flags |= ARCPROF_UNIT_PROBES;
     if (symtab_node::get_for_asmname(get_identifier(CONTROL_FUNCTION)))
         flags |= ARCPROF_UNIT_CONTROLS;
 

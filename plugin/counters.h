@@ -19,6 +19,8 @@ tree define_counters(unsigned n_counters);
 tree define_sites(const std::vector<char> &samplings);
 /* N_COUNTERS counts those of the records, which come first.  SITES may be null.  */
 void define_descriptor(tree counters, unsigned n_counters, tree sites, struct writer *records);
+/* A constant array.  */
+tree define_words(const char *name, const std::vector<uint32_t> &words);
 tree array_element(tree array, unsigned index);
 
 /* The array of counters that EXPRESSION is a part of, or points into; or null.  */

@@ -74,7 +74,7 @@ static void imply_for_use()
 void adjust_flags()
 {
     refuse_stock_profiling();
-    if (arguments.generate || arguments.use)
+    if (arguments.generate || arguments.use || arguments.block_table)
         imply_for_both_builds();
     if (arguments.use)
         imply_for_use();

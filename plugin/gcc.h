@@ -76,6 +76,12 @@ static inline bool target_is_x86_64()
 
 const addr_space_t gs_address_space = 2;
 
+/* Unlike in_lto_p, this is known while the plugin loads.  */
+static inline bool is_link_time()
+{
+    return strcmp(lang_hooks.name, "GNU GIMPLE") == 0;
+}
+
 /* Whether PROBABILITY is unknown or above zero.  */
 static inline bool is_possible(profile_probability probability)
 {
@@ -90,6 +96,11 @@ static inline bool has_any_attribute(tree decl, std::initializer_list<const char
             lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(decl))))
             return true;
     return false;
+}
+
+static inline void add_attribute(tree decl, const char *name)
+{
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
 }
 
 static inline std::vector<edge> loop_exits(class loop *loop)

@@ -4,6 +4,7 @@
 #include "plugin/counters.h"
 #include "plugin/identities.h"
 #include "plugin/manifests.h"
+#include "plugin/probes.h"
 #include "plugin/sampling.h"
 #include "plugin/unit.h"
 
@@ -57,6 +58,7 @@ unsigned instrument_unit()
     unsigned n_counters = 0;
     std::vector<std::vector<live_site>> sites(unit.nodes.size());
     sampler sampler;
+    prober prober;
     for (size_t i = 0; i < unit.nodes.size(); i++) {
         function_scope scope(unit.nodes[i]);
         struct record *record = &unit.records[i];
@@ -64,7 +66,10 @@ unsigned instrument_unit()
         bool measured = has_earlier && earlier.verdict == VERDICT_EXACT &&
                         graph_weight(&earlier.record.graph) > 0;
         weigh(&record->graph, unit.maps[i], measured ? &earlier.record.graph : nullptr);
-        plan_function(&plans[i], &record->graph, unit.maps[i], returns);
+        if (arguments.mode == MODE_PROBE)
+            prober.plan(&plans[i], &record->graph, unit.maps[i], returns, n_counters);
+        else
+            plan_function(&plans[i], &record->graph, unit.maps[i], returns, arguments.mode);
         record->n_counters = plans[i].n_counters;
         n_counters += plans[i].n_counters;
         describe_code(record, unit.maps[i], unit.digest);
@@ -80,11 +85,15 @@ unsigned instrument_unit()
     tree counters = define_counters(n_counters + sampler.n_countdowns());
     define_descriptor(counters, n_counters, sampler.define(counters, n_counters), &records);
     emit_manifest(manifest);
+    prober.define();
     unsigned first = 0;
     for (size_t i = 0; i < unit.nodes.size(); i++) {
         function_scope scope(unit.nodes[i]);
         sampler.insert(unit.records[i].sites, sites[i]);
-        insert_counters(unit.records[i], unit.maps[i], plans[i], counters, first);
+        if (arguments.mode == MODE_PROBE)
+            prober.insert(unit.records[i].graph, unit.maps[i], counters);
+        else
+            insert_counters(unit.records[i], unit.maps[i], plans[i], counters, first);
         first += plans[i].n_counters;
         plan_free(&plans[i]);
     }

@@ -1,23 +1,22 @@
 #include "plugin/manifests.h"
 
+#include "plugin/assembly.h"
+
 static struct manifest late_manifest;
 
 static std::string manifest_assembly(const struct manifest &manifest)
 {
     struct writer bytes = {};
     manifest_encode(&bytes, &manifest);
-    std::string text = ".pushsection " MANIFEST_SECTION ", \"\", %progbits";
-    for (size_t i = 0; i < bytes.size; i++)
-        text += (i % 32 ? "," : "\n\t.byte ") + std::to_string(bytes.data[i]);
+    std::string text =
+        ".pushsection " MANIFEST_SECTION ", \"\", %progbits" + byte_directives(bytes);
     free(bytes.data);
     return text + "\n\t.popsection";
 }
 
-/* As top-level assembly, which LTO carries to the link and no optimiser removes.  */
 void emit_manifest(const struct manifest &manifest)
 {
-    std::string text = manifest_assembly(manifest);
-    symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
+    emit_top_level(manifest_assembly(manifest));
 }
 
 static void emit_late_manifest(void *, void *)

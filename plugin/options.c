@@ -21,17 +21,18 @@ enum key {
     KEY_GUIDE,
     KEY_TRACE_THRESHOLD,
     KEY_TRACE_CUTOFF,
-    KEY_ORDER
+    KEY_ORDER,
+    KEY_BLOCK_TABLE
 };
 
-static const char *const keys[] = {"generate",        "use",          "mode",     "values",
-                                   "include",         "exclude",      "counters", "freestanding",
-                                   "stale",           "cold",         "disable",  "guide",
-                                   "trace-threshold", "trace-cutoff", "order",    NULL};
+static const char *const keys[] = {
+    "generate",        "use",          "mode",  "values",      "include", "exclude",
+    "counters",        "freestanding", "stale", "cold",        "disable", "guide",
+    "trace-threshold", "trace-cutoff", "order", "block-table", NULL};
 
 /* The values that a key takes, in the order of their enumeration.  */
 static const char *const *const choices[ARRAY_SIZE(keys)] = {
-    [KEY_MODE] = (const char *const[]){"arc", NULL},
+    [KEY_MODE] = (const char *const[]){"arc", "node", "probe", NULL},
     [KEY_VALUES] = (const char *const[]){"on", "off", NULL},
     [KEY_COUNTERS] = (const char *const[]){"auto", "tls", NULL},
     [KEY_STALE] = (const char *const[]){"warn", "error", "ignore", NULL},
@@ -105,8 +106,8 @@ bool options_parse(struct options *options, const char *key, const char *value, 
     unsigned which, choice = 0;
     if (!choose(keys, NULL, key, &which, error))
         return false;
-    if (which == KEY_FREESTANDING) {
-        options->freestanding = true;
+    if (which == KEY_FREESTANDING || which == KEY_BLOCK_TABLE) {
+        *(which == KEY_FREESTANDING ? &options->freestanding : &options->block_table) = true;
         return !value || FAIL(error, "%s takes no value", key);
     }
     value = value ? value : "";
@@ -137,6 +138,9 @@ bool options_parse(struct options *options, const char *key, const char *value, 
             return FAIL(error, "guide= names both %s and %s; a build has one guide", options->guide,
                         value);
         options->guide = value;
+        break;
+    case KEY_MODE:
+        options->mode = (enum counting_mode)choice;
         break;
     case KEY_VALUES:
         options->values = choice == 0 ? VALUES_ON : VALUES_OFF;
@@ -170,8 +174,14 @@ bool options_finish(struct options *options, char **error)
                            "would write its counts");
     if (options->generate && options->freestanding && options->values == VALUES_ON)
         return FAIL(error, "values=on needs the runtime library, which a freestanding build lacks");
-    return options->generate || options->use || options->guide ||
-           FAIL(error, "nothing to do: give generate=DB or use=DB, as 'arcprof flags' prints them");
+    if (options->freestanding && options_use_probes(options))
+        return FAIL(error,
+                    "mode=probe needs the runtime library, which a freestanding build lacks");
+    /* Samples of an instrumented program would mostly measure its counters.  */
+    options->block_table &= !options_counted_into(options);
+    return options->generate || options->use || options->guide || options->block_table ||
+           FAIL(error, "nothing to do: give generate=DB, use=DB or block-table, as 'arcprof flags' "
+                       "prints them");
 }
 
 /* A pattern matches any run of whole components of the path, so "vendor" or "*.pb.cc" need not

@@ -6,6 +6,12 @@
 #include "profdb/graph/call-order.h"
 
 /* Each enumeration starts with its default.  */
+enum counting_mode {
+    MODE_ARC,
+    MODE_NODE,
+    MODE_PROBE
+};
+
 enum stale_policy {
     STALE_WARN,
     STALE_ERROR,
@@ -51,7 +57,8 @@ struct options {
     const char *generate, *use, *guide;
     const char *refine; /* What generate= names if use= is there too; GENERATE is then null.  */
     struct patterns include, exclude;
-    bool freestanding;
+    bool freestanding, block_table;
+    enum counting_mode mode;
     enum value_profiling values;
     enum counter_access counters;
     enum stale_policy stale;
@@ -84,6 +91,11 @@ static inline struct trace_limits options_trace_limits(const struct options *opt
 static inline bool options_sample_values(const struct options *options)
 {
     return options->generate && !options->freestanding && options->values != VALUES_OFF;
+}
+
+static inline bool options_use_probes(const struct options *options)
+{
+    return options->generate && options->mode == MODE_PROBE;
 }
 
 /* Whether include= and exclude= let the functions of FILE be instrumented.  */

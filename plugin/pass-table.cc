@@ -1,6 +1,8 @@
 /* Where the plugin's passes go in GCC's pipeline, and why.  */
 #include "passes/passes.h"
+#include "plugin/block-table.h"
 #include "plugin/guided.h"
+#include "plugin/markers.h"
 
 namespace
 {
@@ -153,6 +155,17 @@ void register_passes()
         {"arcprof_order", RTL_PASS, place_function, PASS_POS_INSERT_BEFORE, "*free_cfg"},
         {"*arcprof_describe", RTL_PASS, describe_refined_function, PASS_POS_INSERT_BEFORE,
          "*free_cfg"},
+
+        /* Round the passes that merge equal tails.  */
+        {"*arcprof_note", GIMPLE_PASS, note_witnesses, PASS_POS_INSERT_BEFORE, "pre"},
+        {"*arcprof_drop", GIMPLE_PASS, drop_merged_witnesses, PASS_POS_INSERT_AFTER, "pre"},
+        {"*arcprof_note_rtl", RTL_PASS, note_witnesses, PASS_POS_INSERT_BEFORE, "jump2"},
+        {"*arcprof_drop_rtl", RTL_PASS, drop_merged_witnesses, PASS_POS_INSERT_AFTER, "jump2"},
+
+        /* Round the writing of assembly: no pass may see the labels, and only afterwards are the
+           function's sections known.  */
+        {"*arcprof_label", RTL_PASS, label_ranges, PASS_POS_INSERT_BEFORE, "final"},
+        {"*arcprof_ranges", RTL_PASS, emit_ranges, PASS_POS_INSERT_AFTER, "final"},
     };
     for (const pass_entry &entry : table)
         register_entry(entry);

@@ -1,5 +1,5 @@
 /* The plugin's entry point.  */
-#include "plugin/plugin.h"
+#include "plugin/block-table.h"
 
 #include <plugin-version.h>
 
@@ -76,6 +76,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         register_refining_callbacks();
         register_threshold_callbacks();
     }
+    if (arguments.block_table)
+        register_table_callbacks();
     if (arguments.use && arguments.cold == COLD_SPEED)
         register_untrained_callbacks();
     return 0;

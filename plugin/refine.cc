@@ -48,7 +48,7 @@ unsigned instrument()
     list_calls(&counted.record, map, 0);
     weigh(&counted.record.graph, map, nullptr);
     return_analysis returns;
-    plan_function(&counted.plan, &counted.record.graph, map, returns);
+    plan_function(&counted.plan, &counted.record.graph, map, returns, MODE_ARC);
     counted.record.n_counters = counted.plan.n_counters;
     counted.counters = define_counters(counted.plan.n_counters);
     insert_counters(counted.record, map, counted.plan, counted.counters, 0);

@@ -62,7 +62,7 @@ void before_pass(void *pass, void *)
 void override_gate(void *gate, void *)
 {
     if (cfun && !cfun->has_unroll && is_among(current_pass, growing_passes) &&
-        is_untrained(cfun->decl))
+        (is_untrained(cfun->decl) || is_unsampled(cfun->decl)))
         *static_cast<bool *>(gate) = false;
 }
 

@@ -23,6 +23,11 @@ const char *source_file(tree decl)
     return file ? file : main_input_filename;
 }
 
+char *recorded_path(const char *file)
+{
+    return display_path(remap_macro_filename(file), get_src_pwd());
+}
+
 bool can_profile(tree decl)
 {
     return DECL_SOURCE_LOCATION(decl) != BUILTINS_LOCATION &&
@@ -72,7 +77,7 @@ void name_record(struct record *record)
 {
     tree decl = current_function_decl;
     record->name = xstrdup(assembler_name(decl));
-    record->file = display_path(remap_macro_filename(source_file(decl)), get_src_pwd());
+    record->file = recorded_path(source_file(decl));
     record->line = DECL_SOURCE_LINE(decl);
 }
 

@@ -49,6 +49,8 @@ std::vector<cgraph_node *> functions_with_bodies();
 bool is_local(tree decl);
 
 const char *source_file(tree decl);
+/* As the database has it.  From the heap.  */
+char *recorded_path(const char *file);
 bool can_profile(tree decl);
 
 /* Of the current function.  */

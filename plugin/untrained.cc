@@ -17,6 +17,7 @@ const unsigned token_loop_factor = 8, token_depth_limit = 3;
 const gcov_type greatest_token = lowest_hot_count * 8 * 8 * 8;
 
 const char untrained_attribute[] = "arcprof untrained";
+const char unsampled_attribute[] = "arcprof unsampled";
 
 std::vector<std::pair<int, profile_count>> hidden_counts; /* By block index.  */
 decltype(targetm.asm_out.function_section) default_function_section;
@@ -78,6 +79,16 @@ bool may_run(const cgraph_edge *call)
 bool is_untrained(tree decl)
 {
     return lookup_attribute(untrained_attribute, DECL_ATTRIBUTES(decl));
+}
+
+void mark_unsampled()
+{
+    add_attribute(current_function_decl, unsampled_attribute);
+}
+
+bool is_unsampled(tree decl)
+{
+    return lookup_attribute(unsampled_attribute, DECL_ATTRIBUTES(decl));
 }
 
 void unmark_untrained(tree decl)
@@ -148,8 +159,7 @@ void mark_untrained_functions(const std::vector<cgraph_node *> &never_run)
 
     for (cgraph_node *function : never_run)
         if (cold.contains(function))
-            DECL_ATTRIBUTES(function->decl) = tree_cons(get_identifier(untrained_attribute),
-                                                        NULL_TREE, DECL_ATTRIBUTES(function->decl));
+            add_attribute(function->decl, untrained_attribute);
 }
 
 void register_untrained_callbacks()

@@ -2,6 +2,7 @@
 #include "plugin/use.h"
 
 #include "plugin/annotate.h"
+#include "plugin/block-table.h"
 #include "plugin/code.h"
 #include "plugin/counters.h"
 #include "plugin/manifests.h"
@@ -25,6 +26,8 @@ double apply_matched(struct record *function, const flow_map &map, const struct 
         match_counts(&old.graph, &function->graph, estimates.data(), guessed.get());
     if (!result.usable)
         return -1;
+    if (old.flags & RECORD_ESTIMATED)
+        std::fill_n(guessed.get(), function->graph.n_blocks, true);
     annotate_function(function->graph, map, guessed.get());
     return result.recovered;
 }
@@ -35,12 +38,19 @@ double apply(struct record *function, const flow_map &map, const finding &found)
         return -1;
     /* Code that never ran and says the same still never runs, whatever was inlined into it.  */
     bool ran = graph_weight(&found.record.graph) > 0;
+    bool is_estimate = found.record.flags & RECORD_ESTIMATED;
+    if (is_estimate && !ran) {
+        mark_unsampled();
+        return 1;
+    }
     if (found.verdict == VERDICT_EXACT || (found.verdict == VERDICT_INLINED && !ran)) {
         for (uint32_t b = 0; ran && b < function->graph.n_blocks; b++)
             function->graph.blocks[b].count = found.record.graph.blocks[b].count;
         for (uint32_t a = 0; ran && a < function->graph.n_arcs; a++)
             function->graph.arcs[a].count = found.record.graph.arcs[a].count;
-        annotate_function(function->graph, map, nullptr);
+        std::unique_ptr<bool[]> guessed(new bool[function->graph.n_blocks]);
+        std::fill_n(guessed.get(), function->graph.n_blocks, true);
+        annotate_function(function->graph, map, is_estimate ? guessed.get() : nullptr);
         return 1;
     }
     if (!ran || arguments.disabled & FEATURE_MATCH)
@@ -145,7 +155,7 @@ static std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
         const finding &found = unit.findings[i];
         double used = apply(&unit.records[i], unit.maps[i], found);
         recovered.push_back(MAX(used, 0));
-        if (used >= 0 && graph_weight(&found.record.graph) == 0)
+        if (used >= 0 && record_never_ran(&found.record))
             never_run.push_back(unit.nodes[i]);
         else if (used >= 0 && found.record.sites.count)
             trained.functions[i].sites = carry_values(&unit.records[i], unit.maps[i], found);
@@ -172,6 +182,8 @@ unsigned optimise_unit(void (*transform)(trained_unit &))
         describe_code(&unit.records[i], unit.maps[i], unit.digest);
         trained.functions.push_back({unit.nodes[i], &unit.records[i], {}});
     }
+    if (arguments.block_table)
+        start_block_table(unit);
     std::vector<cgraph_node *> never_run;
     if (arguments.use)
         never_run = annotate(unit, trained);

@@ -117,6 +117,23 @@ static void settle_ledger(void)
         arena_command(arena, ARCPROF_PAUSE);
 }
 
+static unsigned unit_flags(void)
+{
+    unsigned flags = 0;
+    for (size_t i = 0; i < ARCPROF_N_UNITS; i++)
+        flags |= arcprof_units[i].flags;
+    return flags;
+}
+
+static void open_trace(void)
+{
+    int cause = arcprof_trace_open(&module.arena, module.folder, module.start_number);
+    if (cause)
+        complain("this run is counted but not traced",
+                 cause == EDOM ? "ARCPROF_TRACE must be a number of blocks, from 1 to 4294967295"
+                               : describe(cause));
+}
+
 static void open_arena(int cause)
 {
     cause = cause ? cause : arcprof_folder_make(module.folder);
@@ -132,6 +149,8 @@ static void open_arena(int cause)
         settle_ledger();
         arcprof_sample_into(&module.arena);
         arcprof_folder_note_run(module.folder);
+        if (unit_flags() & ARCPROF_UNIT_PROBES)
+            open_trace();
         return;
     }
     complain("cannot write the profile, so this run is not counted", describe(cause));
@@ -209,14 +228,6 @@ static void after_fork(void)
     leave(&saved);
 }
 
-static unsigned unit_flags(void)
-{
-    unsigned flags = 0;
-    for (size_t i = 0; i < ARCPROF_N_UNITS; i++)
-        flags |= arcprof_units[i].flags;
-    return flags;
-}
-
 uintptr_t arcprof_serve(int request)
 {
     /* Only a module that has started is sure to have been relocated, so until then this may read
@@ -272,6 +283,7 @@ static void close_library(void)
         return;
     arcprof_sample_into(NULL);
     arcprof_directory_close();
+    arcprof_trace_close();
     arcprof_slot_release(&module.arena);
     count_at(NULL);
     munmap(module.arena.header, (size_t)module.arena.layout.size);

@@ -51,6 +51,22 @@ uint64_t __arcprof_sample(const char *site, uint64_t value, uint64_t divisor);
 /* Samples are dropped while ARENA is null.  */
 void arcprof_sample_into(const struct arena *arena);
 
+/* probes.c */
+
+/* The plugin lays one out for each block.  Counters are numbered within their unit.  */
+struct ways {
+    uint32_t block_counter, n_arcs;
+    struct {
+        uint32_t source, counter;
+    } arcs[]; /* Those that lead to the block, by ascending source.  */
+};
+
+void __arcprof_probe(uint64_t *counters, const struct ways *ways, uint32_t previous);
+/* Starts a trace if ARCPROF_TRACE asks for one.  Returns 0, EDOM if that is no size, or an errno.
+ */
+int arcprof_trace_open(const struct arena *arena, const char *folder, uint64_t start_number);
+void arcprof_trace_close(void);
+
 /* directory.c */
 
 /* Lists this module's functions, beside those of the process in DIRECTORIES, which may be null.  */

@@ -53,6 +53,8 @@ for group in "$@"; do
       program dejagnu runtest
       program dpkg-dev dpkg-source
       program qemu-system-x86 qemu-system-x86_64
+      program qemu-user "qemu-$(uname -m)"
+      program linux-perf perf
       for name in ccache jq mold python3 valgrind; do program "$name"; done
       program lld ld.lld
       ;;

@@ -20,6 +20,14 @@ void graph_copy(struct graph *copy, const struct graph *graph)
     copy->arcs = XDUPVEC(struct arc, graph->arcs, graph->n_arcs);
 }
 
+void graph_clear_counts(struct graph *graph)
+{
+    for (uint32_t b = 0; b < graph->n_blocks; b++)
+        graph->blocks[b].count = 0;
+    for (uint32_t a = 0; a < graph->n_arcs; a++)
+        graph->arcs[a].count = 0;
+}
+
 void graph_free(struct graph *graph)
 {
     free(graph->blocks);

@@ -84,6 +84,7 @@ struct adjacency {
 /* Allocates zeroed blocks and arcs.  */
 void graph_init(struct graph *graph, uint32_t n_blocks, uint32_t n_arcs);
 void graph_copy(struct graph *copy, const struct graph *graph);
+void graph_clear_counts(struct graph *graph);
 void graph_free(struct graph *graph);
 
 /* Whether the arcs are in range and keep the rules at the top of this file.  */

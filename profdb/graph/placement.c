@@ -67,21 +67,24 @@ static void mark_ancestors(const struct graph *graph, const struct adjacency *ad
     }
 }
 
-static void open_dead_ends(struct graph *graph, const struct adjacency *adjacency)
+void open_dead_ends(struct graph *graph)
 {
+    struct adjacency adjacency;
+    adjacency_init(&adjacency, graph);
     bool *can_leave = XCNEWVEC(bool, graph->n_blocks);
     uint32_t *stack = XNEWVEC(uint32_t, graph->n_blocks);
     for (uint32_t b = GRAPH_EXIT; b < graph->n_blocks; b++)
         if (b == GRAPH_EXIT || (graph->blocks[b].flags & BLOCK_OPEN_END))
-            mark_ancestors(graph, adjacency, b, can_leave, stack);
+            mark_ancestors(graph, &adjacency, b, can_leave, stack);
     /* Backwards, as the last block of such a region is usually in its endless loop.  */
     for (uint32_t b = graph->n_blocks; b-- > GRAPH_FIRST_BLOCK;)
         if (!can_leave[b]) {
             graph->blocks[b].flags |= BLOCK_OPEN_END;
-            mark_ancestors(graph, adjacency, b, can_leave, stack);
+            mark_ancestors(graph, &adjacency, b, can_leave, stack);
         }
     free(stack);
     free(can_leave);
+    adjacency_free(&adjacency);
 }
 
 static struct candidate appraise(const struct graph *graph, const struct adjacency *adjacency,
@@ -123,7 +126,7 @@ void plan_counters(struct plan *plan, struct graph *graph)
 {
     struct adjacency adjacency;
     adjacency_init(&adjacency, graph);
-    open_dead_ends(graph, &adjacency);
+    open_dead_ends(graph);
 
     uint32_t n_links = network_links(graph), n_candidates = 0;
     struct candidate *candidates = XNEWVEC(struct candidate, n_links);

@@ -22,9 +22,14 @@ struct site {
     uint32_t index; /* The block, or the arc of a transition.  */
 };
 
-/* Chooses the counters of GRAPH, whose counts are the expected frequencies.  Opens one block in
-   each region that cannot reach the exit, since only a kill or a signal ends such a loop.  */
+/* Opens one block in each region that cannot reach the exit, since only a kill or a signal ends
+   such a loop.  */
+void open_dead_ends(struct graph *graph);
+
+/* Does that, and chooses the counters of GRAPH, whose counts are the expected frequencies.  */
 void plan_counters(struct plan *plan, struct graph *graph);
+/* The same with a counter in each block.  */
+void plan_block_counters(struct plan *plan, struct graph *graph);
 void plan_free(struct plan *plan);
 
 struct site plan_site(const struct graph *graph, const struct adjacency *adjacency, uint32_t link);

@@ -41,7 +41,13 @@ static bool store(struct graph *graph, struct link link, flow value)
     return value >= 0 || link.kind == LINK_LEAK;
 }
 
-static bool peel_tree(struct graph *graph, const struct plan *plan, const uint64_t *values)
+enum solution {
+    SOLVED,
+    UNDERDETERMINED, /* The counters leave a choice, as those of blocks alone may.  */
+    IMPOSSIBLE
+};
+
+static enum solution peel_tree(struct graph *graph, const struct plan *plan, const uint64_t *values)
 {
     uint32_t n_nodes = network_nodes(graph);
     struct node *nodes = XCNEWVEC(struct node, n_nodes);
@@ -70,10 +76,13 @@ static bool peel_tree(struct graph *graph, const struct plan *plan, const uint64
             possible &= store(graph, link, value);
             leaf = link.from == leaf ? link.to : link.from;
         }
-    for (uint32_t n = 0; n < n_nodes; n++)
-        possible &= nodes[n].n_unknown == 0 && nodes[n].surplus == 0;
+    bool complete = true;
+    for (uint32_t n = 0; n < n_nodes; n++) {
+        complete &= nodes[n].n_unknown == 0;
+        possible &= nodes[n].n_unknown > 0 || nodes[n].surplus == 0;
+    }
     free(nodes);
-    return possible;
+    return !possible ? IMPOSSIBLE : complete ? SOLVED : UNDERDETERMINED;
 }
 
 static void cover_second_returns(struct graph *graph)
@@ -89,24 +98,35 @@ static void cover_second_returns(struct graph *graph)
     adjacency_free(&adjacency);
 }
 
-static void repair(struct graph *graph, const struct plan *plan)
+/* Returns whether every counter kept its value.  */
+static bool infer(struct graph *graph, const struct plan *plan, const uint64_t *values,
+                  bool cut_frames)
 {
     /* Arcs, then blocks: the order of the links' numbers.  */
     uint8_t *trust = XCNEWVEC(uint8_t, graph->n_arcs + graph->n_blocks);
-    for (uint32_t i = 0; i < plan->n_counters; i++)
+    for (uint32_t i = 0; i < plan->n_counters; i++) {
         trust[plan->links[i]] = TRUST_MEASURED;
+        store(graph, network_link(graph, plan->links[i]), values[i]);
+    }
     infer_flow(graph, &(struct evidence){.arc_trust = trust,
                                          .block_trust = trust + graph->n_arcs,
-                                         .cut_frames = true});
+                                         .cut_frames = cut_frames});
     free(trust);
+    bool kept = true;
+    for (uint32_t i = 0; i < plan->n_counters; i++) {
+        struct link link = network_link(graph, plan->links[i]);
+        kept &= values[i] == (link.kind == LINK_ARC ? graph->arcs[link.index].count
+                                                    : graph->blocks[link.index].count);
+    }
+    return kept;
 }
 
 bool solve_counts(struct graph *graph, const struct plan *plan, const uint64_t *values)
 {
-    bool whole = peel_tree(graph, plan, values);
-    if (whole)
+    enum solution solution = peel_tree(graph, plan, values);
+    if (solution == SOLVED)
         cover_second_returns(graph);
-    else
-        repair(graph, plan);
-    return whole;
+    else if (solution == IMPOSSIBLE || !infer(graph, plan, values, false))
+        infer(graph, plan, values, true);
+    return solution == SOLVED;
 }

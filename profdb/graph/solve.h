@@ -4,8 +4,8 @@
 
 #include "profdb/graph/placement.h"
 
-/* Fills the counts of GRAPH.  Returns false if no whole run could have left these values, so
-   that flow inference had to repair them.  */
+/* Fills the counts of GRAPH.  Returns false if flow inference had to help, because the values
+   leave a choice, or no whole run could have left them.  */
 bool solve_counts(struct graph *graph, const struct plan *plan, const uint64_t *values);
 
 #endif

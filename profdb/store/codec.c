@@ -146,6 +146,8 @@ static void get_plan(struct reader *reader, struct graph *graph, struct plan *pl
 static void put_counts(struct writer *writer, const struct record *record)
 {
     put_number(writer, record->flags);
+    if (record->flags & RECORD_ESTIMATED)
+        put_number(writer, record->samples);
     for (uint32_t b = 0; b < record->graph.n_blocks; b++)
         put_number(writer, record->graph.blocks[b].count);
     for (uint32_t a = 0; a < record->graph.n_arcs; a++)
@@ -155,6 +157,8 @@ static void put_counts(struct writer *writer, const struct record *record)
 static void get_counts(struct reader *reader, struct record *record)
 {
     record->flags = get_number32(reader);
+    if (record->flags & RECORD_ESTIMATED)
+        record->samples = get_number(reader);
     for (uint32_t b = 0; b < record->graph.n_blocks; b++)
         record->graph.blocks[b].count = get_number(reader);
     for (uint32_t a = 0; a < record->graph.n_arcs; a++)

@@ -2,8 +2,10 @@
 
 #include "profdb/graph/hash.h"
 #include "profdb/store/error.h"
+#include "profdb/store/merged.h"
 #include "profdb/store/raw.h"
 #include "runtime/arena-format.h"
+#include "runtime/trace-format.h"
 
 #include <fnmatch.h>
 #include <fts.h>
@@ -24,12 +26,37 @@ void paths_free(struct paths *paths)
     *paths = (struct paths){0};
 }
 
+/* Stamps the folder with the merged file at PATH; or, given a PROFILE, adds the file to that.  */
+static bool read_estimates(const char *path, uint64_t *stamp, struct profile *profile, char **error)
+{
+    struct mapping mapping;
+    if (!file_map(&mapping, path, false, error))
+        return false;
+    struct merged merged;
+    bool read = merged_open(&merged, path, mapping.data, mapping.size, error) &&
+                (!profile || merged_load(&merged, profile, error));
+    if (stamp)
+        *stamp = hash_word(*stamp, merged.digest);
+    file_unmap(&mapping);
+    return read;
+}
+
+static bool note_estimates(struct folder *folder, const char *path, char **error)
+{
+    paths_add(&folder->estimates, xstrdup(path));
+    return read_estimates(path, &folder->stamp, NULL, error);
+}
+
 static bool note_file(struct folder *folder, const char *path, const char *name, char **error)
 {
     if (strcmp(name, LAST_RUN_FILE) == 0)
         paths_add(&folder->run_notes, xstrdup(path));
     folder->shortfalls += strcmp(name, SHORTFALL_FILE) == 0;
     /* Hidden files are a copier's: rsync's drafts, or macOS's attributes.  */
+    if (fnmatch("*" ESTIMATES_SUFFIX, name, FNM_PERIOD) == 0)
+        return note_estimates(folder, path, error);
+    if (fnmatch("*" TRACE_SUFFIX, name, FNM_PERIOD) == 0)
+        paths_add(&folder->traces, xstrdup(path));
     if (fnmatch("*" RAW_SUFFIX, name, FNM_PERIOD) != 0)
         return true;
 
@@ -71,7 +98,7 @@ bool folder_scan(struct folder *folder, const char *path, char **error)
     }
     fts_close(walk);
 
-    if (fine && folder->raw_files.count == 0)
+    if (fine && folder->raw_files.count + folder->estimates.count == 0)
         fine = FAIL(error, "%s: the folder is empty of counts: %s", path,
                     folder->shortfalls ? "the instrumented program could not write them"
                                        : "run the instrumented program first");
@@ -92,6 +119,9 @@ bool folder_load(const struct folder *folder, struct profile *profile, char **er
         if (!loaded)
             return false;
     }
+    for (size_t i = 0; i < folder->estimates.count; i++)
+        if (!read_estimates(folder->estimates.items[i], NULL, profile, error))
+            return false;
     training_add(&profile->training, &(struct training){.shortfalls = folder->shortfalls});
     return true;
 }
@@ -99,5 +129,7 @@ bool folder_load(const struct folder *folder, struct profile *profile, char **er
 void folder_free(struct folder *folder)
 {
     paths_free(&folder->raw_files);
+    paths_free(&folder->estimates);
+    paths_free(&folder->traces);
     paths_free(&folder->run_notes);
 }

@@ -4,6 +4,9 @@
 
 #include "profdb/store/profile.h"
 
+/* Of a merged file among the raw ones, which holds the counts that came from samples.  */
+#define ESTIMATES_SUFFIX ".sampled"
+
 /* Starts zeroed.  */
 struct paths {
     size_t count;
@@ -15,7 +18,7 @@ void paths_add(struct paths *paths, char *path);
 void paths_free(struct paths *paths);
 
 struct folder {
-    struct paths raw_files;
+    struct paths raw_files, estimates, traces;
     struct paths run_notes; /* The small files that change with each run.  */
     uint64_t shortfalls;    /* Notes left by runs that could not make an arena.  */
     uint64_t stamp;         /* raw_stamp of them all; never 0.  */

@@ -186,8 +186,16 @@ static bool take_readings(struct record *record, const struct plan *plan, struct
     return true;
 }
 
-static const char *read_unit(struct reader records, struct readings left, struct profile *profile,
-                             bool *refines)
+/* Where records go: with their counts to a profile, or else to a visitor.  */
+struct destination {
+    struct profile *profile;
+    raw_visitor *visit;
+    void *context;
+    const uint64_t *values; /* Of all the module's counters.  */
+    bool refines;
+};
+
+static const char *read_unit(struct reader records, struct readings left, struct destination *to)
 {
     /* No record is as short as the padding at the end.  */
     while (reader_left(&records) >= 8) {
@@ -196,10 +204,13 @@ static const char *read_unit(struct reader records, struct readings left, struct
         const char *fault = record_decode(&records, &record, &plan);
         if (fault)
             return fault;
+        uint64_t first_counter = (uint64_t)(left.counters - to->values);
         bool fits = take_readings(&record, &plan, &left);
-        *refines = record_is_late(&record);
-        if (fits)
-            profile_add(profile, &record);
+        to->refines = record_is_late(&record);
+        if (fits && to->profile)
+            profile_add(to->profile, &record);
+        else if (fits)
+            to->visit(to->context, &record, &plan, first_counter);
         record_free(&record);
         plan_free(&plan);
         if (!fits)
@@ -209,8 +220,7 @@ static const char *read_unit(struct reader records, struct readings left, struct
     return whole ? NULL : "a unit is malformed";
 }
 
-static const char *read_units(const struct raw *raw, const uint64_t *values,
-                              struct profile *profile, bool *refines)
+static const char *read_units(const struct raw *raw, struct destination *to)
 {
     const struct arcprof_raw_header *header = header_of(raw);
     struct reader units = reader_of(header + 1, header->units_size);
@@ -228,11 +238,11 @@ static const char *read_units(const struct raw *raw, const uint64_t *values,
         if (units.failed || count_add(unit.first_counter, unit.n_counters) > header->n_counters ||
             count_add(unit.first_site, unit.n_sites) > header->n_sites)
             return "a unit is out of bounds";
-        struct readings readings = {values + unit.first_counter, &no_table, unit.n_counters,
+        struct readings readings = {to->values + unit.first_counter, &no_table, unit.n_counters,
                                     unit.n_sites};
         if (unit.n_sites)
             readings.tables = arena_at(raw->mapping.data).tables + unit.first_site;
-        const char *fault = read_unit(records, readings, profile, refines);
+        const char *fault = read_unit(records, readings, to);
         if (fault)
             return fault;
         module = arcprof_mix_unit(module, &unit);
@@ -249,14 +259,22 @@ bool raw_load(const struct raw *raw, struct profile *profile, char **error)
         fault = read_dump(raw, values, &training);
     else
         read_arena(raw, values, &training);
-    bool refines = false;
-    fault = fault ? fault : read_units(raw, values, profile, &refines);
-    if (refines) {
+    struct destination to = {profile, .values = values};
+    fault = fault ? fault : read_units(raw, &to);
+    if (to.refines) {
         training.refining_runs = count_add(training.runs, training.library_loads);
         training.runs = training.library_loads = 0;
     }
     training_add(&profile->training, &training);
     free(values);
+    return !fault || FAIL(error, "%s: damaged: %s", raw->path, fault);
+}
+
+bool raw_visit(const struct raw *raw, raw_visitor *visit, void *context, char **error)
+{
+    uint64_t *zeros = XCNEWVEC(uint64_t, header_of(raw)->n_counters);
+    const char *fault = read_units(raw, &(struct destination){NULL, visit, context, zeros, false});
+    free(zeros);
     return !fault || FAIL(error, "%s: damaged: %s", raw->path, fault);
 }
 

@@ -2,6 +2,7 @@
 #ifndef ARCPROF_STORE_RAW_H
 #define ARCPROF_STORE_RAW_H
 
+#include "profdb/graph/placement.h"
 #include "profdb/store/file.h"
 #include "profdb/store/profile.h"
 
@@ -25,6 +26,11 @@ uint64_t raw_stamp(const struct raw *raw);
 
 /* Solves every function's counts, and adds them to PROFILE.  */
 bool raw_load(const struct raw *raw, struct profile *profile, char **error);
+
+/* Shows each record, with no counts, and where in the module its counters start.  */
+typedef void raw_visitor(void *context, const struct record *record, const struct plan *plan,
+                         uint64_t first_counter);
+bool raw_visit(const struct raw *raw, raw_visitor *visit, void *context, char **error);
 
 /* Resets, pauses or resumes (enum arcprof_command) an arena that was opened for writing.  */
 bool raw_command(const struct raw *raw, int command, char **error);

@@ -69,7 +69,8 @@ static int compare_sightings(const struct record *a, const struct record *b)
 {
     int order = strcmp(a->file, b->file);
     order = order ? order : ORDER(a->line, b->line);
-    order = order ? order : ORDER(a->n_counters, b->n_counters);
+    /* Less 1, so that a record from samples, which has none, comes last.  */
+    order = order ? order : ORDER(a->n_counters - 1, b->n_counters - 1);
     order = order ? order : memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE);
     order = order ? order : ORDER(a->passed, b->passed);
     order = order ? order : ORDER(a->traits, b->traits);
@@ -106,6 +107,7 @@ void record_absorb(struct record *sum, struct record *addend)
         to->arcs[a].count = count_add(to->arcs[a].count, addend->graph.arcs[a].count);
     sites_absorb(&sum->sites, &addend->sites);
     sum->flags |= addend->flags;
+    sum->samples = count_add(sum->samples, addend->samples);
     record_free(addend);
 }
 

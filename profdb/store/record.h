@@ -44,8 +44,10 @@ struct sketch {
 };
 
 enum record_flags {
-    /* Flow inference repaired frames that were cut off.  */
-    RECORD_REPAIRED = 1
+    /* Flow inference repaired frames that were cut off, or chose among arcs with no counter.  */
+    RECORD_REPAIRED = 1,
+    /* Some of the counts are estimates from samples, so a zero does not mean "never".  */
+    RECORD_ESTIMATED = 2
 };
 
 /* In place of a unit's digest, which is odd, this marks a "late" record: one of a function as it
@@ -62,7 +64,8 @@ struct record {
 
     struct source source;
     struct graph graph;
-    uint32_t flags; /* enum record_flags.  */
+    uint32_t flags;   /* enum record_flags.  */
+    uint64_t samples; /* Those that fell in its code.  */
     uint32_t n_inlinees;
     struct inlinee *inlinees; /* By ascending name.  */
     struct value_sites sites;
@@ -101,6 +104,11 @@ static inline bool record_is_late(const struct record *record)
 static inline uint64_t record_entry_count(const struct record *record)
 {
     return record->graph.arcs[0].count;
+}
+
+static inline bool record_never_ran(const struct record *record)
+{
+    return graph_weight(&record->graph) == 0 && !(record->flags & RECORD_ESTIMATED);
 }
 
 void record_scale(struct record *record, uint64_t factor);

@@ -86,7 +86,7 @@ struct profile load_profile(const char *path)
     return profile;
 }
 
-void save_profile(struct profile *profile, const char *path)
+void check_output_name(const char *path)
 {
     struct stat status;
     if (!*path)
@@ -96,6 +96,11 @@ void save_profile(struct profile *profile, const char *path)
     /* That would replace a run's counts, and leave its folder unreadable.  */
     if (fnmatch("*" RAW_SUFFIX, path, 0) == 0)
         die("%s: cannot write: names that end in " RAW_SUFFIX " are for the counts of runs", path);
+}
+
+void save_profile(struct profile *profile, const char *path)
+{
+    check_output_name(path);
     struct writer bytes = {0};
     merged_encode(&bytes, profile, 0);
 

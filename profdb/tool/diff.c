@@ -3,6 +3,7 @@
    Two records are paired if they have the same name and graph.  Overlap is the sum, over paired
    blocks, of the smaller of the block's two shares.  A branch's error is the largest difference
    in the probability of any of its arcs, and its weight is the mean of its two shares.  */
+#include "passes/trace.h"
 #include "profdb/tool/tool.h"
 
 #include <math.h>
@@ -12,6 +13,9 @@ static const size_t mover_limit = 10;
 
 /* Branches are grouped by weight: each group's least.  */
 static const double group_floors[] = {1e-2, 1e-3, 1e-4, 1e-5, 0};
+
+/* Trace-selection error is summed over the blocks that have at least these weights in A.  */
+static const double cutoffs[] = {0.001, 0.01, 0.03, 0.05};
 
 struct errors {
     size_t n_branches;
@@ -29,7 +33,7 @@ struct comparison {
     struct pair *pairs;
     struct ranked *movers; /* Pairs, by the weight that moved within them, or into or out of.  */
     size_t n_pairs;
-    double overlap, unpaired[2];
+    double overlap, unpaired[2], trace_errors[ARRAY_SIZE(cutoffs)];
     struct errors groups[ARRAY_SIZE(group_floors)], all;
 };
 
@@ -82,6 +86,18 @@ static double compare_graphs(struct comparison *comparison, const struct graph *
     return common;
 }
 
+/* ESTIMATE may be null.  */
+static void compare_traces(struct comparison *comparison, const struct graph *truth,
+                           const struct graph *estimate)
+{
+    uint64_t *losses = traces_lost(truth, estimate);
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < truth->n_blocks; b++)
+        for (size_t i = 0; i < ARRAY_SIZE(cutoffs); i++)
+            if (summary_share(&comparison->summaries[0], truth->blocks[b].count) >= cutoffs[i])
+                comparison->trace_errors[i] += summary_share(&comparison->summaries[0], losses[b]);
+    free(losses);
+}
+
 static void add_pair(struct comparison *comparison, const struct record *a, const struct record *b)
 {
     struct pair pair = {.records = {a, b}};
@@ -91,6 +107,8 @@ static void add_pair(struct comparison *comparison, const struct record *a, cons
                                               graph_weight(&pair.records[side]->graph));
         comparison->unpaired[side] += a && b ? 0 : pair.shares[side];
     }
+    if (pair.shares[0] >= cutoffs[0])
+        compare_traces(comparison, &a->graph, b ? &b->graph : NULL);
     double common = a && b ? compare_graphs(comparison, &a->graph, &b->graph) : 0;
     comparison->overlap += common;
     double moved = fmax(pair.shares[0], pair.shares[1]) - common;
@@ -204,6 +222,12 @@ static void print_json(const struct comparison *comparison)
         json_put_share(group, "mean", mean_error(&comparison->groups[i]));
         json_put_share(group, "worst", comparison->groups[i].worst);
     }
+    json_object *traces = json_put_array(root, "trace_selection_error");
+    for (size_t i = 0; i < ARRAY_SIZE(cutoffs); i++) {
+        json_object *item = json_add_object(traces);
+        json_put_share(item, "cutoff", cutoffs[i]);
+        json_put_share(item, "error", comparison->trace_errors[i]);
+    }
     json_object *movers = json_put_array(root, "movers");
     const struct pair *pair;
     for (size_t i = 0; (pair = mover(comparison, i)); i++) {
@@ -233,6 +257,10 @@ static void print_text(const struct comparison *comparison)
             printf("%-14s %8zu %10.1f%% %6.1f%%\n", title, group->n_branches,
                    100 * mean_error(group), 100 * group->worst);
     }
+
+    printf("\n%-14s %s\n", "block weight", "trace-selection error, with A as the truth");
+    for (size_t i = 0; i < ARRAY_SIZE(cutoffs); i++)
+        printf("%3g%% or more %6.1f%%\n", 100 * cutoffs[i], 100 * comparison->trace_errors[i]);
 
     if (mover(comparison, 0))
         printf("\n%7s %7s %7s  function\n", "moved", "in A", "in B");
@@ -275,6 +303,9 @@ const struct command diff_command = {
     "diff", "[--json] A B", "Compare two profiles",
     "Overlap is the sum, over blocks, of the smaller of the block's two shares of the weight.\n"
     "A branch's arc-weight error is the largest difference in the probability of one of its\n"
-    "arcs: 40/60 against 44/56 is 4%.  Means are weighted by the blocks' shares.\n\n"
+    "arcs: 40/60 against 44/56 is 4%.  Means are weighted by the blocks' shares.\n"
+    "Trace-selection error is the share of A's weight that leaves its trace at a branch, but "
+    "would\n"
+    "not if the traces had been selected from A rather than from B.\n\n"
     "  --json  shares from 0 to 1, and every function whose weight moved\n",
     run};

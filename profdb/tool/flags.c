@@ -9,7 +9,7 @@
 
 struct request {
     bool generate, use; /* A refining build does both.  */
-    bool cflags, ldflags, freestanding;
+    bool cflags, ldflags, freestanding, block_table;
     const char *compiler;
     const char *into; /* Where runs count.  */
 };
@@ -120,7 +120,7 @@ static void prepare_database(const char *path, const struct request *request)
 
 static void print_flags(const struct request *request, const char *path)
 {
-    char *database = database_argument(path), *library = find_library();
+    char *database = path ? database_argument(path) : xstrdup(""), *library = find_library();
     char *into = request->into == path ? xstrdup(database) : database_argument(request->into);
     char *folder = find_plugin_folder(library, request->compiler);
 
@@ -132,6 +132,8 @@ static void print_flags(const struct request *request, const char *path)
         printf(PLUGIN_ARGUMENT "use=%s", database);
     if (request->freestanding)
         printf(PLUGIN_ARGUMENT "freestanding");
+    if (request->block_table)
+        printf(PLUGIN_ARGUMENT "block-table");
     if (request->cflags)
         printf(" -isystem%s/include", library);
     /* -u takes the runtime from its archive even when that comes before the objects.  */
@@ -153,6 +155,7 @@ static int run(int argc, char **argv)
                                             {"ldflags", no_argument, NULL, 'l'},
                                             {"cc", required_argument, NULL, 'C'},
                                             {"freestanding", no_argument, NULL, 'f'},
+                                            {"block-table", no_argument, NULL, 'b'},
                                             {"into", required_argument, NULL, 'i'},
                                             HELP_OPTION,
                                             {0}};
@@ -161,18 +164,24 @@ static int run(int argc, char **argv)
         request.cflags |= option == 'c';
         request.ldflags |= option == 'l';
         request.freestanding |= option == 'f';
+        request.block_table |= option == 'b';
         request.into = option == 'i' ? optarg : request.into;
         request.compiler = option == 'C' ? optarg : request.compiler;
     }
     if (!request.cflags && !request.ldflags)
         request.cflags = request.ldflags = true;
 
-    char **operands = take_operands(argc, argv, 2, 2);
+    bool table_alone = optind < argc && strcmp(argv[optind], "block-table") == 0;
+    char **operands = take_operands(argc, argv, 2 - table_alone, 2 - table_alone);
+    request.block_table |= table_alone;
     bool refine = strcmp(operands[0], "refine") == 0;
     request.generate = refine || strcmp(operands[0], "generate") == 0;
     request.use = refine || strcmp(operands[0], "use") == 0;
-    if (!request.generate && !request.use)
-        usage_error("unknown build '%s'; the valid ones are generate, refine, use", operands[0]);
+    if (!request.generate && !request.use && !table_alone)
+        usage_error("unknown build '%s'; the valid ones are generate, refine, use, block-table",
+                    operands[0]);
+    if (request.block_table && request.generate)
+        usage_error("--block-table is only for use: an instrumented program is not sampled");
     if (request.into && !refine)
         usage_error("--into is only for refine");
     request.into = request.into ? request.into : operands[1];
@@ -181,11 +190,13 @@ static int run(int argc, char **argv)
 }
 
 const struct command flags_command = {
-    "flags", "generate|refine|use DB [--cflags|--ldflags] [--cc GCC] [--freestanding] [--into DIR]",
+    "flags", "generate|refine|use DB [OPTION...]\n       arcprof flags block-table [OPTION...]",
     "Print the flags of a training build or an optimised one",
     "  generate        instrument the program, so that its runs add to the folder DB\n"
     "  refine          optimise it by DB and instrument the result, for a second round of runs\n"
     "  use             optimise the program by DB\n"
+    "  block-table     build an ordinary program that 'arcprof sample' can profile\n"
+    "  --block-table   with use: an optimised program that can be sampled in turn\n"
     "  --cflags        only the flags for compiling\n"
     "  --ldflags       only the flags for linking\n"
     "  --cc GCC        the compiler that will be given them (default: gcc)\n"

@@ -4,9 +4,9 @@
 #include <errno.h>
 
 static const struct command *const commands[] = {
-    &flags_command, &merge_command, &prune_command,   &show_command,
-    &check_command, &diff_command,  &analyze_command, &order_command,
-    &reset_command, &pause_command, &resume_command,
+    &flags_command,  &merge_command,   &prune_command, &show_command,   &check_command,
+    &diff_command,   &analyze_command, &order_command, &sample_command, &import_command,
+    &lookup_command, &trace_command,   &reset_command, &pause_command,  &resume_command,
 };
 
 static void print_help(FILE *stream)

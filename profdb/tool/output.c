@@ -17,6 +17,26 @@ void print_function(const struct record *record)
     free(name);
 }
 
+uint64_t count_samples(const struct profile *profile)
+{
+    uint64_t samples = 0;
+    for (size_t i = 0; i < profile->n_records; i++)
+        samples = count_add(samples, profile->records[i].samples);
+    return samples;
+}
+
+bool has_too_few_samples(const struct profile *profile)
+{
+    /* A function with 1% of the time then has about ten.  */
+    const uint64_t enough = 1000;
+    bool is_estimated = false, is_counted = false;
+    for (size_t i = 0; i < profile->n_records; i++) {
+        is_estimated |= profile->records[i].flags & RECORD_ESTIMATED;
+        is_counted |= profile->records[i].n_counters > 0;
+    }
+    return is_estimated && !is_counted && count_samples(profile) < enough;
+}
+
 static int by_rank(const void *left, const void *right)
 {
     const struct ranked *a = left, *b = right;

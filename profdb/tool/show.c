@@ -86,6 +86,7 @@ static void print_json(const struct listing *listing)
     json_put_count(root, "unfinished", training->unfinished);
     json_put_count(root, "shortfalls", training->shortfalls);
     json_put_count(root, "refining_runs", training->refining_runs);
+    json_put_count(root, "samples", count_samples(listing->profile));
     json_put_count(root, "weight", listing->summary.weight);
     json_put_count(root, "late_weight", listing->summary.late_weight);
     json_object *functions = json_put_array(root, "functions");
@@ -100,6 +101,9 @@ static void print_json(const struct listing *listing)
                                json_object_new_boolean(summary_is_hot(&listing->summary, weight)));
         json_object_object_add(function, "repaired",
                                json_object_new_boolean((record->flags & RECORD_REPAIRED) != 0));
+        json_object_object_add(function, "estimated",
+                               json_object_new_boolean((record->flags & RECORD_ESTIMATED) != 0));
+        json_put_count(function, "samples", record->samples);
         add_graph(function, &record->graph);
         if (listing->by_name)
             add_traces(function, &record->graph, &listing->summary);
@@ -158,7 +162,11 @@ static void print_graph(const struct record *record, const struct summary *summa
            record->checksum, record_entry_count(record), 100 * summary_share(summary, weight),
            summary_is_hot(summary, weight) ? " (hot)" : "", record->n_counters, graph->n_arcs);
     if (record->flags & RECORD_REPAIRED)
-        puts("Flow inference repaired frames that were cut off.");
+        puts("Flow inference repaired frames that were cut off, or chose among arcs with no "
+             "counter.");
+    if (record->flags & RECORD_ESTIMATED)
+        printf("The counts are estimated, with %" PRIu64 " samples in its code.\n",
+               record->samples);
 
     printf("\n%6s %6s %14s  arcs\n", "block", "line", "count");
     struct adjacency adjacency;
@@ -191,6 +199,9 @@ static void print_totals(const struct listing *listing)
     printf("functions:  %zu (%zu ran, %zu hot)\n", profile->n_records, ran, hot);
     printf("counters:   %zu\n", counters);
     printf("weight:     %" PRIu64 " blocks executed\n", listing->summary.weight);
+    if (count_samples(profile))
+        printf("estimated:  from %" PRIu64 " samples%s; code with none may still have run\n",
+               count_samples(profile), has_too_few_samples(profile) ? ", too few to trust" : "");
     if (profile->late)
         printf("refined:    %zu optimised functions, in %" PRIu64 " runs\n",
                profile->late->n_records, training->refining_runs);

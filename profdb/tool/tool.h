@@ -26,7 +26,7 @@ struct command {
 
 extern const struct command flags_command, merge_command, prune_command, show_command,
     check_command, diff_command, analyze_command, order_command, reset_command, pause_command,
-    resume_command;
+    resume_command, lookup_command, sample_command, import_command, trace_command;
 
 /* cli.c */
 
@@ -49,6 +49,7 @@ uint64_t positive_argument(const char *option);
 
 /* These end the program if they fail.  A loaded profile is in the canonical order.  */
 struct profile load_profile(const char *path);
+void check_output_name(const char *path);
 void save_profile(struct profile *profile, const char *path);
 
 /* output.c */
@@ -57,6 +58,12 @@ void save_profile(struct profile *profile, const char *path);
 char *demangled_name(const struct record *record);
 /* Ends a line with the function's name and place.  */
 void print_function(const struct record *record);
+
+#define MORE_SAMPLES_ADVICE "sample for longer, or more often with --frequency; samples add up"
+
+uint64_t count_samples(const struct profile *profile);
+/* Whether all of its counts are estimates, and from too little.  */
+bool has_too_few_samples(const struct profile *profile);
 
 /* Something to list, by descending key.  */
 struct ranked {

@@ -31,8 +31,9 @@ enum arcprof_shortcut {
 };
 
 enum arcprof_unit_flags {
-    ARCPROF_UNIT_SEGMENT = 1, /* Its counters are addressed through %gs.  */
-    ARCPROF_UNIT_CONTROLS = 2 /* It resets, pauses or resumes counting.  */
+    ARCPROF_UNIT_SEGMENT = 1,  /* Its counters are addressed through %gs.  */
+    ARCPROF_UNIT_CONTROLS = 2, /* It resets, pauses or resumes counting.  */
+    ARCPROF_UNIT_PROBES = 4    /* It was built with mode=probe.  */
 };
 
 /* The plugin builds one for each unit, field by field.  */

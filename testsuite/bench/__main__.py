@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import cache
+import collectors
 import comparison
 import drift
 import front_end
@@ -56,7 +57,10 @@ def _parser() -> argparse.ArgumentParser:
         help="count instructions with Cachegrind, in one run, instead of timing")
     add("--front-end", action="store_true",
         help="also simulate taken branches, instruction-cache and iTLB misses, under QEMU")
-    add("--drift", action="store_true", help="train on one release and build a later one")
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--drift", action="store_true", help="train on one release and build a later one")
+    either("--collectors", action="store_true",
+           help="compare the ways of taking a profile: probes, counters and samples")
     add("--jobs", type=_positive, default=len(os.sched_getaffinity(0)), metavar="N",
         help="compilers to run at once (default: one for each core)")
     add("--json", action="store_true", help="print JSON, with every round, instead of Markdown")
@@ -87,13 +91,14 @@ def _choose(words: list[str] | None, known: Mapping[str, Choice], kind: str) -> 
 
 
 def _choose_variants(options: argparse.Namespace) -> list[Variant]:
-    """Return the variants to run; without --drift, the baseline comes first."""
-    words = options.variants or (variants.DEFAULT_FOR_DRIFT if options.drift else variants.DEFAULT)
+    """Return the variants to run; in a plain comparison, the baseline comes first."""
+    words = options.variants or (variants.DEFAULT_FOR_DRIFT if options.drift else
+                                 collectors.DEFAULT if options.collectors else variants.DEFAULT)
     chosen = [variant for word in words for variant in variants.parse_list(word)]
-    if not options.drift:
+    if not options.drift and not options.collectors:
         chosen.insert(0, variants.parse(options.baseline or variants.O2.name))
     elif options.baseline:
-        raise BenchError("--drift takes no --baseline: it uses each compiler's own -O2")
+        raise BenchError("--drift and --collectors take no --baseline: they use -O2")
     return list(dict.fromkeys(chosen))
 
 
@@ -101,7 +106,8 @@ def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
     try:
         chosen = _choose_variants(options)
         pairs = _choose(options.programs, drift.PAIRS, "pair") if options.drift else []
-        usual = [name for name, program in PROGRAMS.items() if not program.is_large]
+        usual = [name for name, program in PROGRAMS.items() if not program.is_large
+                 and (not options.collectors or (program.train and not program.is_kernel))]
         programs = [] if options.drift else _choose(options.programs or usual, PROGRAMS, "program")
     except BenchError as error:
         parser.error(str(error))
@@ -114,6 +120,7 @@ def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
     builder = Builder(Toolchains(options.gcc, options.arcprof), [variants.O2, *chosen],
                       options.jobs)
     trials = (drift.run_trials(builder, pairs, chosen, method) if options.drift
+              else collectors.run_trials(builder, programs, chosen, method) if options.collectors
               else comparison.run_trials(builder, programs, chosen, method))
 
     if options.build_only:
@@ -122,8 +129,9 @@ def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
         print(json.dumps(built, indent=1) if options.json
               else tables.table("Builds", ["Build", "Executable"], list(built.items())))
     else:
-        report: drift.Drift | comparison.Comparison = (
+        report: drift.Drift | collectors.Collectors | comparison.Comparison = (
             drift.Drift(builder, trials, chosen, method) if options.drift
+            else collectors.Collectors(builder, trials, chosen, method) if options.collectors
             else comparison.Comparison(trials, chosen, method))
         print(json.dumps(report.to_json(), indent=1) if options.json else report.markdown())
 

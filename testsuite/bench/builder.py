@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import cache
+import sampling
 from commands import BenchError, child_seconds, progress, run
 from programs import Program
 from recipes import TREE, Recipe, Source, recipe_of
 from runner import Runner
 from toolchains import COUNTS, Profile, Toolchains
-from variants import BOLT_ORDER, Variant
+from variants import BLOCK_TABLE, BOLT_ORDER, Variant
 
 _EXECUTABLE = "program"
 _LOG = "build.log"
@@ -88,19 +89,28 @@ class Builder:
 
         def fill(directory: Path) -> None:
             progress(f"{program.source.name}: training {trainer.name}")
-            Runner(program, executable, directory).run(program.train)
+            runner = Runner(program, executable, directory)
+            if trainer.sampler:
+                sampling.train(self.toolchains.arcprof, runner, program.train, trainer.sampler)
+            else:
+                runner.run(program.train)
             if trainer.refines and build.profile:
                 self.toolchains.arcprof.keep_first_round(build.profile, directory / COUNTS)
 
-        key = [executable.parent.name, program.train, program.inputs().name]
+        key = [executable.parent.name, program.train, program.inputs().name,
+               *([trainer.sampler.name] if trainer.sampler else [])]
         return cache.entry(f"{program.source.name}/training", key, fill) / COUNTS
 
     def _compile(self, directory: Path, recipe: Recipe, variant: Variant,
                  profile: Profile | None) -> float:
         compiler = self.toolchains.compilers[variant.tool]
         driver = compiler.driver(recipe.is_cxx)
-        flags = (self.toolchains.arcprof.refining_flags(profile) if variant.refines and profile
-                 else compiler.flags(directory, profile))
+        if variant.refines and profile:
+            flags = self.toolchains.arcprof.refining_flags(profile)
+        elif BLOCK_TABLE in variant.flags and not profile:
+            flags = self.toolchains.arcprof.table_flags()
+        else:
+            flags = compiler.flags(directory, profile)
         (directory / TREE).symlink_to(recipe.tree)
         objects = _objects(recipe)
 

@@ -21,9 +21,6 @@ from variants import CLANG_O2, O2, Tool, Variant
 # The Debian release after the one that has CPython 3.11, and so the benchmark's other programs.
 LATER_SUITE = "trixie"
 
-# The share of a gain that is smaller than this, in parts of -O2's cost, is mostly noise.
-LEAST_GAIN = 0.005
-
 
 @dataclass(frozen=True)
 class Pair:
@@ -70,16 +67,6 @@ def run_trials(builder: Builder, pairs: Sequence[Pair], variants: Sequence[Varia
     return trials
 
 
-def _gain_kept(fresh: Estimate, stale: Estimate) -> Estimate | None:
-    """Return (1 - stale) / (1 - fresh), unless the fresh profile has no clear gain to keep."""
-    _, slowest = fresh.interval() or (fresh.value, fresh.value)
-    if slowest > 1 - LEAST_GAIN:
-        return None
-    # A draw beyond the interval may still show no gain.
-    return estimates.combine(lambda both: (1 - both[1]) / max(1 - both[0], LEAST_GAIN),
-                             [fresh, stale])
-
-
 @dataclass(frozen=True)
 class _Row:
     pair: Pair
@@ -100,7 +87,7 @@ def _row(builder: Builder, trial: Trial, variant: Variant) -> _Row:
     if variant.tool is Tool.ARCPROF and build and build.profile:
         with trial.attempt(f"{variant.name} (check)"):
             weight = builder.toolchains.arcprof.weight_shares(build.profile, build.executable)
-    kept = _gain_kept(fresh, stale) if fresh and stale else None
+    kept = estimates.gain_kept(fresh, stale) if fresh and stale else None
     return _Row(PAIRS[trial.program.name], variant, fresh, stale, kept, weight)
 
 

@@ -16,6 +16,8 @@ CONFIDENCE = 0.95
 DRAWS = 2000
 # With fewer, even the least and the greatest round do not hold the median 95 times in 100.
 FEWEST_ROUNDS = 6
+# The share of a gain that is smaller than this, in parts of -O2's cost, is mostly noise.
+LEAST_GAIN = 0.005
 
 
 @dataclass(frozen=True)
@@ -53,3 +55,12 @@ def combine(function: Callable[[Sequence[float]], float], parts: Sequence[Estima
 
 def geometric_mean(parts: Sequence[Estimate]) -> Estimate:
     return combine(statistics.geometric_mean, parts)
+
+
+def gain_kept(best: Estimate, other: Estimate) -> Estimate | None:
+    """Return (1 - other) / (1 - best), unless the best has no clear gain to keep."""
+    _, slowest = best.interval() or (best.value, best.value)
+    if slowest > 1 - LEAST_GAIN:
+        return None
+    # A draw beyond the interval may still show no gain.
+    return combine(lambda both: (1 - both[1]) / max(1 - both[0], LEAST_GAIN), [best, other])

@@ -9,7 +9,6 @@ from pathlib import Path
 import cache
 from commands import require, run
 
-_SOURCE = Path(__file__).with_name("front-end.c")
 _LINE_BYTES = 64
 _PAGE_BYTES = 4096
 # Hot text is the fewest cache lines that hold this share of the executable's instructions run.
@@ -21,11 +20,19 @@ TITLES = {"instructions": "Instructions", "taken_branches": "Taken branches",
 
 
 @functools.cache
-def _plugin() -> Path:
-    def build(folder: Path) -> None:
-        run(["cc", "-O2", "-shared", "-fPIC", _SOURCE, "-o", folder / "front-end.so"])
+def _plugin(name: str) -> Path:
+    source = Path(__file__).with_name(f"{name}.c")
 
-    return cache.entry("tools/front-end", [cache.digest_files([_SOURCE])], build) / "front-end.so"
+    def build(folder: Path) -> None:
+        run(["cc", "-O2", "-shared", "-fPIC", source, "-o", folder / "plugin.so"])
+
+    return cache.entry(f"tools/{name}", [cache.digest_files([source])], build) / "plugin.so"
+
+
+def under_qemu(plugin: str, arguments: str) -> list[str]:
+    """Return the words to put before a command."""
+    path = str(_plugin(plugin)).replace(",", ",,")
+    return [require(f"qemu-{platform.machine()}", "qemu-user"), "-plugin", f"{path},{arguments}"]
 
 
 class Simulation:
@@ -38,10 +45,7 @@ class Simulation:
         self._lines: Counter[int] = Counter()
 
     def wrapper(self) -> list[str]:
-        """Return the words to put before a command."""
-        plugin = str(_plugin()).replace(",", ",,")
-        return [require(f"qemu-{platform.machine()}", "qemu-user"),
-                "-plugin", f"{plugin},report={self._REPORT}"]
+        return under_qemu("front-end", f"report={self._REPORT}")
 
     def add(self, directory: Path) -> None:
         """Take the report that a command left in its directory."""

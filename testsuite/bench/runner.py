@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shlex
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,8 +28,8 @@ class Outcome:
 
 class Runner:
     def __init__(self, program: Program, executable: Path, directory: Path) -> None:
-        self._executable = executable
-        self._directory = directory
+        self.executable = executable
+        self.directory = directory
         self._environment = {"LC_ALL": "C", **counts_environment(directory),
                              **dict(program.environment)}
         (directory / COUNTS).mkdir(parents=True)
@@ -47,23 +48,44 @@ class Runner:
         simulation = Simulation()
         for step in steps:
             self._seconds(step, simulation.wrapper())
-            simulation.add(self._directory)
+            simulation.add(self.directory)
         return simulation.events()
 
+    def run_within(self, wrapper: Sequence[str], steps: Sequence[Step], times: int) -> list[float]:
+        """Repeat the steps as one command of a wrapper's, and return each pass's time.
+
+        That is the time on the clock, since a sampler may stop the program and work elsewhere.
+        """
+        commands = [f"{shlex.quote(str(self.executable))} {step.arguments} "
+                    f"<{step.stdin or os.devnull} >{self._output_of(step).name}" for step in steps]
+        script = (f"set -e -o noglob; for ((i = 0; i < {times}; i++)); do start=$EPOCHREALTIME; "
+                  f"{'; '.join(commands)}; echo $start $EPOCHREALTIME; done")
+        command = [*wrapper, require("bash", "bash"), "-c", script]
+        done = subprocess.run(command, cwd=self.directory, env=self._environment, text=True,
+                              stdin=subprocess.DEVNULL, capture_output=True)
+        if done.returncode != 0:
+            raise failure(command, done.returncode, done.stderr)
+        return [float(end) - float(start)
+                for start, end in map(str.split, done.stdout.splitlines())]
+
+    def run_each_within(self, wrapper: Sequence[str], steps: Sequence[Step]) -> None:
+        for step in steps:
+            self._seconds(step, wrapper)
+
     def _output_of(self, step: Step) -> Path:
-        return self._directory / (step.keep_as or "output")
+        return self.directory / (step.keep_as or "output")
 
     def _seconds(self, step: Step, wrapper: Sequence[str] = ()) -> float:
-        command = [*wrapper, str(self._executable), *step.arguments.split()]
-        with (open(self._directory / (step.stdin or os.devnull), "rb") as stdin,
+        command = [*wrapper, str(self.executable), *step.arguments.split()]
+        with (open(self.directory / (step.stdin or os.devnull), "rb") as stdin,
               self._output_of(step).open("wb") as stdout):
             start = child_seconds()
             try:
-                done = subprocess.run(command, cwd=self._directory, env=self._environment,
+                done = subprocess.run(command, cwd=self.directory, env=self._environment,
                                       stdin=stdin, stdout=stdout, stderr=subprocess.PIPE,
                                       timeout=TIMEOUT_SECONDS)
             except subprocess.TimeoutExpired as error:
-                raise BenchError(f"{self._executable} hung for {TIMEOUT_SECONDS} s") from error
+                raise BenchError(f"{self.executable} hung for {TIMEOUT_SECONDS} s") from error
             seconds = child_seconds() - start
         # A runtime that cannot write its counts only complains, and would look cheap.
         # Clang's also says when its tables of values are full, and goes on counting.
@@ -74,11 +96,11 @@ class Runner:
         return seconds
 
     def _instructions(self, step: Step) -> float:
-        report = self._directory / "cachegrind.out"
+        report = self.directory / "cachegrind.out"
         self._seconds(step, [require("valgrind", "valgrind"), "--tool=cachegrind",
                              "--cache-sim=no", f"--cachegrind-out-file={report}",
                              "--log-file=valgrind.log"])
         summary = re.search(rb"^summary: (\d+)", report.read_bytes(), re.MULTILINE)
         if summary is None:
-            raise BenchError(f"Cachegrind gave no count for {self._executable}")
+            raise BenchError(f"Cachegrind gave no count for {self.executable}")
         return int(summary[1])

@@ -119,11 +119,11 @@ class Arcprof(Compiler):
     def driver(self, is_cxx: bool) -> str:
         return self._gcc.driver(is_cxx)
 
-    def _ask(self, mode: str, database: Path) -> Flags:
+    def _ask(self, *build: str | Path) -> Flags:
         if not self._tool.is_file():
             raise BenchError(f"cannot find {self._tool}; run make, or name it with --arcprof")
         compile_flags, link_flags = (
-            shlex.split(run([self._tool, "flags", mode, database, stage,
+            shlex.split(run([self._tool, "flags", *build, stage,
                              "--cc", self.driver(is_cxx=False)]))
             for stage in ("--cflags", "--ldflags"))
         return Flags(compile_flags, link_flags)
@@ -135,6 +135,22 @@ class Arcprof(Compiler):
 
     def refining_flags(self, profile: Profile) -> Flags:
         return self._ask("refine", profile.files(_DATABASE)[0])
+
+    def table_flags(self) -> Flags:
+        return self._ask("block-table")
+
+    def sampling_command(self, counts: Path, method: str) -> list[str]:
+        """Return the words to put before a command."""
+        return [str(self._tool), "sample", "-o", str(counts / _DATABASE), "--method", method, "--"]
+
+    def import_samples(self, counts: Path, executable: Path, text: Path) -> None:
+        run([self._tool, "import", "-o", counts / _DATABASE, "--binary", executable, text])
+
+    def compare(self, truth: Profile, estimate: Profile) -> tuple[float, list[float]]:
+        """Return the overlap, and the trace-selection error at each cutoff."""
+        report = json.loads(run([self._tool, "diff", "--json", truth.files(_DATABASE)[0],
+                                 estimate.files(_DATABASE)[0]]))
+        return report["overlap"], [item["error"] for item in report["trace_selection_error"]]
 
     def keep_first_round(self, profile: Profile, counts: Path) -> None:
         """Put the profile that a refining build used beside the counts of its runs."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import cache
+import estimates
 from builder import Build, Builder
 from commands import BenchError, progress
 from programs import Program
@@ -44,6 +45,9 @@ class Trial:
     costs: dict[str, list[float]] = field(default_factory=dict)  # one for each round
     events: dict[str, dict[str, int]] = field(default_factory=dict)  # see front_end.TITLES
     failures: dict[str, str] = field(default_factory=dict)
+
+    def ratio(self, label: str, baseline: str) -> estimates.Estimate:
+        return estimates.ratio(self.costs[label], self.costs[baseline], self.program.name)
 
     @contextmanager
     def attempt(self, label: str) -> Iterator[None]:

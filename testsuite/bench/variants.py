@@ -13,6 +13,12 @@ class Tool(enum.Enum):
     ARCPROF = enum.auto()
 
 
+class Sampler(enum.Enum):
+    PERF = enum.auto()  # arcprof sample, through perf_event_open
+    PTRACE = enum.auto()
+    STACKS = enum.auto()  # branch stacks from QEMU, through arcprof import
+
+
 @dataclass(frozen=True)
 class Variant:
     name: str
@@ -24,6 +30,7 @@ class Variant:
     rewrites: "Variant | None" = None  # the build that a post-link tool starts from
     relinks: "Variant | None" = None  # the build whose objects lld links again
     order: str | None = None  # for that link: an algorithm of `arcprof order`, or BOLT_ORDER
+    sampler: Sampler | None = None  # how a trainer that is not instrumented gets its profile
 
     @property
     def needs_training(self) -> bool:
@@ -82,6 +89,17 @@ def _refined(name: str, summary: str, flags: tuple[str, ...]) -> Variant:
     return Variant(f"{name}-refined", summary, Tool.ARCPROF, flags, refining)
 
 
+BLOCK_TABLE = f"{PLUGIN_ARGUMENT}block-table"
+TABLE = Variant("arcprof-table", "GCC -O2 with arcprof's block table", Tool.ARCPROF, (BLOCK_TABLE,))
+
+
+def _sampled(name: str, how: str, sampler: Sampler) -> list[Variant]:
+    first = Variant(name, f"arcprof from {how} of arcprof-table", Tool.ARCPROF, (BLOCK_TABLE,),
+                    replace(TABLE, sampler=sampler))
+    return [first, Variant(f"{name}-twice", f"arcprof from {how} of {name}", Tool.ARCPROF,
+                           (BLOCK_TABLE,), replace(first, sampler=sampler))]
+
+
 _USUAL = [
     O2,
     Variant("O2-again", "GCC -O2 built a second time: the noise control", Tool.GCC),
@@ -119,6 +137,10 @@ _ON_REQUEST = [
     CLANG_O2,
     Variant("clang-pgo", "Clang PGO", Tool.CLANG, (), _CLANG),
     *_ORDERS,
+    TABLE,
+    *_sampled("arcprof-timer", "timer samples", Sampler.PERF),
+    *_sampled("arcprof-ptrace", "ptrace's samples", Sampler.PTRACE),
+    *_sampled("arcprof-stacks", "branch stacks", Sampler.STACKS),
 ]
 
 VARIANTS = {variant.name: variant for variant in _USUAL + _ON_REQUEST}

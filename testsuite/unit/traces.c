@@ -251,12 +251,33 @@ static void rare_blocks_go_unless_on_the_way(struct check *check)
     graph_free(&graph);
 }
 
+/* A block of weight 0.15 branches 90/10.  The wrong arc costs 13.5% - 1.5%.  */
+static void wrong_arc_loses_the_difference(struct check *check)
+{
+    static const uint32_t right[][3] = {
+        {0, 2, 150}, {2, 3, 135}, {2, 4, 15}, {3, 1, 135}, {4, 1, 15}};
+    static const uint32_t wrong[][3] = {
+        {0, 2, 150}, {2, 3, 15}, {2, 4, 135}, {3, 1, 15}, {4, 1, 135}};
+    struct graph truth = graph_of(5, right, 5), estimate = graph_of(5, wrong, 5);
+    const struct graph *estimates[] = {&truth, &estimate, NULL};
+    const uint64_t thousandths[] = {0, 120, 135};
+    for (unsigned i = 0; i < ARRAY_SIZE(estimates); i++) {
+        uint64_t *losses = traces_lost(&truth, estimates[i]);
+        CHECK_EQUAL(check, losses[2], thousandths[i]);
+        CHECK_EQUAL(check, losses[3] + losses[4], 0);
+        free(losses);
+    }
+    graph_free(&truth);
+    graph_free(&estimate);
+}
+
 int main(void)
 {
     struct check_suite suite = {0};
     check_run_seeds(&suite, "traces partition the blocks", traces_partition, 1000);
     check_run(&suite, "a trace follows the likely arm, within its limits",
               trace_follows_the_likely_arm);
+    check_run(&suite, "a wrong arc loses the difference", wrong_arc_loses_the_difference);
     check_run_seeds(&suite, "a superblock has one entrance", superblocks_have_one_entrance, 3000);
     check_run(&suite, "those graphs drew every kind of copy", every_kind_was_planned);
     check_run(&suite, "a tail is copied only if it pays", a_tail_is_copied_only_if_it_pays);

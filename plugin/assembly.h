@@ -1,0 +1,22 @@
+/* Data that goes into the object as assembly.  */
+#ifndef ARCPROF_ASSEMBLY_H
+#define ARCPROF_ASSEMBLY_H
+
+#include "plugin/plugin.h"
+
+/* Each line starts with its newline.  */
+static inline std::string byte_directives(const struct writer &bytes)
+{
+    std::string text;
+    for (size_t i = 0; i < bytes.size; i++)
+        text += (i % 32 ? "," : "\n\t.byte ") + std::to_string(bytes.data[i]);
+    return text;
+}
+
+/* LTO carries it to the link, and no optimiser removes it.  */
+static inline void emit_top_level(const std::string &text)
+{
+    symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
+}
+
+#endif

@@ -1,0 +1,243 @@
+/* The block table's address ranges.  A *stretch* is machine code that is entered only at its top,
+   and runs to its bottom.  It is cut into a range for each block that its instructions came from.
+   A block whose witness (markers.cc) is in the stretch, but none of its code, has an empty range.
+
+   Sizes are differences of labels, which the assembler works out.  */
+#include "plugin/block-table.h"
+#include "plugin/table-scopes.h"
+#include "profdb/sample/table-format.h"
+
+namespace
+{
+
+/* GCC numbers labels of the same kind from 1.  */
+unsigned last_label = 1 << 30;
+
+struct range {
+    rtx_insn *first; /* Null if it is empty.  */
+    scope_numbers::place place;
+    uint32_t block;
+    unsigned flags; /* enum range_flags.  */
+};
+
+/* A function has one, or a hot and a cold one.  */
+struct part {
+    std::vector<range> ranges;
+    std::vector<unsigned> labels; /* Of each range that is not empty, and then of the end.  */
+};
+
+std::vector<part> parts;
+uint32_t outermost_scope;
+
+/* The label of the first part in each section and group.  */
+std::map<std::pair<const section *, std::string>, unsigned> section_labels;
+
+/* Other labels count as a way into a block, and would change the code.  */
+unsigned emit_label(rtx_insn *before)
+{
+    rtx_note *note =
+        before ? emit_note_before(NOTE_INSN_DELETED, before) : emit_note(NOTE_INSN_DELETED);
+    NOTE_KIND(note) = NOTE_INSN_DELETED_DEBUG_LABEL;
+    NOTE_DELETED_LABEL_NAME(note) = nullptr;
+    return CODE_LABEL_NUMBER(note) = ++last_label;
+}
+
+bool is_same_block(const range &a, const range &b)
+{
+    return a.block == b.block && a.place.owner == b.place.owner;
+}
+
+class range_finder
+{
+  public:
+    void take(rtx_insn *insn)
+    {
+        marker facts;
+        if (tree scope = witness_marker(insn, &facts))
+            m_witnesses.push_back(make_range(nullptr, scope, facts));
+        else if (NONDEBUG_INSN_P(insn) && active_insn_p(insn))
+            take_instruction(insn);
+        if (LABEL_P(insn) || JUMP_P(insn) || BARRIER_P(insn))
+            end_stretch();
+        if (NOTE_P(insn) && NOTE_KIND(insn) == NOTE_INSN_SWITCH_TEXT_SECTIONS)
+            end_part(insn);
+    }
+
+    void end_part(rtx_insn *end)
+    {
+        end_stretch();
+        for (const range &range : m_part.ranges)
+            if (range.first)
+                m_part.labels.push_back(emit_label(range.first));
+        m_part.labels.push_back(emit_label(end));
+        parts.push_back(std::move(m_part));
+        m_part = {};
+    }
+
+    scope_numbers scopes;
+
+  private:
+    range make_range(rtx_insn *insn, tree scope, const marker &facts)
+    {
+        uint32_t line = insn ? insn_line(insn) : facts.line;
+        return {insn, scopes.of_marker(scope, facts, line), facts.block, 0};
+    }
+
+    /* An instruction with no marker, such as a spill, goes with its neighbours.  */
+    void take_instruction(rtx_insn *insn)
+    {
+        m_first = m_first ? m_first : insn;
+        marker facts;
+        tree scope = find_marker(insn_scope(insn), &facts);
+        if (!scope)
+            return;
+        range next = make_range(insn, scope, facts);
+        if (m_stretch.empty() || !is_same_block(m_stretch.back(), next) ||
+            m_stretch.back().place.scope != next.place.scope)
+            m_stretch.push_back(next);
+    }
+
+    void count_witness(range witness)
+    {
+        for (range &range : m_stretch)
+            if (is_same_block(range, witness) && !(range.flags & RANGE_COUNTS)) {
+                range.flags |= RANGE_COUNTS;
+                return;
+            }
+        witness.flags = RANGE_COUNTS;
+        m_stretch.push_back(witness);
+    }
+
+    void end_stretch()
+    {
+        /* Witnesses with no instruction have no address at which to count them.  */
+        if (m_first && m_stretch.empty())
+            m_stretch.push_back(!m_witnesses.empty()     ? m_witnesses.back()
+                                : !m_part.ranges.empty() ? m_part.ranges.back()
+                                                         : range{nullptr, nowhere(), 0, 0});
+        if (m_first) {
+            m_stretch[0].first = m_first;
+            m_stretch[0].flags = RANGE_STARTS;
+            for (const range &witness : m_witnesses)
+                count_witness(witness);
+            m_part.ranges.insert(m_part.ranges.end(), m_stretch.begin(), m_stretch.end());
+        }
+        m_stretch.clear();
+        m_witnesses.clear();
+        m_first = nullptr;
+    }
+
+    scope_numbers::place nowhere()
+    {
+        return {scopes.outermost(), scopes.outermost(), 0, 0};
+    }
+
+    part m_part;
+    std::vector<range> m_stretch, m_witnesses;
+    rtx_insn *m_first = nullptr;
+};
+
+std::string label_name(unsigned label)
+{
+    char name[32];
+    ASM_GENERATE_INTERNAL_LABEL(name, "LDL", label);
+    return targetm.strip_name_encoding(name);
+}
+
+std::string distance(unsigned from, unsigned to)
+{
+    return label_name(to) + "-" + label_name(from);
+}
+
+std::string range_numbers(const part &part)
+{
+    std::string text;
+    uint32_t scope = outermost_scope;
+    std::map<uint32_t, uint32_t> last_block; /* By owner.  */
+    const unsigned *label = part.labels.data();
+    for (const range &range : part.ranges) {
+        text += "\n\t.uleb128 ";
+        if (range.first) {
+            text += "((" + distance(label[0], label[1]) + ")<<" + std::to_string(RANGE_FLAG_BITS) +
+                    ")+";
+            label++;
+        }
+        text += std::to_string(range.flags);
+        auto add = [&](uint64_t number) { text += "," + std::to_string(number); };
+        unsigned steps = (range.place.scope != scope ? STEP_SCOPE : 0) |
+                         (range.place.line != range.place.expected_line ? STEP_LINE : 0);
+        add(step_between(last_block[range.place.owner], range.block) << STEP_FLAG_BITS | steps);
+        if (steps & STEP_SCOPE)
+            add(step_between(scope, range.place.scope));
+        if (steps & STEP_LINE)
+            add(step_between(range.place.expected_line, range.place.line));
+        scope = range.place.scope;
+        last_block[range.place.owner] = range.block;
+    }
+    return text;
+}
+
+/* The table's section is tied to the code's, so that the linker keeps or drops the two together.
+   Gold and mold keep it regardless, and resolve the address of dropped code as if its section lay
+   at zero.  So the address is given from the section's first part, and comes out as zero.  */
+void emit_part(const part &part, const section *code)
+{
+    tree group = DECL_COMDAT_GROUP(current_function_decl);
+    bool is_grouped = HAVE_COMDAT_GROUP && group && code->common.flags & SECTION_LINKONCE;
+    std::string group_name =
+        !is_grouped ? "" : IDENTIFIER_POINTER(DECL_P(group) ? DECL_NAME(group) : group);
+    unsigned base =
+        section_labels.emplace(std::make_pair(code, group_name), part.labels[0]).first->second;
+    fprintf(asm_out_file, "\t.pushsection " RANGES_SECTION ", \"o%s\", %%progbits, %s%s\n",
+            is_grouped ? "G" : "", label_name(base).c_str(),
+            is_grouped ? (", " + group_name + ", comdat").c_str() : "");
+    if (base == part.labels[0])
+        fprintf(asm_out_file, "\t.byte %d\n\t.dc.a %s\n\t.4byte " SCOPES_LABEL "\n", TABLE_VERSION,
+                label_name(base).c_str());
+    else
+        fprintf(asm_out_file, "\t.uleb128 %d,%s\n", SAME_SECTION,
+                distance(base, part.labels[0]).c_str());
+    fprintf(asm_out_file, "\t.uleb128 %u,%u%s\n\t.popsection\n", outermost_scope,
+            unsigned(part.ranges.size()), range_numbers(part).c_str());
+}
+
+void finish_unit(void *, void *)
+{
+    if (asm_out_file && !seen_error())
+        emit_scopes();
+}
+
+} // namespace
+
+unsigned label_ranges()
+{
+    if (!arguments.block_table)
+        return 0;
+    range_finder finder;
+    for (rtx_insn *insn = get_insns(); insn; insn = NEXT_INSN(insn))
+        finder.take(insn);
+    finder.end_part(nullptr);
+    outermost_scope = finder.scopes.outermost();
+    strip_markers();
+    return 0;
+}
+
+unsigned emit_ranges()
+{
+    temporary_value<bool> is_cold(in_cold_section_p, first_function_block_is_cold);
+    for (const part &part : parts) {
+        if (!part.ranges.empty())
+            emit_part(part, current_function_section());
+        in_cold_section_p = !in_cold_section_p;
+    }
+    parts.clear();
+    return 0;
+}
+
+void register_table_callbacks()
+{
+    register_callback(plugin_name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
+    /* Else the link would drop the witnesses as it read them.  */
+    if (is_link_time())
+        debug_nonbind_markers_p = 1;
+}

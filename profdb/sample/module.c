@@ -1,0 +1,154 @@
+#include "profdb/sample/module.h"
+
+#include <libiberty.h>
+#include <stdlib.h>
+
+/* Every taken branch but a return goes to the start of a stretch, and there are no more returns
+   than calls.  So in the right build at least half do; in another, about a tenth.  */
+static const double least_branches_to_starts = 0.4;
+/* A range starts at an instruction, so the right build's sampled addresses start one about four
+   times as often as a byte taken at random would.  */
+static const double least_advantage = 1.8;
+/* Before either of those is judged.  */
+static const uint64_t enough_branches = 100;
+static const double enough_starts = 15;
+/* Recordings have the odd wild address.  */
+static const double tolerated_share = 0.01;
+
+/* Bytes of code.  Past this, which a damaged table may claim, addresses share counters.  */
+static const uint64_t greatest_span = UINT64_C(1) << 30;
+
+static uint64_t span_of(const struct table *table)
+{
+    uint64_t span = table->stretches[table->n_stretches - 1].end - table->stretches[0].start;
+    return span < greatest_span ? span : greatest_span;
+}
+
+uint32_t *module_samples_at(const struct module *module, uint64_t address)
+{
+    const struct table *table = &module->binary.table;
+    return &module->by_address[(address - table->stretches[0].start) % span_of(table)];
+}
+
+struct module *module_create(struct binary *binary)
+{
+    struct module *module = XCNEW(struct module);
+    module->binary = *binary;
+    module->tallies = XCNEWVEC(struct tally, binary->table.n_stretches);
+    module->by_address = XCNEWVEC(uint32_t, span_of(&binary->table));
+    *binary = (struct binary){0};
+    return module;
+}
+
+void module_free(struct module *module)
+{
+    binary_close(&module->binary);
+    free(module->tallies);
+    free(module->by_address);
+    free(module);
+}
+
+static void note_address(struct module *module, const struct stretch *stretch, uint64_t address)
+{
+    uint32_t *samples = module_samples_at(module, address);
+    *samples += *samples < UINT32_MAX;
+    if (*samples > 1)
+        return;
+    const struct range *range = table_range_at(&module->binary.table, stretch, address);
+    module->signs.addresses_at_starts += address == range->start;
+    module->signs.starts_by_chance += 1.0 / range->size;
+}
+
+bool module_add_sample(struct module *module, uint64_t address, double weight, bool has_stack)
+{
+    const struct binary *binary = &module->binary;
+    const struct stretch *stretch = table_stretch_at(&binary->table, address);
+    module->signs.outside_code += address < binary->code_start || address >= binary->code_end;
+    if (!stretch)
+        return false;
+    struct tally *tally = &module->tallies[stretch - binary->table.stretches];
+    tally->samples++;
+    tally->time += weight;
+    module->samples++;
+    module->samples_with_stacks += has_stack;
+    module->weight += weight;
+    note_address(module, stretch, address);
+    return true;
+}
+
+void module_add_run(struct module *module, uint64_t first, uint64_t last, double weight)
+{
+    const struct table *table = &module->binary.table;
+    const struct stretch *top = table_stretch_at(table, first);
+    const struct stretch *bottom = table_stretch_at(table, last);
+    /* An interrupt, or a branch that the hardware dropped, leaves a pair that makes no sense.  */
+    if (!top || !bottom || first > last || top->function != bottom->function)
+        return;
+    /* A stretch that a return comes back into was counted before the call.  */
+    for (top += first != top->start; top <= bottom; top++)
+        module->tallies[top - table->stretches].passes += weight;
+}
+
+/* The site of the only indirect call in the block of RANGE, unless it also calls CALLEE by name. */
+static struct value_site *find_call_site(struct table *table, const struct range *range,
+                                         uint64_t callee)
+{
+    struct record *record = &table->records[table->scopes[range->scope].record];
+    struct value_site *found = NULL;
+    for (uint32_t i = 0; i < record->sites.count; i++)
+        if (record->sites.items[i].block == range->block) {
+            if (found)
+                return NULL;
+            found = &record->sites.items[i];
+        }
+    for (uint32_t i = 0; found && i < record->n_calls; i++)
+        if (record->calls[i].block == range->block && record->calls[i].callee == callee)
+            return NULL;
+    return found;
+}
+
+void module_add_branch(struct module *module, uint64_t from, struct module *target, uint64_t to,
+                       double weight)
+{
+    struct table *table = &module->binary.table;
+    const struct table *other = &target->binary.table;
+    const struct stretch *source = table_stretch_at(table, from);
+    const struct stretch *destination = table_stretch_at(other, to);
+    if (!source || !destination)
+        return;
+    target->signs.branches++;
+    target->signs.branches_to_starts += to == destination->start;
+
+    uint32_t callee = other->scopes[destination->function].record;
+    const struct range *range = table_range_at(table, source, from);
+    if (to != destination->start || !destination->is_first || callee == GRAPH_NONE ||
+        range->block == GRAPH_NONE ||
+        (module == target && source->function == destination->function))
+        return;
+    uint64_t identity = function_identity(other->records[callee].name, other->records[callee].unit);
+    struct value_site *site = find_call_site(table, range, identity);
+    if (site)
+        site_add_value(site, identity, (uint64_t)weight);
+}
+
+const char *module_misfit(const struct module *module)
+{
+    const struct fit_signs *signs = &module->signs;
+    if (module->is_vouched_for)
+        return NULL;
+    if (signs->wrong_build_id)
+        return "its build ID is not the one in the recording";
+    if (signs->wrong_mapping)
+        return "the code that was sampled has another size";
+    if ((double)signs->wrong_symbols > tolerated_share * (double)signs->symbols)
+        return "its functions were at other addresses";
+    if ((double)signs->outside_code > tolerated_share * (double)module->samples)
+        return "samples lie where it has no code";
+    if (signs->branches >= enough_branches &&
+        (double)signs->branches_to_starts < least_branches_to_starts * (double)signs->branches)
+        return "branches land in the middle of its blocks";
+    if (!signs->symbols && signs->starts_by_chance >= enough_starts &&
+        (double)signs->addresses_at_starts < least_advantage * signs->starts_by_chance)
+        return "samples do not line up with its instructions";
+    return NULL;
+}

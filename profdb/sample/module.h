@@ -1,0 +1,64 @@
+/* A binary with a block table, and the samples that fell in it.  Its size is fixed by the table. */
+#ifndef ARCPROF_MODULE_H
+#define ARCPROF_MODULE_H
+
+#include "profdb/sample/binary.h"
+#include "profdb/store/profile.h"
+
+/* Of one stretch.  A sample's weight is the number of instructions that it stands for.  */
+struct tally {
+    uint64_t samples;
+    double time;   /* The weight of those samples.  */
+    double passes; /* The weight of each branch stack, for each time that it ran through.  */
+};
+
+/* Signs of whether the samples are of this very build.  */
+struct fit_signs {
+    uint64_t outside_code; /* Samples in its mapping, where it has no code.  */
+    uint64_t branches, branches_to_starts;
+    uint64_t symbols, wrong_symbols;
+    uint64_t addresses_at_starts; /* Distinct sampled ones that start a range.  */
+    double starts_by_chance;
+    bool wrong_build_id, wrong_mapping;
+};
+
+struct module {
+    struct module *next;
+    struct binary binary;
+    struct tally *tallies;
+    uint32_t *by_address; /* Samples, for each byte that the table covers.  */
+    uint64_t samples, samples_with_stacks;
+    double weight;
+
+    bool is_vouched_for; /* The recording has its build ID, or the file was seen running.  */
+    struct fit_signs signs;
+};
+
+/* Takes BINARY over.  */
+struct module *module_create(struct binary *binary);
+void module_free(struct module *module);
+
+/* These take addresses as the binary was linked.  The first returns false if the table does not
+   cover ADDRESS.  */
+bool module_add_sample(struct module *module, uint64_t address, double weight, bool has_stack);
+/* Control ran from FIRST to the branch at LAST, and took no other.  */
+void module_add_run(struct module *module, uint64_t first, uint64_t last, double weight);
+void module_add_branch(struct module *module, uint64_t from, struct module *target, uint64_t to,
+                       double weight);
+
+/* The table covers ADDRESS.  */
+uint32_t *module_samples_at(const struct module *module, uint64_t address);
+
+/* Null, or why the samples cannot be of this build.  */
+const char *module_misfit(const struct module *module);
+
+/* Whether branch stacks decide its counts, rather than the time that each stretch took.  */
+static inline bool module_has_stacks(const struct module *module)
+{
+    return 2 * module->samples_with_stacks > module->samples;
+}
+
+/* estimate.c: moves the table's records into PROFILE, with counts.  */
+void module_estimate(struct module *module, struct profile *profile);
+
+#endif

@@ -1,0 +1,88 @@
+#include "profdb/sample/perf-records.h"
+
+#include <stdio.h>
+
+struct sample_record {
+    struct perf_event_header header;
+    uint64_t address;
+    uint32_t process, thread;
+    uint64_t time, period;
+    /* Only with PERF_SAMPLE_BRANCH_STACK.  */
+    uint64_t n_branches;
+    struct perf_branch_entry branches[];
+};
+
+enum {
+    BUILD_ID_LIMIT = 20
+};
+
+struct mapping_record {
+    struct perf_event_header header;
+    uint32_t process, thread;
+    uint64_t start, size, offset;
+    uint8_t build_id_size, reserved[3], build_id[BUILD_ID_LIMIT]; /* Or else the inode.  */
+    uint32_t protection, flags;
+    char path[];
+};
+
+/* Also the start of the record of an exec.  */
+struct fork_record {
+    struct perf_event_header header;
+    uint32_t process, parent;
+};
+
+struct loss_record {
+    struct perf_event_header header;
+    uint64_t id, count;
+};
+
+uint64_t perf_record_time(const struct perf_event_header *record)
+{
+    if (record->type == PERF_RECORD_SAMPLE)
+        return ((const struct sample_record *)record)->time;
+    return ((const uint64_t *)record)[record->size / sizeof(uint64_t) - 1];
+}
+
+static void take_sample(struct session *session, const struct perf_event_attr *event,
+                        const struct sample_record *record)
+{
+    struct sample sample;
+    sample.process = (int)record->process;
+    sample.address = record->address;
+    sample.weight =
+        (double)record->period *
+        (event->type == PERF_TYPE_SOFTWARE ? INSTRUCTIONS_PER_NANOSECOND : INSTRUCTIONS_PER_BRANCH);
+    uint64_t count = event->sample_type & PERF_SAMPLE_BRANCH_STACK ? record->n_branches : 0;
+    sample.n_branches = count < BRANCH_LIMIT ? (uint32_t)count : BRANCH_LIMIT;
+    for (uint32_t i = 0; i < sample.n_branches; i++)
+        sample.branches[i] = (struct branch){record->branches[i].from, record->branches[i].to};
+    recording_add(session->recording, &sample);
+}
+
+static void take_mapping(struct session *session, const struct mapping_record *record)
+{
+    char id[2 * BUILD_ID_LIMIT + 1] = "";
+    bool has_id = record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID;
+    for (size_t i = 0; has_id && i < record->build_id_size && i < BUILD_ID_LIMIT; i++)
+        snprintf(id + 2 * i, 3, "%02x", record->build_id[i]);
+    session_map(
+        session, (pid_t)record->process,
+        (struct code_region){record->start, record->size, record->offset, record->path, NULL},
+        *id ? id : NULL);
+}
+
+void perf_record_take(struct session *session, const struct perf_event_attr *event,
+                      const struct perf_event_header *record)
+{
+    const struct fork_record *task = (const struct fork_record *)record;
+    if (record->type == PERF_RECORD_SAMPLE)
+        take_sample(session, event, (const struct sample_record *)record);
+    else if (record->type == PERF_RECORD_MMAP2)
+        take_mapping(session, (const struct mapping_record *)record);
+    else if (record->type == PERF_RECORD_FORK)
+        recording_fork(session->recording, (int)task->parent, (int)task->process);
+    else if (record->type == PERF_RECORD_COMM && record->misc & PERF_RECORD_MISC_COMM_EXEC)
+        recording_forget(session->recording, (int)task->process);
+    else if (record->type == PERF_RECORD_LOST)
+        session->recording->lost += ((const struct loss_record *)record)->count;
+}

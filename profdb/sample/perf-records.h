@@ -1,0 +1,17 @@
+/* The records that the kernel writes for perf_event_open(2).  */
+#ifndef ARCPROF_PERF_RECORDS_H
+#define ARCPROF_PERF_RECORDS_H
+
+#include "profdb/sample/live.h"
+
+#include <linux/perf_event.h>
+
+/* What these functions expect of each event, which also has sample_id_all.  */
+#define SAMPLE_FIELDS (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD)
+
+/* RECORD is whole, and aligned.  */
+uint64_t perf_record_time(const struct perf_event_header *record);
+void perf_record_take(struct session *session, const struct perf_event_attr *event,
+                      const struct perf_event_header *record);
+
+#endif

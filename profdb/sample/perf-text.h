@@ -1,0 +1,26 @@
+/* Reading what "perf script" prints, with its default fields or any others that include ip.  */
+#ifndef ARCPROF_PERF_TEXT_H
+#define ARCPROF_PERF_TEXT_H
+
+#include "profdb/sample/recording.h"
+
+#include <stdio.h>
+
+struct perf_text {
+    struct recording *recording; /* With the modules that are sought.  */
+    const char *name;            /* For messages.  */
+    splay_tree files;            /* The module of each path met, or null.  */
+    uint64_t unread_lines;       /* Those that made no sense.  */
+    uint64_t other_events;       /* Samples of misses and faults, which say nothing of counts.  */
+    bool has_mappings;
+};
+
+void perf_text_init(struct perf_text *text, struct recording *recording, const char *name);
+void perf_text_free(struct perf_text *text);
+
+/* Reads what "perf buildid-list" prints.  That comes first, if at all.  */
+void perf_text_read_build_ids(struct perf_text *text, FILE *input);
+
+bool perf_text_read(struct perf_text *text, FILE *input, char **error);
+
+#endif

@@ -1,0 +1,138 @@
+#include "profdb/tool/estimates.h"
+
+#include "profdb/tool/tool.h"
+#include "runtime/arena-format.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+/* With fewer samples than this, a new database would be worse than none.  */
+static const uint64_t least_samples = 30;
+
+void add_binary(struct recording *recording, const char *path, unsigned parts)
+{
+    struct binary binary;
+    char *error;
+    if (!binary_open(&binary, path, BINARY_TABLE | parts, &error) ||
+        !binary_require_table(&binary, &error))
+        die("%s", error);
+    if (!recording_find_build(recording, binary.build_id))
+        recording_add_module(recording, &binary);
+    binary_close(&binary);
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* In a folder each host has its own, so that folders can be copied into one another.  */
+static char *file_of(const char *path)
+{
+    struct utsname system;
+    if (!is_folder(path) || uname(&system) != 0)
+        return xstrdup(path);
+    return concat(path, "/", lbasename(system.nodename), ESTIMATES_SUFFIX, NULL);
+}
+
+static int open_parent(const char *file)
+{
+    char *copy = xstrdup(file);
+    int fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0 || faccessat(fd, ".", W_OK, 0) != 0)
+        die("%s: cannot write: %s", file, strerror(errno));
+    free(copy);
+    return fd;
+}
+
+static struct profile load_if_there(const char *file)
+{
+    return access(file, F_OK) == 0 ? load_profile(file) : (struct profile){0};
+}
+
+void check_output(const char *path)
+{
+    if (!path)
+        usage_error("-o must name the database");
+    char *file = file_of(path);
+    check_output_name(file);
+    close(open_parent(file));
+    struct profile earlier = load_if_there(file);
+    profile_free(&earlier);
+    free(file);
+}
+
+static void report(const struct recording *recording, const char *source, uint64_t used)
+{
+    fprintf(stderr, "arcprof: %" PRIu64 " samples from %s: %" PRIu64 " used", recording->samples,
+            source, used);
+    if (recording->in_kernel)
+        fprintf(stderr, ", %" PRIu64 " in the kernel", recording->in_kernel);
+    if (recording->foreign)
+        fprintf(stderr, ", %" PRIu64 " in code with no block table", recording->foreign);
+    const char *busiest = recording_busiest_foreign(recording);
+    if (busiest)
+        fprintf(stderr, " (most in %s)", busiest);
+    if (recording->lost)
+        fprintf(stderr, "; %" PRIu64 " more were lost", recording->lost);
+    fputc('\n', stderr);
+}
+
+static void add_to_database(struct profile *addend, const char *path, uint64_t n_samples)
+{
+    char *file = file_of(path);
+    int lock = open_parent(file);
+    flock(lock, LOCK_EX);
+    struct profile sum = load_if_there(file);
+    bool in_folder = strcmp(file, path) != 0;
+    if (n_samples < least_samples && !sum.n_records && !in_folder)
+        die("too few samples to trust (%" PRIu64 "), so %s was not written: %s", n_samples, path,
+            MORE_SAMPLES_ADVICE);
+    profile_absorb(&sum, addend, 1);
+    save_profile(&sum, file);
+    if (has_too_few_samples(&sum))
+        fprintf(stderr, "arcprof: warning: %s has too few samples to trust (%" PRIu64 "): %s\n",
+                path, count_samples(&sum), MORE_SAMPLES_ADVICE);
+
+    /* Build tools depend on this file.  */
+    char *note = concat(path, "/" LAST_RUN_FILE, NULL), *error = NULL;
+    char *text = xasprintf("sampled %" PRIu64 "\n", count_samples(&sum));
+    if (in_folder && !file_replace(note, text, strlen(text), &error))
+        die("%s", error);
+    free(text);
+    free(note);
+    profile_free(&sum);
+    close(lock);
+    free(file);
+}
+
+void save_estimates(struct recording *recording, const char *path, const char *source,
+                    const char *advice)
+{
+    uint64_t used = 0;
+    for (const struct module *module = recording->modules; module; module = module->next) {
+        const char *misfit = module_misfit(module);
+        if (misfit)
+            die("%s: the samples are of another build than %s: %s; name the binary that was "
+                "running",
+                source, module->binary.path, misfit);
+        used += module->samples;
+    }
+    report(recording, source, used);
+    if (!used)
+        die("no sample fell in code with a block table, so %s was not written: %s", path, advice);
+
+    struct profile profile = {.training.runs = 1};
+    for (struct module *module = recording->modules; module; module = module->next)
+        if (module->samples)
+            module_estimate(module, &profile);
+        else
+            fprintf(stderr, "arcprof: %s: no sample fell in it\n", module->binary.path);
+    add_to_database(&profile, path, used);
+}
