@@ -3,7 +3,8 @@
 #   make [GCC=gcc-11]       the tool, and the plugin and runtime for that GCC
 #   make setup              installs the packages that are missing
 #   make demo | check | check-long | lint | bench
-#   make install [PREFIX=DIR] [DESTDIR=DIR]
+#   make install | uninstall [PREFIX=DIR] [DESTDIR=DIR]
+#   make dist | deb         a source archive, or a Debian package, in build/
 
 VERSION := 0.1.0
 GCC ?= gcc
@@ -24,12 +25,20 @@ TOOL := $(BUILD)/bin/arcprof
 PLUGIN := $(BUILD)/$(GCC_LIB)/arcprof.so
 RUNTIME := $(BUILD)/$(GCC_LIB)/libarcprof.a
 HEADERS := $(patsubst runtime/%,$(BUILD)/lib/arcprof/%,$(wildcard runtime/include/*.h))
+PRELOAD := $(BUILD)/lib/arcprof/preload.so
+# Where each of plugin/build-systems/ goes.
+SUPPORT := $(addprefix $(BUILD)/,include/arcprof.mk share/aclocal/arcprof.m4 \
+	lib/cmake/arcprof/arcprof-config.cmake lib/cmake/arcprof/arcprof-config-version.cmake \
+	lib/pkgconfig/arcprof.pc lib/pkgconfig/arcprof-generate.pc lib/pkgconfig/arcprof-use.pc)
+OTHERS := $(addprefix $(BUILD)/,include/arcprof.h share/man/man1/arcprof.1 \
+	share/bash-completion/completions/arcprof)
+DATA := $(PLUGIN) $(RUNTIME) $(PRELOAD) $(HEADERS) $(SUPPORT) $(OTHERS)
 PROFDB := $(OBJ)/libprofdb.a
 
 PROFDB_SOURCES := $(wildcard profdb/graph/*.c profdb/store/*.c)
 PASSES_SOURCES := $(wildcard passes/*.c)
 SAMPLE_SOURCES := $(wildcard profdb/sample/*.c)
-TOOL_SOURCES := $(wildcard profdb/tool/*.c)
+TOOL_SOURCES := $(filter-out %/preload.c,$(wildcard profdb/tool/*.c profdb/tool/*/*.c))
 PLUGIN_C_SOURCES := $(wildcard plugin/*.c) $(PASSES_SOURCES)
 PLUGIN_CXX_SOURCES := $(wildcard plugin/*.cc passes/*.cc)
 RUNTIME_SOURCES := $(wildcard runtime/*.c)
@@ -45,10 +54,10 @@ OUR_CFLAGS := -std=c11 -pedantic $(WARNINGS) -Wstrict-prototypes -fPIC -fvisibil
 OUR_CXXFLAGS := -std=gnu++14 $(WARNINGS) -Wno-shadow -fPIC -fno-rtti -fno-exceptions
 DEPEND := -MMD -MP
 
-.PHONY: all setup requirements demo check check-long lint bench install clean
+.PHONY: all setup requirements demo check check-long lint bench install uninstall dist deb clean
 .DELETE_ON_ERROR:
 
-all: $(TOOL) $(PLUGIN) $(RUNTIME) $(HEADERS)
+all: $(TOOL) $(DATA)
 
 setup:
 	@testsuite/packages.sh install '$(GCC)' build check lint $(filter bench,$(MAKECMDGOALS)) \
@@ -68,6 +77,13 @@ $(PROFDB): $(patsubst %.c,$(OBJ)/%.o,$(PROFDB_SOURCES) $(SAMPLE_SOURCES) $(PASSE
 $(TOOL): $(TOOL_SOURCES:%.c=$(OBJ)/%.o) $(PROFDB)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ljson-c -lelf -lm -pthread -o $@
+
+$(OBJ)/profdb/tool/view/report.o: $(wildcard $(addprefix profdb/tool/view/*.,html css js))
+
+# It is loaded into other people's programs, so it has none of CFLAGS.
+$(PRELOAD): profdb/tool/optimize/preload.c profdb/tool/optimize/interception.h
+	@mkdir -p $(@D)
+	$(CC) $(OUR_CPPFLAGS) $(OUR_CFLAGS) -O2 -shared $< -o $@
 
 # GCC's symbols are made weak, so that another GCC can load the plugin and be told what is wrong.
 $(GCC_OBJ)/%.o: %.cc | requirements
@@ -97,6 +113,21 @@ $(RUNTIME): $(RUNTIME_SOURCES:%.c=$(GCC_OBJ)/%.o)
 $(BUILD)/lib/arcprof/include/%.h: runtime/include/%.h
 	install -D -m 644 $< $@
 
+$(BUILD)/include/arcprof.h: runtime/include/arcprof.h
+$(BUILD)/share/man/man1/arcprof.1: doc/arcprof.1
+$(BUILD)/share/bash-completion/completions/arcprof: profdb/tool/completion.sh
+$(OTHERS):
+	install -D -m 644 $< $@
+
+# The name of this file changes with GCC=, so that the pkg-config files do.
+$(GCC_OBJ)/chosen:
+	@mkdir -p $(@D) && $(RM) $(OBJ)/*/*/chosen && touch $@
+
+.SECONDEXPANSION:
+$(SUPPORT): plugin/build-systems/$$(@F) $(GCC_OBJ)/chosen
+	@mkdir -p $(@D)
+	sed 's|@VERSION@|$(VERSION)|; s|@GCC_ID@|$(GCC_ID)|' $< >$@
+
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT:%.c=$(OBJ)/%.o) $(PROFDB)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -lelf -lm -o $@
 
@@ -124,10 +155,24 @@ bench: all
 
 install: all
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(TOOL)
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/$(GCC_LIB)' $(PLUGIN) $(RUNTIME)
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib/arcprof/include' $(HEADERS)
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include' runtime/include/arcprof.h
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' doc/arcprof.1
+	for file in $(DATA:$(BUILD)/%=%); do \
+		install -D -m 644 $(BUILD)/$$file '$(DESTDIR)$(PREFIX)'/$$file || exit; done
+
+# With the plugins of every GCC.
+uninstall:
+	cd '$(DESTDIR)$(PREFIX)' && $(RM) -r bin/arcprof lib/arcprof lib/cmake/arcprof $(DATA:$(BUILD)/%=%)
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/arcprof-$(VERSION).tar.gz --transform 's|^|arcprof-$(VERSION)/|' --sort=name \
+		--owner=0 --group=0 --numeric-owner --exclude=__pycache__ --exclude='examples/*/out' \
+		.ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md \
+		doc examples passes plugin profdb runtime testsuite
+
+deb: all
+	$(RM) -r $(BUILD)/deb
+	@$(MAKE) --no-print-directory -s install PREFIX=/usr DESTDIR=$(BUILD)/deb
+	plugin/build-systems/package-deb.sh $(BUILD)/deb $(VERSION) '$(GCC)'
 
 clean:
 	$(RM) -r $(BUILD)

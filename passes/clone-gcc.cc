@@ -320,9 +320,10 @@ void make_clone(const clone_plan &plan)
         DECL_UNINLINABLE(clone->decl) = 1;
     insert_guard(plan, clone, counts.guard_probability());
     finish_function_edits();
-    explain(DECL_SOURCE_LOCATION(plan.node->decl), "specialised '%s' for %s (%s) as '%s'",
-            display_name(plan.node->decl).c_str(), describe(plan, "=", " ").c_str(),
-            plan.evidence.c_str(), assembler_name(clone->decl));
+    explain_in(plan.node->decl, DECL_SOURCE_LOCATION(plan.node->decl),
+               "specialised '%s' for %s (%s) as '%s'", display_name(plan.node->decl).c_str(),
+               describe(plan, "=", " ").c_str(), plan.evidence.c_str(),
+               assembler_name(clone->decl));
 }
 
 } // namespace

@@ -4,13 +4,13 @@
 
 #include "profdb/graph/hash.h"
 #include "profdb/store/error.h"
+#include "profdb/store/source-text.h"
 
 #include <safe-ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define BLANKS " \t\r\n"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Bytes.  The longest names of templates have some thousands.  */
 enum {
@@ -133,8 +133,7 @@ static bool parse_line(struct guide_line *line, const char *text, char **error)
 
 static bool add_line(struct guide *guide, unsigned number, const char *text, char **error)
 {
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
+    text += byte_order_mark_size(text);
     text += strspn(text, BLANKS);
     if (!*text || *text == '#')
         return true;

@@ -193,14 +193,15 @@ bool inliner::try_to_inline(cgraph_edge *call)
     call_facts facts = counts_and_sizes(call);
     /* Functions that call each other would else grow with every round.  */
     if (line && inline_fits_caller(&facts)) {
-        explain(location_of(call), "inlined %s (line %u of the guide)", describe(call).c_str(),
-                line->number);
+        explain_in(call->caller->decl, location_of(call), "inlined %s (line %u of the guide)",
+                   describe(call).c_str(), line->number);
     } else if (const char *reason = refusal(call, &offer)) {
         explain_missed(location_of(call), "not inlining %s: %s", describe(call).c_str(), reason);
         return false;
     } else {
-        explain(location_of(call), "inlined %s (%" PRIu64 " calls, %+.0f instructions)",
-                describe(call).c_str(), executions(call->count), offer.growth);
+        explain_in(call->caller->decl, location_of(call),
+                   "inlined %s (%" PRIu64 " calls, %+.0f instructions)", describe(call).c_str(),
+                   executions(call->count), offer.growth);
         m_budget -= offer.growth;
     }
     /* Calls whose targets become known are found only if there is a list for them.  */

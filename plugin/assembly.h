@@ -13,6 +13,13 @@ static inline std::string byte_directives(const struct writer &bytes)
     return text;
 }
 
+/* For a section that is not loaded.  */
+static inline std::string section_directives(const std::string &name, const struct writer &bytes)
+{
+    return ".pushsection " + name + ", \"\", %progbits" + byte_directives(bytes) +
+           "\n\t.popsection";
+}
+
 /* LTO carries it to the link, and no optimiser removes it.  */
 static inline void emit_top_level(const std::string &text)
 {

@@ -1,11 +1,31 @@
-#include "plugin/plugin.h"
+#include "plugin/assembly.h"
 #include "plugin/tree-hash.h"
+#include "plugin/unit.h"
+#include "profdb/store/remarks.h"
 
-static void say(dump_flags_t kind, location_t location, const char *format, va_list values)
+static void leave_remark(tree decl, location_t location, const char *text)
 {
-    if (!dump_file && !dump_enabled_p())
+    struct writer bytes = {};
+    put_word(&bytes, REMARK_VERSION, 1);
+    put_word(&bytes, remark_key(assembler_name(decl), source_file(decl)), 8);
+    put_number(&bytes, LOCATION_LINE(location));
+    put_string(&bytes, text);
+    std::string directives = section_directives(REMARKS_SECTION, bytes);
+    if (symtab->state < EXPANSION)
+        emit_top_level(directives);
+    else if (asm_out_file)
+        fprintf(asm_out_file, "\t%s\n", directives.c_str());
+    free(bytes.data);
+}
+
+static void say(dump_flags_t kind, tree decl, location_t location, const char *format,
+                va_list values)
+{
+    if (!decl && !dump_file && !dump_enabled_p())
         return;
     char *text = xvasprintf(format, values);
+    if (decl)
+        leave_remark(decl, location, text);
     /* GCC copies remarks only to a dump that asks for details.  */
     if (dump_file && !(dump_flags & kind))
         fprintf(dump_file, "line %d: %s\n", LOCATION_LINE(location), text);
@@ -15,11 +35,19 @@ static void say(dump_flags_t kind, location_t location, const char *format, va_l
     free(text);
 }
 
+void explain_in(tree decl, location_t location, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say(MSG_OPTIMIZED_LOCATIONS, decl, location, format, values);
+    va_end(values);
+}
+
 void explain(location_t location, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    say(MSG_OPTIMIZED_LOCATIONS, location, format, values);
+    say(MSG_OPTIMIZED_LOCATIONS, current_function_decl, location, format, values);
     va_end(values);
 }
 
@@ -27,7 +55,7 @@ void explain_missed(location_t location, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    say(MSG_MISSED_OPTIMIZATION, location, format, values);
+    say(MSG_MISSED_OPTIMIZATION, NULL_TREE, location, format, values);
     va_end(values);
 }
 

@@ -78,4 +78,7 @@ void adjust_flags()
         imply_for_both_builds();
     if (arguments.use)
         imply_for_use();
+    /* Of two functions that were merged, one would get all the samples.  use= spares hot ones.  */
+    else if (arguments.block_table)
+        IMPLY(flag_ipa_icf_functions, 0);
 }

@@ -3,6 +3,7 @@
 #include "plugin/code.h"
 #include "plugin/counters.h"
 #include "plugin/identities.h"
+#include "plugin/lines.h"
 #include "plugin/manifests.h"
 #include "plugin/probes.h"
 #include "plugin/sampling.h"
@@ -73,6 +74,7 @@ unsigned instrument_unit()
         record->n_counters = plans[i].n_counters;
         n_counters += plans[i].n_counters;
         describe_code(record, unit.maps[i], unit.digest);
+        describe_lines(record, unit.maps[i]);
         if (options_sample_values(&arguments)) {
             sites[i] = find_sites(&record->sites, unit.maps[i]);
             sampler.reserve(record->sites, sites[i]);

@@ -8,10 +8,9 @@ static std::string manifest_assembly(const struct manifest &manifest)
 {
     struct writer bytes = {};
     manifest_encode(&bytes, &manifest);
-    std::string text =
-        ".pushsection " MANIFEST_SECTION ", \"\", %progbits" + byte_directives(bytes);
+    std::string text = section_directives(MANIFEST_SECTION, bytes);
     free(bytes.data);
-    return text + "\n\t.popsection";
+    return text;
 }
 
 void emit_manifest(const struct manifest &manifest)

@@ -142,6 +142,24 @@ void admit_witnesses()
     cfun->debug_nonbind_markers = true;
 }
 
+/* The inliner drops all the scopes of a callee if the call has none.  */
+unsigned give_thunks_scopes()
+{
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node) {
+        function *body = DECL_STRUCT_FUNCTION(node->decl);
+        if (!arguments.block_table || node->inlined_to || !body ||
+            !is_scope(DECL_INITIAL(node->decl)))
+            continue;
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+            if (!call->inline_failed && call->call_stmt && !gimple_block(call->call_stmt)) {
+                gimple_set_block(call->call_stmt, DECL_INITIAL(node->decl));
+                body->debug_nonbind_markers = true;
+            }
+    }
+    return 0;
+}
+
 void mark_blocks(const struct record &record, const flow_map &map)
 {
     tree outermost = DECL_INITIAL(current_function_decl);
@@ -152,7 +170,8 @@ void mark_blocks(const struct record &record, const flow_map &map)
             return found = found ? found : make_marker(scope ? scope : outermost, record, b);
         };
         gimple_stmt_iterator start = gsi_after_labels(map.blocks[b]);
-        for (gimple_stmt_iterator i = start; !gsi_end_p(i); gsi_next(&i)) {
+        /* At -O0, GCC adds a no-op wherever a jump's location differs from its neighbours'.  */
+        for (gimple_stmt_iterator i = start; optimize && !gsi_end_p(i); gsi_next(&i)) {
             gimple *stmt = gsi_stmt(i);
             if (!is_gimple_debug(stmt) && !gimple_clobber_p(stmt) && gimple_has_location(stmt))
                 gimple_set_block(stmt, marker_in(gimple_block(stmt)));

@@ -16,6 +16,9 @@ void admit_witnesses();
 /* Marks the statements of the current function, and gives each block a witness.  */
 void mark_blocks(const struct record &record, const flow_map &map);
 
+/* For the thunks and wrappers that GCC made, and has chosen to inline into.  */
+unsigned give_thunks_scopes();
+
 /* Round a pass that may merge blocks with equal code.  The witness that is left would count for
    both, so it goes.  */
 unsigned note_witnesses();

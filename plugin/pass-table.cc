@@ -111,6 +111,9 @@ void register_passes()
            dearest to count, and before every pass that can use counts.  */
         {"arcprof", SIMPLE_IPA_PASS, profile_unit, PASS_POS_REPLACE, "profile"},
 
+        /* Once all inlining is decided: of those after one pass, the first here runs last.  */
+        {"*arcprof_thunks", IPA_PASS, give_thunks_scopes, PASS_POS_INSERT_AFTER, "inline"},
+
         /* Round GCC's inliner, and so at the link under -flto.  */
         {"arcprof_outline", IPA_PASS, keep_calls_out_of_line, PASS_POS_INSERT_BEFORE, "inline"},
         {"arcprof_inline", IPA_PASS, inline_hot_calls, PASS_POS_INSERT_AFTER, "inline"},

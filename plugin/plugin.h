@@ -42,7 +42,9 @@ extern struct options arguments;
 /* Reports a message from the plain C, and ends the compile.  */
 [[noreturn]] void fail(const char *message);
 
-/* explain.cc: says what a pass did, or declined to do, in its dump and under -fopt-info.  */
+/* explain.cc: says what a pass did, or declined to do, in its dump and under -fopt-info.  What it
+   did to the current function, or to DECL, also goes into the object.  */
+void explain_in(tree decl, location_t location, const char *format, ...) ATTRIBUTE_PRINTF_3;
 void explain(location_t location, const char *format, ...) ATTRIBUTE_PRINTF_2;
 void explain_missed(location_t location, const char *format, ...) ATTRIBUTE_PRINTF_2;
 /* As the source spells it.  */

@@ -2,6 +2,7 @@
 #include "plugin/arc-counters.h"
 #include "plugin/assembly.h"
 #include "plugin/block-table.h"
+#include "plugin/lines.h"
 #include "plugin/markers.h"
 #include "plugin/sites.h"
 #include "profdb/sample/table-format.h"
@@ -14,6 +15,7 @@ std::string record_directives(const struct record &record, const flow_map &map)
     struct record copy = record;
     graph_copy(&copy.graph, &record.graph);
     weigh(&copy.graph, map, nullptr);
+    describe_lines(&copy, map);
     /* Branch stacks show where indirect calls go, and no other value.  */
     value_sites all = {};
     find_sites(&all, map);
@@ -27,6 +29,7 @@ std::string record_directives(const struct record &record, const flow_map &map)
     record_encode(&bytes, &copy, nullptr);
     std::string text = byte_directives(bytes);
     free(bytes.data);
+    free(copy.passages);
     sites_free(&all);
     graph_free(&copy.graph);
     return text + "\n\t.popsection\n";

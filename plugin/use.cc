@@ -161,6 +161,9 @@ static std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
             trained.functions[i].sites = carry_values(&unit.records[i], unit.maps[i], found);
         if (used >= 0 && graph_weight(&found.record.graph) > 0)
             take_standing(found.record);
+        /* Merged with a twin, it could lose its place in the order, and its samples.  */
+        if (used >= 0 && summary_is_hot(&database.summary, graph_weight(&found.record.graph)))
+            add_attribute(current_function_decl, "no_icf");
         if (found.verdict != VERDICT_UNKNOWN)
             manifest_add(&trained.manifest,
                          {record_id(&found.record),

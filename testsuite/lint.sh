@@ -32,7 +32,10 @@ echo "clang-format"
 sources "$product testsuite examples" '*.c' '*.cc' '*.h' | xargs clang-format --dry-run -Werror
 
 echo "shellcheck"
-sources "testsuite examples" '*.sh' | xargs shellcheck .ci/run
+sources "$product testsuite examples" '*.sh' | xargs shellcheck .ci/run
+
+echo "eslint"
+sources "$product" '*.js' | xargs eslint --config profdb/tool/view/eslintrc.json
 
 echo "flake8 and mypy"
 flake8 --max-line-length 100 testsuite

@@ -40,6 +40,7 @@ major=${version%%.*}
 for group in "$@"; do
   case $group in
     build)
+      program make
       program g++ "${CXX:-g++}"
       need "gcc-$major-plugin-dev" test -f "$("$gcc" -print-file-name=plugin)/include/gcc-plugin.h"
       header libgmp-dev gmp.h
@@ -55,18 +56,22 @@ for group in "$@"; do
       program qemu-system-x86 qemu-system-x86_64
       program qemu-user "qemu-$(uname -m)"
       program linux-perf perf
-      for name in ccache jq mold python3 valgrind; do program "$name"; done
+      program graphviz dot
+      program ninja-build ninja
+      for name in autoconf automake ccache chromium cmake git jq lcov meson mold pkg-config; do
+        program "$name"
+      done
+      for name in python3 valgrind; do program "$name"; done
       program lld ld.lld
       ;;
     long)
-      for name in make pkg-config; do program "$name"; done
       program libtool-bin libtool
       program perl prove
       program tcl tclsh
       header libevent-dev event.h
       ;;
     lint)
-      for name in clang-format clang-tidy shellcheck mypy flake8; do program "$name"; done
+      for name in clang-format clang-tidy eslint shellcheck mypy flake8; do program "$name"; done
       ;;
     bench)
       for name in clang-19 lld-19 valgrind python3; do program "$name"; done

@@ -80,6 +80,19 @@ uint64_t graph_size(const struct graph *graph)
     return size;
 }
 
+uint32_t graph_first_arc(const struct graph *graph, uint32_t block)
+{
+    uint32_t low = 0;
+    for (uint32_t high = graph->n_arcs; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (graph->arcs[middle].from < block)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void adjacency_init(struct adjacency *adjacency, const struct graph *graph)
 {
     uint32_t *first_out = XCNEWVEC(uint32_t, graph->n_blocks + 1);

@@ -99,6 +99,9 @@ uint64_t graph_weight(const struct graph *graph);
 /* The sum of their sizes.  */
 uint64_t graph_size(const struct graph *graph);
 
+/* The first arc whose source is BLOCK or a later one.  */
+uint32_t graph_first_arc(const struct graph *graph, uint32_t block);
+
 void adjacency_init(struct adjacency *adjacency, const struct graph *graph);
 void adjacency_free(struct adjacency *adjacency);
 

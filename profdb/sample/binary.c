@@ -209,11 +209,13 @@ void binary_close(struct binary *binary)
 
 bool binary_require_table(const struct binary *binary, char **error)
 {
-    return binary->table.n_stretches ||
+    const struct table *table = &binary->table;
+    return (table->n_stretches && table->n_records) ||
            FAIL(
                error, "%s: %s", binary->path,
-               binary->table.n_records
-                   ? "its block table has no addresses: under -flto, give the link the flags too"
+               table->n_stretches || table->n_records
+                   ? "it has half a block table: under -flto, give the flags to both compile and "
+                     "link"
                    : "it has no block table: build it with $(arcprof flags block-table); or, if it "
                      "was stripped, name the file that has its debugging information");
 }

@@ -164,12 +164,10 @@ static double find_executions_per_pass(const struct module *module)
 static void credit_samples(struct module *module)
 {
     struct table *table = &module->binary.table;
-    for (uint32_t s = 0; s < table->n_stretches; s++) {
-        uint32_t record =
-            table->scopes[table->ranges[table->stretches[s].first_range].scope].record;
-        if (record != GRAPH_NONE)
-            table->records[record].samples += module->tallies[s].samples;
-    }
+    for (uint32_t s = 0; s < table->n_stretches; s++)
+        if (module->tallies[s].samples)
+            table->records[table_record_of(table, &table->stretches[s])].samples +=
+                module->tallies[s].samples;
 }
 
 static double add_capped(double others, double samples)

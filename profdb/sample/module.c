@@ -64,7 +64,7 @@ bool module_add_sample(struct module *module, uint64_t address, double weight, b
     const struct binary *binary = &module->binary;
     const struct stretch *stretch = table_stretch_at(&binary->table, address);
     module->signs.outside_code += address < binary->code_start || address >= binary->code_end;
-    if (!stretch)
+    if (!stretch || table_record_of(&binary->table, stretch) == GRAPH_NONE)
         return false;
     struct tally *tally = &module->tallies[stretch - binary->table.stretches];
     tally->samples++;

@@ -7,6 +7,7 @@
 
 #include "profdb/sample/perf-line.h"
 #include "profdb/store/error.h"
+#include "profdb/store/source-text.h"
 
 #include <inttypes.h>
 #include <safe-ctype.h>
@@ -295,7 +296,7 @@ bool perf_text_read(struct perf_text *text, FILE *input, char **error)
         fits = length < LINE_LIMIT - 1;
         while (length > 0 && ISSPACE(line[length - 1]))
             line[--length] = '\0';
-        take_line(text, &entry, strncmp(line, "\xef\xbb\xbf", 3) == 0 ? line + 3 : line);
+        take_line(text, &entry, line + byte_order_mark_size(line));
     }
     finish_entry(text, &entry);
     free(buffers);

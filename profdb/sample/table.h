@@ -51,6 +51,12 @@ struct table_sections {
 const char *table_decode(struct table *table, struct table_sections sections);
 void table_free(struct table *table);
 
+/* That of its first range, or GRAPH_NONE.  */
+static inline uint32_t table_record_of(const struct table *table, const struct stretch *stretch)
+{
+    return table->scopes[table->ranges[stretch->first_range].scope].record;
+}
+
 /* Null if the table does not cover ADDRESS.  */
 const struct stretch *table_stretch_at(const struct table *table, uint64_t address);
 const struct range *table_range_at(const struct table *table, const struct stretch *stretch,

@@ -17,7 +17,8 @@ enum section {
     SECTION_PLAN,
     SECTION_COUNTS,
     SECTION_CODE,
-    SECTION_SITES
+    SECTION_SITES,
+    SECTION_PASSAGES
 };
 
 static void put_source(struct writer *writer, const struct source *source)
@@ -237,6 +238,10 @@ static void put_section(struct writer *writer, enum section section, const struc
         if (record->sites.count)
             sites_encode(writer, &record->sites);
         break;
+    case SECTION_PASSAGES:
+        if (record->passages_size)
+            put_bytes(writer, record->passages, record->passages_size);
+        break;
     }
 }
 
@@ -266,6 +271,10 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
         get_code(reader, record);
     } else if (section == SECTION_SITES) {
         sites_decode(reader, &record->sites, record->graph.n_blocks);
+    } else if (section == SECTION_PASSAGES) {
+        record->passages_size = (uint32_t)reader_left(reader);
+        record->passages = XDUPVEC(uint8_t, reader->next, record->passages_size);
+        reader->next = reader->end;
     } else {
         reader->failed = true;
     }
@@ -274,7 +283,7 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
 void record_encode(struct writer *writer, const struct record *record, const struct plan *plan)
 {
     struct writer body = {0}, part = {0};
-    for (enum section section = SECTION_IDENTITY; section <= SECTION_SITES; section++) {
+    for (enum section section = SECTION_IDENTITY; section <= SECTION_PASSAGES; section++) {
         part.size = 0;
         put_section(&part, section, record, plan);
         if (part.size) {

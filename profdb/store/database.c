@@ -2,6 +2,7 @@
 
 #include "profdb/store/error.h"
 #include "profdb/store/raw.h"
+#include "profdb/store/text-form.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -38,8 +39,9 @@ static bool load_file(const char *path, struct profile *profile, char **error)
     if (!file_map(&mapping, path, false, error))
         return false;
     struct merged merged;
-    bool loaded = raw_has_magic(&mapping)
-                      ? load_raw(path, profile, error)
+    bool loaded = raw_has_magic(&mapping) ? load_raw(path, profile, error)
+                  : text_has_magic(&mapping)
+                      ? text_read(path, profile, error)
                       : merged_open(&merged, path, mapping.data, mapping.size, error) &&
                             merged_load(&merged, profile, error);
     file_unmap(&mapping);
@@ -89,12 +91,12 @@ static bool view_file(struct database *database, char **error)
 {
     if (!file_map(&database->mapping, database->file, false, error))
         return false;
-    if (!raw_has_magic(&database->mapping))
+    if (!raw_has_magic(&database->mapping) && !text_has_magic(&database->mapping))
         return merged_open(&database->merged, database->file, database->mapping.data,
                            database->mapping.size, error);
     struct profile profile = {0};
     bool viewed =
-        load_raw(database->file, &profile, error) && view_profile(database, &profile, 0, error);
+        load_file(database->file, &profile, error) && view_profile(database, &profile, 0, error);
     profile_free(&profile);
     return viewed;
 }

@@ -1,4 +1,4 @@
-/* A database as the user names it: a folder, a merged file or one raw file.  */
+/* A database as the user names it: a folder, a merged file, one raw file or the text form.  */
 #ifndef ARCPROF_DATABASE_H
 #define ARCPROF_DATABASE_H
 

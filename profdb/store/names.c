@@ -58,3 +58,11 @@ bool is_plain_symbol(const char *assembler_name)
             return false;
     return ISIDST(*assembler_name);
 }
+
+char *on_one_line(char *text)
+{
+    for (char *next = text; *next; next++)
+        if (ISCNTRL(*next))
+            *next = '?';
+    return text;
+}

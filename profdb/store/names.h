@@ -7,6 +7,9 @@
 /* As the source spells it, with a C++ function's parameters.  From the heap.  */
 char *source_name(const char *assembler_name);
 
+/* Turns the control characters of TEXT into question marks, and returns it.  */
+char *on_one_line(char *text);
+
 /* Whether it can stand unquoted in assembly and in a linker's script.  */
 bool is_plain_symbol(const char *assembler_name);
 

@@ -90,7 +90,8 @@ static int compare_sightings(const struct record *a, const struct record *b)
         for (uint32_t k = 0; !order && k < x->n_blocks; k++)
             order = ORDER(x->blocks[k], y->blocks[k]);
     }
-    return order;
+    order = order ? order : ORDER(b->passages_size, a->passages_size);
+    return order || !a->passages_size ? order : memcmp(a->passages, b->passages, a->passages_size);
 }
 
 void record_absorb(struct record *sum, struct record *addend)
@@ -120,6 +121,7 @@ void record_free(struct record *record)
     free(record->inlinees);
     free(record->source.callees);
     free(record->calls);
+    free(record->passages);
     sites_free(&record->sites);
     free(record->name);
     free(record->file);

@@ -80,6 +80,8 @@ struct record {
     uint32_t bytes;  /* In a late record: the size of the machine code, less its cold part.  */
     uint32_t n_calls;
     struct call *calls;
+    uint32_t passages_size;
+    uint8_t *passages; /* See passages.h.  */
 };
 
 uint64_t name_hash(const char *name);

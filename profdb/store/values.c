@@ -113,3 +113,10 @@ void sites_free(struct value_sites *sites)
     free(sites->items);
     *sites = (struct value_sites){0};
 }
+
+const char *value_kind_name(enum value_kind kind)
+{
+    static const char *const names[N_VALUE_KINDS] = {"argument", "target", "divisor", "remainder",
+                                                     "size"};
+    return names[kind];
+}

@@ -67,6 +67,8 @@ struct value_sites {
     struct value_site *items; /* By ascending key.  */
 };
 
+const char *value_kind_name(enum value_kind kind);
+
 struct value_site *sites_find(const struct value_sites *sites, uint64_t key);
 void sites_scale(struct value_sites *sites, uint64_t factor);
 /* Takes the whole union, so that the order and grouping of additions do not matter.  Leaves ADDEND

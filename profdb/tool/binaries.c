@@ -2,6 +2,7 @@
 #include "profdb/tool/binaries.h"
 
 #include "profdb/graph/hash.h"
+#include "profdb/store/remarks.h"
 #include "profdb/tool/tool.h"
 
 #include <errno.h>
@@ -51,6 +52,10 @@ static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
             read_symbols(binaries, elf, elf_getdata(section, NULL), header.sh_link,
                          header.sh_type == SHT_SYMTAB ? &addresses : NULL);
         by_lld |= strcmp(name, ".comment") == 0 && is_signed_by_lld(elf_getdata(section, NULL));
+        Elf_Data *remarks = strcmp(name, REMARKS_SECTION) == 0 ? elf_getdata(section, NULL) : NULL;
+        if (remarks && remarks->d_buf)
+            put_bytes(&binaries->remarks, remarks->d_buf, remarks->d_size);
+        binaries->code_bytes += header.sh_flags & SHF_EXECINSTR ? header.sh_size : 0;
         if (strcmp(name, MANIFEST_SECTION) != 0)
             continue;
         Elf_Data *data = elf_getdata(section, NULL);
@@ -101,4 +106,5 @@ void binaries_free(struct binaries *binaries)
 {
     free(binaries->manifest.entries);
     free(binaries->symbols.data);
+    free(binaries->remarks.data);
 }

@@ -26,7 +26,9 @@ enum ordered judge_order(const struct manifest_entry *entries, size_t n_entries,
 struct binaries {
     struct manifest manifest;
     struct writer symbols; /* The name_hash of each function that they define.  */
-    enum ordered ordered;  /* Of the one read last.  */
+    struct writer remarks; /* Their sections of those, end to end.  */
+    uint64_t code_bytes;
+    enum ordered ordered; /* Of the one read last.  */
 };
 
 /* Adds an executable, a library, an object or an archive.  Returns whether any part of it was
@@ -42,6 +44,8 @@ enum outcome {
     OUTCOME_GONE,       /* Its unit was built with the flags, and has no such function.  */
     OUTCOME_NOT_OFFERED
 };
+
+const char *outcome_name(enum outcome outcome);
 
 struct record_outcome {
     enum outcome outcome;

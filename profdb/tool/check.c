@@ -24,13 +24,6 @@ static const struct {
     {"not_offered", "never offered", "in units built without the flags, or in other binaries"},
 };
 
-static const char *const statuses[] = {[OUTCOME_EXACT] = "exact",
-                                       [OUTCOME_MATCHED] = "changed",
-                                       [OUTCOME_INSTRUMENTED] = "instrumented",
-                                       [OUTCOME_SUPERSEDED] = "superseded",
-                                       [OUTCOME_GONE] = "removed",
-                                       [OUTCOME_NOT_OFFERED] = "never offered"};
-
 static const struct {
     const char *key, *meaning;
 } orders[] = {
@@ -124,7 +117,7 @@ static void print_json(const struct report *report)
     for (size_t i = 0; i < report->n_offenders; i++) {
         size_t index = report->offenders[i].index;
         json_object *function = json_add_function(offenders, &report->profile->records[index]);
-        json_put_text(function, "status", statuses[report->outcomes[index].outcome]);
+        json_put_text(function, "status", outcome_name(report->outcomes[index].outcome));
         json_put_share(function, "share", share_of_offender(report, i));
         json_put_share(function, "lost", share(report, report->offenders[i].key));
     }
@@ -152,7 +145,7 @@ static void print_text(const struct report *report)
     for (size_t i = 0; i < report->n_offenders && i < offender_limit; i++) {
         size_t index = report->offenders[i].index;
         printf("%6.1f%% %6.1f%%  %-13s  ", 100 * share(report, report->offenders[i].key),
-               100 * share_of_offender(report, i), statuses[report->outcomes[index].outcome]);
+               100 * share_of_offender(report, i), outcome_name(report->outcomes[index].outcome));
         print_function(&report->profile->records[index]);
     }
     if (report->n_offenders > offender_limit)

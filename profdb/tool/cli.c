@@ -3,10 +3,13 @@
 #include "runtime/arena-format.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
+#include <libgen.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const struct command *current_command;
 
@@ -98,19 +101,43 @@ void check_output_name(const char *path)
         die("%s: cannot write: names that end in " RAW_SUFFIX " are for the counts of runs", path);
 }
 
-void save_profile(struct profile *profile, const char *path)
+int open_parent(const char *file)
+{
+    char *copy = xstrdup(file);
+    int fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0 || faccessat(fd, ".", W_OK, 0) != 0)
+        die("%s: cannot write: %s", file, strerror(errno));
+    free(copy);
+    return fd;
+}
+
+void check_replaceable_profile(const char *path)
 {
     check_output_name(path);
-    struct writer bytes = {0};
-    merged_encode(&bytes, profile, 0);
+    close(open_parent(path));
+    if (access(path, F_OK) == 0) {
+        struct profile earlier = load_profile(path);
+        profile_free(&earlier);
+    }
+}
 
+void replace_file(const char *path, const void *data, size_t size)
+{
     /* A signal waits until the draft has been renamed or removed, so that none is left behind.  */
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
     char *error;
-    if (!file_replace(path, bytes.data, bytes.size, &error))
+    if (!file_replace(path, data, size, &error))
         die("%s", error);
     sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+void save_profile(struct profile *profile, const char *path)
+{
+    check_output_name(path);
+    struct writer bytes = {0};
+    merged_encode(&bytes, profile, 0);
+    replace_file(path, bytes.data, bytes.size);
     free(bytes.data);
 }

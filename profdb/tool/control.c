@@ -3,6 +3,8 @@
 #include "profdb/tool/tool.h"
 #include "runtime/include/arcprof.h"
 
+#include <errno.h>
+
 static int control(int argc, char **argv, enum arcprof_command command)
 {
     static const struct option options[] = {HELP_OPTION, {0}};
@@ -23,6 +25,9 @@ static int control(int argc, char **argv, enum arcprof_command command)
             die("%s", error);
         raw_close(&raw);
     }
+    for (size_t i = 0; command == ARCPROF_RESET && i < folder.estimates.count; i++)
+        if (remove(folder.estimates.items[i]) != 0)
+            die("%s: cannot remove: %s", folder.estimates.items[i], strerror(errno));
     folder_free(&folder);
     return EXIT_SUCCESS;
 }

@@ -4,8 +4,6 @@
 #include "runtime/arena-format.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
@@ -41,30 +39,14 @@ static char *file_of(const char *path)
     return concat(path, "/", lbasename(system.nodename), ESTIMATES_SUFFIX, NULL);
 }
 
-static int open_parent(const char *file)
-{
-    char *copy = xstrdup(file);
-    int fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0 || faccessat(fd, ".", W_OK, 0) != 0)
-        die("%s: cannot write: %s", file, strerror(errno));
-    free(copy);
-    return fd;
-}
-
-static struct profile load_if_there(const char *file)
-{
-    return access(file, F_OK) == 0 ? load_profile(file) : (struct profile){0};
-}
-
 void check_output(const char *path)
 {
     if (!path)
         usage_error("-o must name the database");
+    if (*path && path[strlen(path) - 1] == '/' && !is_folder(path) && mkdir(path, 0777) != 0)
+        die("%s: cannot make the folder: %s", path, strerror(errno));
     char *file = file_of(path);
-    check_output_name(file);
-    close(open_parent(file));
-    struct profile earlier = load_if_there(file);
-    profile_free(&earlier);
+    check_replaceable_profile(file);
     free(file);
 }
 
@@ -89,7 +71,7 @@ static void add_to_database(struct profile *addend, const char *path, uint64_t n
     char *file = file_of(path);
     int lock = open_parent(file);
     flock(lock, LOCK_EX);
-    struct profile sum = load_if_there(file);
+    struct profile sum = access(file, F_OK) == 0 ? load_profile(file) : (struct profile){0};
     bool in_folder = strcmp(file, path) != 0;
     if (n_samples < least_samples && !sum.n_records && !in_folder)
         die("too few samples to trust (%" PRIu64 "), so %s was not written: %s", n_samples, path,

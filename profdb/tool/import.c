@@ -36,12 +36,18 @@ static bool read_through_perf(struct perf_text *text, const char *fields, const 
         (const char *[]){"perf", "buildid-list", "--force", "-i", path, NULL}, "/dev/null");
     perf_text_read_build_ids(text, pex_read_output(perf, 0));
     finish_perf(perf);
-    perf = start_perf((const char *[]){"perf", "script", "--force", "-i", path, "-F", fields,
+    /* Symbols are slow to find, but without build IDs they show best whose samples these are.  */
+    bool has_ids = true;
+    for (const struct module *module = text->recording->modules; module; module = module->next)
+        has_ids &= module->is_vouched_for;
+    char *all_fields = concat(fields, has_ids ? "" : ",sym,symoff,dso", NULL);
+    perf = start_perf((const char *[]){"perf", "script", "--force", "-i", path, "-F", all_fields,
                                        "--hide-call-graph", "--show-mmap-events",
                                        "--show-task-events", NULL},
                       complaints);
     if (!perf_text_read(text, pex_read_output(perf, 0), &error))
         die("%s", error);
+    free(all_fields);
     free(path);
     return finish_perf(perf);
 }
@@ -68,7 +74,7 @@ static void read_input(struct perf_text *text)
 static const char *advise(const struct perf_text *text)
 {
     if (text->unread_lines > text->recording->samples)
-        return "give a perf.data file, or the output of 'perf script'";
+        return "name a perf.data file, or give the output of 'perf script'";
     if (!text->recording->samples)
         return text->other_events ? "record time, cycles, instructions or branches"
                                   : "record the program while it is busy, for some seconds";

@@ -1,12 +1,15 @@
 /* The arcprof command: choosing the subcommand.  */
+#include "profdb/tool/optimize/interception.h"
 #include "profdb/tool/tool.h"
 
 #include <errno.h>
+#include <signal.h>
 
 static const struct command *const commands[] = {
-    &flags_command,  &merge_command,   &prune_command, &show_command,   &check_command,
-    &diff_command,   &analyze_command, &order_command, &sample_command, &import_command,
-    &lookup_command, &trace_command,   &reset_command, &pause_command,  &resume_command,
+    &optimize_command, &flags_command,  &merge_command,  &prune_command,  &show_command,
+    &annotate_command, &report_command, &export_command, &check_command,  &diff_command,
+    &analyze_command,  &order_command,  &sample_command, &import_command, &lookup_command,
+    &trace_command,    &reset_command,  &pause_command,  &resume_command,
 };
 
 static void print_help(FILE *stream)
@@ -18,7 +21,7 @@ static void print_help(FILE *stream)
           "  gcc -O2 *.c -o app $(arcprof flags use app.profdb)\n\n",
           stream);
     for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nA DB is the folder in which runs accumulate, or the file that merge writes.\n"
           "'arcprof COMMAND --help' says more.\n",
           stream);
@@ -38,6 +41,8 @@ static int run(int argc, char **argv)
         print_help(stderr);
         return EXIT_USAGE;
     }
+    if (strcmp(argv[1], AS_COMPILER) == 0 && argc > 3)
+        run_as_compiler(argv[2], argv + 3);
     if (strcmp(argv[1], "--version") == 0) {
         puts("arcprof " ARCPROF_VERSION);
         return EXIT_SUCCESS;
@@ -58,6 +63,8 @@ static int run(int argc, char **argv)
 int main(int argc, char **argv)
 {
     xmalloc_set_program_name("arcprof");
+    /* Even if the caller ignores it: a closed pipe ends a listing quietly.  */
+    signal(SIGPIPE, SIG_DFL);
     int status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         die("cannot write the output: %s", strerror(errno));

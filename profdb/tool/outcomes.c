@@ -134,3 +134,14 @@ struct record_outcome late_outcome(const struct binaries *binaries, const struct
 {
     return named_outcome(&binaries->manifest, record_id(record));
 }
+
+const char *outcome_name(enum outcome outcome)
+{
+    static const char *const names[] = {[OUTCOME_EXACT] = "exact",
+                                        [OUTCOME_MATCHED] = "changed",
+                                        [OUTCOME_INSTRUMENTED] = "instrumented",
+                                        [OUTCOME_SUPERSEDED] = "superseded",
+                                        [OUTCOME_GONE] = "removed",
+                                        [OUTCOME_NOT_OFFERED] = "never offered"};
+    return names[outcome];
+}

@@ -78,12 +78,32 @@ static void replace_stray_bytes(char *text)
     iconv_close(validator);
 }
 
-void json_put_text(json_object *object, const char *key, const char *text)
+char *printable(const char *text)
+{
+    char *copy = on_one_line(xstrdup(text));
+    replace_stray_bytes(copy);
+    return copy;
+}
+
+json_object *json_text(const char *text)
 {
     char *valid = xstrdup(text);
     replace_stray_bytes(valid);
-    json_object_object_add(object, key, json_object_new_string(valid));
+    json_object *string = json_object_new_string(valid);
     free(valid);
+    return string;
+}
+
+void json_put_text(json_object *object, const char *key, const char *text)
+{
+    json_object_object_add(object, key, json_text(text));
+}
+
+void json_put_texts(json_object *object, const char *key, const struct paths *texts)
+{
+    json_object *array = json_put_array(object, key);
+    for (size_t i = 0; i < texts->count; i++)
+        json_object_array_add(array, json_text(texts->items[i]));
 }
 
 json_object *json_put_array(json_object *object, const char *key)

@@ -11,6 +11,8 @@
 
 /* Samples a second: the kernel's timer is no faster.  */
 static const uint64_t highest_frequency = 100000;
+/* Samples: about as many as a shell and the loader draw.  */
+static const uint64_t too_short_a_run = 15;
 
 static volatile sig_atomic_t is_ended, command_process;
 
@@ -29,8 +31,10 @@ static void catch_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     struct sigaction action = {.sa_sigaction = take_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    /* Under nohup, a hang-up stays ignored.  */
     for (unsigned i = 0; i < ARRAY_SIZE(numbers); i++)
-        sigaction(numbers[i], &action, NULL);
+        if (numbers[i] != SIGHUP || signal(SIGHUP, SIG_IGN) != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
     /* If it were ignored, there would be no news of the command.  */
     signal(SIGCHLD, SIG_DFL);
 }
@@ -151,10 +155,10 @@ static int run(int argc, char **argv)
     if (session.table_fault)
         fprintf(stderr, "arcprof: %s\n", session.table_fault);
     save_estimates(&recording, output, session.method,
-                   recording.modules || !recording.samples
-                       ? "give the program work that keeps it busy for some seconds"
+                   recording.foreign < too_short_a_run
+                       ? "give it work that keeps it busy for some seconds; for a daemon, use --pid"
                        : "build the program with $(arcprof flags block-table); or, if it was "
-                         "stripped, name its debugging information with --binary");
+                         "stripped, name this very build's debugging information with --binary");
     session_free(&session);
     recording_free(&recording);
     return status;

@@ -1,7 +1,8 @@
 /* arcprof show: a profile's summary and hot functions, or one function's graph.  */
-#include "passes/trace.h"
-#include "profdb/store/names.h"
 #include "profdb/tool/sites.h"
+
+/* How many of the functions that never ran a summary names.  */
+static const size_t never_run_limit = 10;
 
 /* How control came to a block, or left it, by no arc of the graph.  */
 static struct arc leak(const struct graph *graph, const struct adjacency *adjacency, uint32_t block,
@@ -46,28 +47,6 @@ static void add_graph(json_object *function, const struct graph *graph)
     adjacency_free(&adjacency);
 }
 
-/* As the plugin would select them, if it had inlined nothing.  */
-static struct traces traces_of(const struct graph *graph, const struct summary *summary)
-{
-    struct traces traces;
-    traces_select(&traces, graph, trace_limits_of(TRACE_THRESHOLD, TRACE_CUTOFF, summary->weight));
-    return traces;
-}
-
-static void add_traces(json_object *function, const struct graph *graph,
-                       const struct summary *summary)
-{
-    struct traces traces = traces_of(graph, summary);
-    json_object *all = json_put_array(function, "traces");
-    for (uint32_t t = 0; t < traces.n_traces; t++) {
-        json_object *blocks = json_object_new_array();
-        for (uint32_t i = traces.first[t]; i < traces.first[t + 1]; i++)
-            json_object_array_add(blocks, json_object_new_uint64(traces.blocks[i]));
-        json_object_array_add(all, blocks);
-    }
-    traces_free(&traces);
-}
-
 struct listing {
     const struct profile *profile;
     struct summary summary;
@@ -76,6 +55,20 @@ struct listing {
     size_t n_functions;
     bool by_name;
 };
+
+struct coverage {
+    size_t blocks, blocks_run;
+};
+
+static struct coverage coverage_of(const struct profile *profile)
+{
+    struct coverage coverage = {0};
+    for (size_t i = 0; i < profile->n_records; i++) {
+        coverage.blocks += profile->records[i].graph.n_blocks - GRAPH_FIRST_BLOCK;
+        coverage.blocks_run += blocks_that_ran(&profile->records[i].graph);
+    }
+    return coverage;
+}
 
 static void print_json(const struct listing *listing)
 {
@@ -89,6 +82,9 @@ static void print_json(const struct listing *listing)
     json_put_count(root, "samples", count_samples(listing->profile));
     json_put_count(root, "weight", listing->summary.weight);
     json_put_count(root, "late_weight", listing->summary.late_weight);
+    struct coverage coverage = coverage_of(listing->profile);
+    json_put_count(root, "blocks", coverage.blocks);
+    json_put_count(root, "blocks_run", coverage.blocks_run);
     json_object *functions = json_put_array(root, "functions");
     for (size_t i = 0; i < listing->n_functions; i++) {
         const struct record *record = &listing->profile->records[listing->functions[i].index];
@@ -106,7 +102,7 @@ static void print_json(const struct listing *listing)
         json_put_count(function, "samples", record->samples);
         add_graph(function, &record->graph);
         if (listing->by_name)
-            add_traces(function, &record->graph, &listing->summary);
+            json_put_traces(function, &record->graph, &listing->summary);
         json_put_sites(function, &listing->roster, record);
     }
     json_print(root);
@@ -135,7 +131,7 @@ static void print_arcs(const struct graph *graph, const struct adjacency *adjace
 
 static void print_traces(const struct graph *graph, const struct summary *summary)
 {
-    struct traces traces = traces_of(graph, summary);
+    struct traces traces = usual_traces(graph, summary);
     if (graph_weight(graph))
         printf("\n%7s  trace\n", "weight");
     for (uint32_t t = 0; t < traces.n_traces; t++) {
@@ -197,6 +193,11 @@ static void print_totals(const struct listing *listing)
     if (training->library_loads)
         printf("libraries:  loaded %" PRIu64 " times\n", training->library_loads);
     printf("functions:  %zu (%zu ran, %zu hot)\n", profile->n_records, ran, hot);
+    struct coverage coverage = coverage_of(profile);
+    if (coverage.blocks)
+        printf("coverage:   %.1f%% of the functions, and %.1f%% of the %zu blocks\n",
+               100.0 * (double)ran / (double)profile->n_records,
+               100.0 * (double)coverage.blocks_run / (double)coverage.blocks, coverage.blocks);
     printf("counters:   %zu\n", counters);
     printf("weight:     %" PRIu64 " blocks executed\n", listing->summary.weight);
     if (count_samples(profile))
@@ -231,59 +232,56 @@ static void print_hot_functions(const struct listing *listing, uint64_t top)
     }
 }
 
-static bool is_named(const struct record *record, const char *name)
+/* The largest first.  */
+static void keep_those_never_run(struct listing *listing)
 {
-    struct spellings spellings;
-    spellings_init(&spellings, record->name);
-    bool same = spellings_match(&spellings, name);
-    spellings_free(&spellings);
-    return same;
+    size_t kept = 0;
+    for (size_t i = 0; i < listing->n_functions; i++) {
+        size_t index = listing->functions[i].index;
+        const struct record *record = &listing->profile->records[index];
+        if (record_never_ran(record))
+            listing->functions[kept++] =
+                (struct ranked){record->graph.n_blocks - GRAPH_FIRST_BLOCK, index};
+    }
+    sort_ranked(listing->functions, listing->n_functions = kept);
 }
 
-/* A small function may have no record, as early inlining comes before counting.  */
-static _Noreturn void die_of_absence(const struct profile *profile, const char *path,
-                                     const char *name)
+static void print_never_run(const struct listing *listing, size_t limit)
 {
-    uint64_t hash = name_hash(name);
-    for (size_t i = 0; i < profile->n_records; i++)
-        for (uint32_t k = 0; k < profile->records[i].n_inlinees; k++)
-            if (profile->records[i].inlinees[k].name == hash)
-                die("%s: '%s' was inlined before counting; its blocks are in callers such as '%s'",
-                    path, name, demangled_name(&profile->records[i]));
-    die("%s: no function is named '%s'", path, name);
+    printf("%7s  never ran\n", "blocks");
+    for (size_t i = 0; i < listing->n_functions && i < limit; i++) {
+        printf("%7.0f  ", listing->functions[i].key);
+        print_function(&listing->profile->records[listing->functions[i].index]);
+    }
+    if (listing->n_functions > limit)
+        printf("and %zu more, which --never lists\n", listing->n_functions - limit);
 }
 
 static int run(int argc, char **argv)
 {
     static const struct option options[] = {{"function", required_argument, NULL, 'f'},
                                             {"top", required_argument, NULL, 't'},
+                                            {"never", no_argument, NULL, 'n'},
                                             {"json", no_argument, NULL, 'j'},
                                             HELP_OPTION,
                                             {0}};
     const char *name = NULL;
     uint64_t top = 0;
-    bool json = false;
+    bool json = false, never = false;
     for (int option; (option = next_option(argc, argv, "h", options)) != -1;) {
         name = option == 'f' ? optarg : name;
         top = option == 't' ? positive_argument("--top") : top;
         json |= option == 'j';
+        never |= option == 'n';
     }
     const char *path = take_operands(argc, argv, 1, 1)[0];
 
     struct profile profile = load_profile(path);
-    struct listing listing = {&profile,
-                              profile_summary(&profile),
-                              roster_of(&profile),
-                              XNEWVEC(struct ranked, profile.n_records),
-                              0,
-                              name != NULL};
-    for (size_t i = 0; i < profile.n_records; i++)
-        if (!name || is_named(&profile.records[i], name))
-            listing.functions[listing.n_functions++] =
-                (struct ranked){(double)graph_weight(&profile.records[i].graph), i};
-    if (name && listing.n_functions == 0)
-        die_of_absence(&profile, path, name);
-    sort_ranked(listing.functions, listing.n_functions);
+    struct listing listing = {&profile, profile_summary(&profile), roster_of(&profile),
+                              .by_name = name != NULL};
+    listing.functions = choose_functions(&profile, path, name, &listing.n_functions);
+    if (never)
+        keep_those_never_run(&listing);
     if (top && top < listing.n_functions)
         listing.n_functions = top;
 
@@ -297,10 +295,17 @@ static int run(int argc, char **argv)
             fputs(record->sites.count && record_entry_count(record) ? "\n" : "", stdout);
             print_sites(&listing.roster, record, "", 0);
         }
+    } else if (never) {
+        print_never_run(&listing, SIZE_MAX);
     } else {
         print_totals(&listing);
         if (listing.summary.weight || top)
             print_hot_functions(&listing, top);
+        keep_those_never_run(&listing);
+        if (!top && listing.summary.weight && listing.n_functions) {
+            putchar('\n');
+            print_never_run(&listing, never_run_limit);
+        }
     }
     free(listing.roster.entries);
     free(listing.functions);
@@ -309,10 +314,11 @@ static int run(int argc, char **argv)
 }
 
 const struct command show_command = {
-    "show", "[--function NAME] [--top N] [--json] DB",
+    "show", "[--function NAME] [--top N] [--never] [--json] DB",
     "Summarise a profile, or list one function's blocks, arcs, traces and values",
     "  --function NAME  the assembler name, or the C++ name with or without parameters\n"
     "  --top N          list the N heaviest functions instead of the hot ones\n"
+    "  --never          list only the functions that never ran, the largest first\n"
     "  --json           every function, with its blocks, arcs and values\n\n"
     "The hot functions are the heaviest that together hold 99% of the profile's weight.\n",
     run};

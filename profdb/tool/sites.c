@@ -6,8 +6,6 @@ enum {
     LISTED_VALUES = 5
 };
 
-static const char *const kinds[N_VALUE_KINDS] = {"argument", "target", "divisor", "remainder",
-                                                 "size"};
 /* By the bits of enum arcprof_shortcut.  */
 static const char *const shortcuts[] = {"division", "mask", "subtraction", "mask or subtraction"};
 
@@ -87,7 +85,7 @@ void print_sites(const struct roster *roster, const struct record *record, const
         if (site->kind == VALUE_ARGUMENT)
             printf("%sargument %s", prefix, site->name);
         else
-            printf("%s%s in block %" PRIu32 ", line %" PRIu32, prefix, kinds[site->kind],
+            printf("%s%s in block %" PRIu32 ", line %" PRIu32, prefix, value_kind_name(site->kind),
                    site->block, record->graph.blocks[site->block].line);
         printf(", %" PRIu64 " times:%s", site->total, n_top ? "" : " no usual value");
         for (unsigned k = 0; k < n_top; k++) {
@@ -123,7 +121,7 @@ void json_put_sites(json_object *function, const struct roster *roster, const st
     for (uint32_t i = 0; i < record->sites.count; i++) {
         const struct value_site *site = &record->sites.items[order[i].index];
         json_object *object = json_add_object(sites);
-        json_put_text(object, "kind", kinds[site->kind]);
+        json_put_text(object, "kind", value_kind_name(site->kind));
         if (site->kind == VALUE_ARGUMENT)
             json_put_text(object, "name", site->name);
         else

@@ -2,6 +2,7 @@
 #ifndef ARCPROF_TOOL_H
 #define ARCPROF_TOOL_H
 
+#include "passes/trace.h"
 #include "profdb/store/database.h"
 
 #include <getopt.h>
@@ -26,7 +27,8 @@ struct command {
 
 extern const struct command flags_command, merge_command, prune_command, show_command,
     check_command, diff_command, analyze_command, order_command, reset_command, pause_command,
-    resume_command, lookup_command, sample_command, import_command, trace_command;
+    resume_command, lookup_command, sample_command, import_command, trace_command, annotate_command,
+    report_command, export_command, optimize_command;
 
 /* cli.c */
 
@@ -50,9 +52,27 @@ uint64_t positive_argument(const char *option);
 /* These end the program if they fail.  A loaded profile is in the canonical order.  */
 struct profile load_profile(const char *path);
 void check_output_name(const char *path);
+/* Before long work: PATH can be written, and is a profile if it is there.  */
+void check_replaceable_profile(const char *path);
+/* The folder that holds FILE, which must be writable.  */
+int open_parent(const char *file);
 void save_profile(struct profile *profile, const char *path);
+void replace_file(const char *path, const void *data, size_t size);
+
+/* draft.c */
+
+struct draft {
+    const char *path;
+};
+
+/* Sends standard output to PATH, unless that is null.  It must not be the INPUT.  */
+struct draft start_draft(const char *path, const char *input);
+void finish_draft(const struct draft *draft);
 
 /* output.c */
+
+/* As UTF-8 on one line, from the heap.  */
+char *printable(const char *text);
 
 /* The name as the source spells it, from the heap.  */
 char *demangled_name(const struct record *record);
@@ -76,11 +96,25 @@ void sort_ranked(struct ranked *items, size_t count);
 void json_put_count(json_object *object, const char *key, uint64_t count);
 void json_put_share(json_object *object, const char *key, double share);
 void json_put_text(json_object *object, const char *key, const char *text);
+json_object *json_text(const char *text);
+void json_put_texts(json_object *object, const char *key, const struct paths *texts);
 json_object *json_put_array(json_object *object, const char *key);
 json_object *json_add_object(json_object *array);
 /* Adds an object that identifies RECORD.  */
 json_object *json_add_function(json_object *array, const struct record *record);
 /* Prints and frees.  */
 void json_print(json_object *object);
+
+/* functions.c */
+
+/* Those called NAME, or all if that is null; heaviest first, from the heap.  Ends the program if
+   the profile from PATH has no such function.  */
+struct ranked *choose_functions(const struct profile *profile, const char *path, const char *name,
+                                size_t *count);
+uint32_t blocks_that_ran(const struct graph *graph);
+/* As the plugin would select them, if it had inlined nothing.  */
+struct traces usual_traces(const struct graph *graph, const struct summary *summary);
+void json_put_traces(json_object *function, const struct graph *graph,
+                     const struct summary *summary);
 
 #endif

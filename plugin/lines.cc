@@ -1,0 +1,138 @@
+/* The source lines of each block, for annotate, report and export.  A statement that was inlined
+   marks its own line, and that of each call on the way out.  */
+#include "plugin/lines.h"
+
+#include "plugin/markers.h"
+#include "plugin/sites.h"
+#include "plugin/tree-hash.h"
+#include "plugin/unit.h"
+
+extern "C" {
+#include "profdb/store/passages.h"
+#include "profdb/store/source-text.h"
+}
+
+namespace
+{
+
+struct source_file_text {
+    char *recorded_path;
+    source_text text;
+};
+
+const source_file_text &read_once(const char *file)
+{
+    static std::map<std::string, source_file_text> files;
+    auto added = files.emplace(file, source_file_text{});
+    if (added.second) {
+        char *unreadable = nullptr;
+        added.first->second.recorded_path = recorded_path(file);
+        source_text_read(&added.first->second.text, file, &unreadable);
+        free(unreadable);
+    }
+    return added.first->second;
+}
+
+class line_finder
+{
+  public:
+    line_finder()
+    {
+        add(NULL_TREE, DECL_SOURCE_LOCATION(current_function_decl), MARK_STATEMENT, GRAPH_ENTRY);
+        expanded_location end = expand_location(cfun->function_end_locus);
+        if (!m_drafts.empty() && end.file && &read_once(end.file) == m_drafts[0].file)
+            m_drafts[0].last = MAX(m_drafts[0].last, uint32_t(end.line));
+    }
+
+    void mark(location_t location, mark_kind kind, uint32_t index)
+    {
+        for (tree call = enclosing_call(LOCATION_BLOCK(location)); call;
+             call = enclosing_call(BLOCK_SUPERCONTEXT(call))) {
+            /* Nobody reads those, so their tests and sites go to the line that calls them.  */
+            if (!DECL_IN_SYSTEM_HEADER(block_ultimate_origin(call))) {
+                add(call, location, kind, index);
+                if (kind != MARK_STATEMENT)
+                    return;
+            }
+            location = BLOCK_SOURCE_LOCATION(call);
+        }
+        add(NULL_TREE, location, kind, index);
+    }
+
+    void store(struct record *record) const
+    {
+        std::vector<passage> passages;
+        std::vector<std::vector<struct mark>> marks(m_drafts.size());
+        for (const draft &each : m_drafts) {
+            std::vector<struct mark> &own = marks[passages.size()];
+            for (const auto &item : each.marks)
+                own.push_back(
+                    {std::get<0>(item) - each.first, std::get<1>(item), std::get<2>(item)});
+            uint32_t n_lines = each.last - each.first + 1;
+            passages.push_back({each.file->recorded_path, each.first, n_lines,
+                                source_text_digest(&each.file->text, each.first, n_lines),
+                                uint32_t(own.size()), own.data()});
+        }
+        passages_store(record, passages.data(), passages.size());
+    }
+
+  private:
+    struct draft {
+        const source_file_text *file;
+        uint32_t first, last;
+        std::set<std::tuple<uint32_t, uint32_t, uint32_t>> marks; /* Line, kind and index.  */
+    };
+
+    void add(tree call, location_t location, mark_kind kind, uint32_t index)
+    {
+        expanded_location place = expand_location(location);
+        if (!place.file || place.line <= 0)
+            return;
+        uint32_t line = place.line;
+        const source_file_text *file = &read_once(place.file);
+        auto added = m_numbers.emplace(std::make_pair(call, file), m_drafts.size());
+        if (added.second) {
+            /* With the declaration, a passage is seldom the same as another.  */
+            expanded_location head = expand_location(
+                DECL_SOURCE_LOCATION(call ? block_ultimate_origin(call) : current_function_decl));
+            bool has_head = head.file && head.line > 0 && &read_once(head.file) == file;
+            m_drafts.push_back({file, has_head ? head.line : line, line, {}});
+        }
+        draft &found = m_drafts[added.first->second];
+        found.first = MIN(found.first, line);
+        found.last = MAX(found.last, line);
+        found.marks.emplace(line, kind, index);
+    }
+
+    std::vector<draft> m_drafts;
+    std::map<std::pair<tree, const source_file_text *>, size_t> m_numbers;
+};
+
+} // namespace
+
+void describe_lines(struct record *record, const flow_map &map)
+{
+    line_finder finder;
+    for (uint32_t b = GRAPH_FIRST_BLOCK; b < map.blocks.size(); b++)
+        for (gimple_stmt_iterator i = gsi_after_labels(map.blocks[b]); !gsi_end_p(i);
+             gsi_next(&i)) {
+            gimple *stmt = gsi_stmt(i);
+            /* A hint may be all that is left of a goto or an early return.  */
+            if (is_bookkeeping(stmt) && gimple_code(stmt) != GIMPLE_PREDICT)
+                continue;
+            finder.mark(gimple_location(stmt), MARK_STATEMENT, b);
+            if (is_a<gcond *>(stmt) || is_a<gswitch *>(stmt) || computed_goto_p(stmt))
+                finder.mark(gimple_location(stmt), MARK_TEST, b);
+        }
+    for (uint32_t a = 0; a < map.arcs.size(); a++)
+        finder.mark(map.arcs[a]->goto_locus, MARK_JUMP, a);
+
+    value_sites sites = {};
+    std::vector<live_site> live = find_sites(&sites, map);
+    for (uint32_t i = 0; i < sites.count; i++)
+        finder.mark(live[i].stmt ? gimple_location(live[i].stmt)
+                                 : DECL_SOURCE_LOCATION(current_function_decl),
+                    MARK_SITE, uint32_t(sites.items[i].key));
+    sites_free(&sites);
+    finder.store(record);
+}

@@ -1,0 +1,46 @@
+/* Which lines of source a record's blocks came from (doc/formats.md).  Only people need this, so a
+   record keeps it as bytes.  */
+#ifndef ARCPROF_PASSAGES_H
+#define ARCPROF_PASSAGES_H
+
+#include "profdb/store/bytes.h"
+#include "profdb/store/record.h"
+
+enum mark_kind {
+    MARK_STATEMENT, /* Of a block.  */
+    MARK_TEST,      /* That which ends a block.  */
+    MARK_JUMP,      /* Along an arc.  */
+    MARK_SITE,      /* The index is the low half of its key.  */
+    N_MARK_KINDS
+};
+
+struct mark {
+    uint32_t row; /* The line, less the passage's first.  */
+    uint32_t kind, index;
+};
+
+/* The text of a function in one file.  Each inlined copy has its own.  */
+struct passage {
+    const char *file;
+    uint32_t first, n_lines;
+    uint32_t digest; /* source_text_digest.  */
+    uint32_t n_marks;
+    struct mark *marks; /* By row.  */
+};
+
+/* The first is the function's own.  */
+struct passages {
+    uint32_t count;
+    struct passage *items;
+    uint32_t n_files;
+    char **files; /* Those other than the record's.  */
+};
+
+/* Gives RECORD these passages.  */
+void passages_store(struct record *record, const struct passage *items, uint32_t count);
+
+/* There are none if they are malformed.  */
+struct passages passages_of(const struct record *record);
+void passages_free(struct passages *passages);
+
+#endif

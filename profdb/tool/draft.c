@@ -1,0 +1,36 @@
+/* Output that replaces its file only once it is whole.  */
+#include "profdb/tool/tool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct draft start_draft(const char *path, const char *input)
+{
+    struct stat own, other;
+    bool exists = path && stat(path, &own) == 0;
+    if (exists && stat(input, &other) == 0 && own.st_dev == other.st_dev &&
+        own.st_ino == other.st_ino)
+        die("%s: that is the profile itself; name another output", path);
+    /* A device or a pipe cannot be replaced.  */
+    bool is_direct = exists && !S_ISREG(own.st_mode);
+    if (path &&
+        dup2(is_direct ? open(path, O_WRONLY) : memfd_create("draft", 0), STDOUT_FILENO) < 0)
+        die("%s: cannot write: %s", path,
+            strerror(exists && S_ISDIR(own.st_mode) ? EISDIR : errno));
+    return (struct draft){is_direct ? NULL : path};
+}
+
+void finish_draft(const struct draft *draft)
+{
+    struct mapping bytes;
+    char *error;
+    if (!draft->path || fflush(stdout) != 0)
+        return;
+    if (!file_map(&bytes, "/proc/self/fd/1", false, &error))
+        die("%s", error);
+    replace_file(draft->path, bytes.data, bytes.size);
+    file_unmap(&bytes);
+}

@@ -1,0 +1,27 @@
+/* The flags of each kind of build, as words.  */
+#ifndef ARCPROF_FLAG_LIST_H
+#define ARCPROF_FLAG_LIST_H
+
+#include "profdb/tool/tool.h"
+
+#define PLUGIN_ARGUMENT "-fplugin-arg-arcprof-"
+
+struct flag_request {
+    const char *generate, *use; /* Databases, or null.  A refining build has both.  */
+    bool cflags, ldflags, freestanding, block_table;
+    const char *compiler; /* Words, quoted as for a shell.  */
+};
+
+/* Ends the program if the compiler has no plugin.  */
+void add_flags(struct paths *words, const struct flag_request *request);
+
+/* The first character of PATH that a shell or make would act on, or null.  */
+const char *find_special(const char *path);
+
+/* As one word of a shell, from the heap.  */
+char *quoted(const char *text);
+
+/* The folder of the plugins and headers, from the heap.  */
+char *find_library(void);
+
+#endif

@@ -1,0 +1,109 @@
+/* The tool in place of GCC's driver; see interception.h.  */
+#include "profdb/tool/flag-list.h"
+#include "profdb/tool/optimize/interception.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <unistd.h>
+
+#define SOURCE_PATTERN "*.@(c|i|cc|cp|cxx|cpp|CPP|c++|C|ii|[fF]|[fF][0-9][0-9]|for|m|mm)"
+/* Calls that make no code.  */
+#define QUERY_PATTERN                                                                              \
+    "-@(E|M|MM|fsyntax-only|###|-version|-help*|?(-)print-*|dump@(machine|*version|specs))"
+/* Options whose value is the next word.  */
+#define PAIR_PATTERN                                                                               \
+    "-@([oxIDULlTuz]|M[FTQ]|include|imacros|i@(system|quote|dirafter|sysroot)|X@(linker|"          \
+    "assembler|preprocessor)|-param)"
+/* The programs by which Autoconf, autosetup, CMake and Meson try a compiler.  */
+#define PROBE_PATTERN                                                                              \
+    "*@(conftest*([!/])|CMakeFiles/@(CMakeTmp|CMakeScratch|[0-9]*/CompilerId)*|meson-private/*)"
+/* Those of a project that has made its profile permanent.  The rest of its arguments stay.  */
+#define OWN_PATTERN "@(-fplugin=*/arcprof.so|" PLUGIN_ARGUMENT "@(use|generate)=*)"
+
+struct compilation {
+    unsigned n_inputs, n_sources;
+    bool is_query, is_probe, is_optimised, stops_early;
+    const char *output;
+};
+
+static bool matches(const char *pattern, const char *text)
+{
+    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
+}
+
+static char *from_root(const char *path)
+{
+    return *path == '/' ? xstrdup(path) : concat(getpwd(), "/", path, NULL);
+}
+
+static struct compilation understand(char **words)
+{
+    struct compilation call = {.output = "a.out"};
+    bool has_language = false;
+    for (char **next = words + 1; *next; next++) {
+        const char *word = *next,
+                   *value = matches(PAIR_PATTERN, word) && next[1] ? *++next : word + 2;
+        if (*word != '-') {
+            call.n_inputs++;
+            call.n_sources += has_language || matches(SOURCE_PATTERN, word);
+            call.is_probe |=
+                matches(PROBE_PATTERN, from_root(word)) || strcmp(word, "/dev/null") == 0;
+        } else if (word[1] == 'o') {
+            call.output = value;
+        } else if (word[1] == 'x') {
+            has_language = !matches("@(none|assembler*|*-header)", value);
+        } else if (word[1] == 'O') {
+            call.is_optimised = strcmp(word, "-O0") != 0;
+        }
+        call.is_query |= matches(QUERY_PATTERN, word);
+        call.stops_early |= matches("-[cSr]", word);
+    }
+    call.is_probe |= strcmp(call.output, "/dev/null") == 0;
+    return call;
+}
+
+static void write_journal(const struct compilation *call)
+{
+    struct writer entries = {0};
+    for (unsigned i = 0; i < call->n_sources; i++)
+        put_word(&entries, call->is_optimised ? JOURNAL_COMPILED : JOURNAL_UNOPTIMISED, 2);
+    if (!call->stops_early) {
+        char *output = from_root(call->output);
+        put_word(&entries, JOURNAL_LINKED, 1);
+        put_bytes(&entries, output, strlen(output) + 1);
+        free(output);
+    }
+    const char *path = getenv(JOURNAL_VARIABLE);
+    int fd = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+    /* A build's daemon, such as Bazel's, may outlive the journal.  */
+    if (fd >= 0 && write(fd, entries.data, entries.size) != (ssize_t)entries.size)
+        die("%s: cannot write: %s", path, strerror(errno));
+    free(entries.data);
+}
+
+void run_as_compiler(const char *driver, char **words)
+{
+    unsetenv(TOOL_VARIABLE);
+    int count = countargv(words);
+    char **expanded = dupargv(words);
+    expandargv(&count, &expanded);
+    struct compilation call = understand(expanded);
+    struct flag_request request = {getenv(GENERATE_VARIABLE), getenv(USE_VARIABLE), .cflags = true,
+                                   .ldflags = !call.stops_early, .compiler = quoted(driver)};
+    bool is_real = call.n_inputs && !call.is_query && !call.is_probe;
+    bool has_flags = is_real && (request.generate || request.use);
+    if (is_real)
+        write_journal(&call);
+
+    struct paths line = {0};
+    paths_add(&line, words[0]);
+    if (has_flags)
+        add_flags(&line, &request);
+    for (char **word = words + 1; *word; word++)
+        if (!matches(OWN_PATTERN, *word) && (has_flags || !matches(PLUGIN_ARGUMENT "*", *word)))
+            paths_add(&line, *word);
+    paths_add(&line, NULL);
+    execv(driver, line.items);
+    die("cannot run %s: %s", driver, strerror(errno));
+}

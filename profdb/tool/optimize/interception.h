@@ -1,0 +1,28 @@
+/* How arcprof optimize gives flags to a build whose files it must not edit.  A Makefile may name
+   its compiler in any way, so the build runs with a small preloaded library (preload.c).  In GCC's
+   driver, that hands over to the tool (compiler.c), which adds the flags and starts the driver
+   again.  */
+#ifndef ARCPROF_INTERCEPTION_H
+#define ARCPROF_INTERCEPTION_H
+
+#define PRELOAD_FILE "preload.so"
+
+/* The tool's first argument then.  The driver's file follows, and its own arguments.  */
+#define AS_COMPILER "--as-compiler"
+
+/* In the environment.  The first is unset below the driver, which may start itself.  */
+#define TOOL_VARIABLE "ARCPROF_OPTIMIZE_TOOL"
+#define GENERATE_VARIABLE "ARCPROF_OPTIMIZE_GENERATE"
+#define USE_VARIABLE "ARCPROF_OPTIMIZE_USE"
+#define JOURNAL_VARIABLE "ARCPROF_OPTIMIZE_JOURNAL"
+
+/* Each call appends one of these to the journal, then a text, then a null byte.  */
+enum journal_entry {
+    JOURNAL_COMPILED = 'c',
+    JOURNAL_UNOPTIMISED = 'u', /* Compiled, with no -O.  */
+    JOURNAL_LINKED = 'l'       /* The text is the output's path.  */
+};
+
+_Noreturn void run_as_compiler(const char *driver, char **words);
+
+#endif

@@ -1,0 +1,196 @@
+#include "profdb/graph/hash.h"
+#include "profdb/store/raw.h"
+#include "profdb/tool/binaries.h"
+#include "profdb/tool/optimize/optimize.h"
+#include "runtime/include/arcprof-raw.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <gelf.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum product_kind {
+    NOT_A_PRODUCT,
+    EXECUTABLE,
+    LIBRARY
+};
+
+const char *from_here(const char *path)
+{
+    size_t length = strlen(getpwd());
+    return strncmp(path, getpwd(), length) == 0 && path[length] == '/' ? path + length + 1 : path;
+}
+
+static enum product_kind kind_of(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    elf_version(EV_CURRENT);
+    Elf *elf = fd >= 0 ? elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL;
+    GElf_Ehdr header;
+    enum product_kind kind = !gelf_getehdr(elf, &header) || !elf_nextscn(elf, NULL) ? NOT_A_PRODUCT
+                             : header.e_type == ET_EXEC                             ? EXECUTABLE
+                             : header.e_type == ET_DYN                              ? LIBRARY
+                                                                                    : NOT_A_PRODUCT;
+    /* A position-independent executable has the type of a library.  */
+    GElf_Phdr segment;
+    for (int i = 0; kind == LIBRARY && gelf_getphdr(elf, i, &segment); i++)
+        kind = segment.p_type == PT_INTERP ? EXECUTABLE : kind;
+    elf_end(elf);
+    if (fd >= 0)
+        close(fd);
+    return kind;
+}
+
+static void add_if_new(struct paths *products, const char *path, struct timespec start)
+{
+    struct stat status;
+    char *real = lrealpath(path);
+    if (stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
+        (status.st_ctim.tv_sec != start.tv_sec ? status.st_ctim.tv_sec > start.tv_sec
+                                               : status.st_ctim.tv_nsec >= start.tv_nsec) &&
+        kind_of(real) != NOT_A_PRODUCT)
+        paths_add(products, real);
+    else
+        free(real);
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+struct paths find_products(const struct workshop *workshop, const struct paths *linked)
+{
+    char *stamp = concat(workshop->journal, ".start", NULL);
+    struct stat start, own;
+    if (stat(stamp, &start) != 0 || stat(workshop->folder, &own) != 0)
+        die("%s: the build has removed arcprof's temporary folder", workshop->folder);
+    free(stamp);
+    struct paths all = {0}, distinct = {0};
+    for (size_t i = 0; i < linked->count; i++)
+        add_if_new(&all, linked->items[i], start.st_ctim);
+    /* A build may move or copy what it has linked.  */
+    FTS *walk = fts_open((char *[]){".", NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+    for (FTSENT *entry; walk && (entry = fts_read(walk));)
+        if (entry->fts_info == FTS_D && entry->fts_statp->st_ino == own.st_ino)
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_F &&
+                 entry->fts_statp->st_ctim.tv_sec >= start.st_ctim.tv_sec)
+            add_if_new(&all, entry->fts_path, start.st_ctim);
+    if (walk)
+        fts_close(walk);
+
+    if (all.count)
+        qsort(all.items, all.count, sizeof *all.items, by_text);
+    for (size_t i = 0; i < all.count; i++)
+        if (i == 0 || strcmp(all.items[i], all.items[i - 1]) != 0)
+            paths_add(&distinct, xstrdup(all.items[i]));
+    paths_free(&all);
+    return distinct;
+}
+
+void keep_our_products(struct paths *products)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < products->count; i++) {
+        struct binaries binary = {0};
+        if (binaries_read(&binary, products->items[i]) && binary.code_bytes)
+            products->items[kept++] = products->items[i];
+        else
+            free(products->items[i]);
+        binaries_free(&binary);
+    }
+    products->count = kept;
+}
+
+static void add_id(void *sum, const struct record *record, const struct plan *plan,
+                   uint64_t first_counter)
+{
+    (void)plan;
+    (void)first_counter;
+    *(uint64_t *)sum += record_id(record);
+}
+
+/* A module is known by the sum of its records' numbers.  Its functions alone would not do, as an
+   executable may have them all from a static library.  */
+static struct writer list_loaded_libraries(const char *counts)
+{
+    struct writer sums = {0};
+    struct folder folder;
+    char *error = NULL;
+    bool scanned = folder_scan(&folder, counts, &error);
+    for (size_t i = 0; scanned && i < folder.raw_files.count; i++) {
+        struct raw raw;
+        uint64_t sum = 0;
+        if (!raw_open(&raw, folder.raw_files.items[i], false, &error) ||
+            !raw_visit(&raw, add_id, &sum, &error))
+            die("%s", error);
+        if (((const struct arcprof_raw_header *)raw.mapping.data)->flags & ARCPROF_RAW_LIBRARY)
+            put_bytes(&sums, &sum, sizeof sum);
+        raw_close(&raw);
+    }
+    if (scanned)
+        folder_free(&folder);
+    free(error);
+    return sums;
+}
+
+void name_unloaded_libraries(const struct paths *products, const char *counts)
+{
+    struct writer loaded = list_loaded_libraries(counts);
+    for (size_t i = 0; i < products->count; i++) {
+        if (kind_of(products->items[i]) != LIBRARY || !strstr(lbasename(products->items[i]), ".so"))
+            continue;
+        struct binaries library = {0};
+        binaries_read(&library, products->items[i]);
+        uint64_t sum = 0;
+        for (size_t e = 0; e < library.manifest.n_entries; e++)
+            sum += library.manifest.entries[e].record;
+        if (sum && (!loaded.size || !memmem(loaded.data, loaded.size, &sum, sizeof sum)))
+            fprintf(stderr, "arcprof: warning: %s was built, but training never loaded it\n",
+                    from_here(products->items[i]));
+        binaries_free(&library);
+    }
+    free(loaded.data);
+}
+
+char *kept_copy(const struct workshop *workshop, const char *build, const char *product)
+{
+    return xasprintf("%s/%s-%016" PRIx64, workshop->folder, build, hash_string(0, product));
+}
+
+/* The time is kept, so that make sees no change.  */
+static void copy_file(const char *from, const char *to)
+{
+    struct mapping bytes;
+    struct stat status;
+    char *error;
+    if (!file_map(&bytes, from, false, &error))
+        die("%s", error);
+    replace_file(to, bytes.data, bytes.size);
+    file_unmap(&bytes);
+    if (stat(from, &status) != 0 || chmod(to, status.st_mode) != 0 ||
+        utimensat(AT_FDCWD, to, (struct timespec[]){status.st_atim, status.st_mtim}, 0) != 0)
+        die("%s: cannot write: %s", to, strerror(errno));
+}
+
+void keep_copies(const struct workshop *workshop, const char *build, const struct paths *products)
+{
+    for (size_t i = 0; i < products->count; i++) {
+        char *copy = kept_copy(workshop, build, products->items[i]);
+        copy_file(products->items[i], copy);
+        free(copy);
+    }
+}
+
+void restore_copies(const struct workshop *workshop, const char *build,
+                    const struct paths *products)
+{
+    for (size_t i = 0; i < products->count; i++) {
+        char *copy = kept_copy(workshop, build, products->items[i]);
+        copy_file(copy, products->items[i]);
+        free(copy);
+    }
+}

@@ -1,0 +1,194 @@
+/* In one copy of a function, a line ran as often as the busiest block that has code from it.  The
+   copies are summed.  */
+#include "profdb/tool/view/margins.h"
+
+#include "profdb/graph/compare.h"
+
+/* A value is worth a note from this share of its site's executions, and a way from this of its
+ * test's. */
+static const double dominant_share = 0.3, notable_share = 0.005;
+
+enum {
+    WAYS_IN_A_NOTE = 3,
+    /* Blocks with no line of the passage, which are passed to find where a way leads.  */
+    LONGEST_DETOUR = 8
+};
+
+/* The marks of one passage that are in one block.  */
+struct block_line {
+    uint32_t block, line;
+};
+
+struct copy {
+    const struct graph *graph;
+    struct block_line *lines; /* Sorted.  */
+    uint32_t n_lines;
+};
+
+static int by_block(const void *left, const void *right)
+{
+    const struct block_line *a = left, *b = right;
+    return a->block != b->block ? ORDER(a->block, b->block) : ORDER(a->line, b->line);
+}
+
+static int only_by_block(const void *left, const void *right)
+{
+    return ORDER(((const struct block_line *)left)->block,
+                 ((const struct block_line *)right)->block);
+}
+
+static uint32_t target_of(const struct copy *copy, uint32_t block)
+{
+    const struct graph *graph = copy->graph;
+    for (unsigned i = 0; i < LONGEST_DETOUR && block != GRAPH_EXIT; i++) {
+        const struct block_line *found = bsearch(&(struct block_line){block, 0}, copy->lines,
+                                                 copy->n_lines, sizeof *found, only_by_block);
+        while (found && found > copy->lines && found[-1].block == block)
+            found--;
+        if (found)
+            return found->line;
+        uint32_t a = graph_first_arc(graph, block);
+        if (graph_first_arc(graph, block + 1) != a + 1)
+            break;
+        block = graph->arcs[a].to;
+    }
+    return 0;
+}
+
+static int compare_ways(const struct way *a, const struct way *b)
+{
+    return a->test != b->test       ? ORDER(a->test, b->test)
+           : a->target != b->target ? ORDER(a->target, b->target)
+                                    : ORDER(a->twin, b->twin);
+}
+
+static void add_way(struct margin *margin, struct way way)
+{
+    uint32_t at = margin->n_ways;
+    while (at > 0 && compare_ways(&margin->ways[at - 1], &way) >= 0)
+        at--;
+    if (at < margin->n_ways && compare_ways(&margin->ways[at], &way) == 0) {
+        margin->ways[at].count = count_add(margin->ways[at].count, way.count);
+        return;
+    }
+    margin->ways = XRESIZEVEC(struct way, margin->ways, margin->n_ways + 1);
+    memmove(margin->ways + at + 1, margin->ways + at, (margin->n_ways++ - at) * sizeof way);
+    margin->ways[at] = way;
+}
+
+static void add_test(struct margin *margin, const struct copy *copy, uint32_t block, uint32_t test)
+{
+    const struct arc *arcs = copy->graph->arcs + graph_first_arc(copy->graph, block);
+    uint32_t n_arcs =
+        (uint32_t)(copy->graph->arcs + graph_first_arc(copy->graph, block + 1) - arcs);
+    uint32_t *targets = XNEWVEC(uint32_t, n_arcs);
+    for (uint32_t a = 0; a < n_arcs; a++) {
+        struct way way = {test, targets[a] = target_of(copy, arcs[a].to), 0, arcs[a].count};
+        for (uint32_t earlier = 0; earlier < a; earlier++)
+            way.twin += targets[earlier] == way.target;
+        add_way(margin, way);
+    }
+    free(targets);
+}
+
+static void add_site(struct margin *margin, const struct value_sites *sites, uint32_t key)
+{
+    const struct value_site *site = sites->items, *end = site + sites->count;
+    while (site < end && (uint32_t)site->key != key)
+        site++;
+    if (site == end || site->kind == VALUE_REMAINDER)
+        return;
+    for (uint32_t i = 0; i < margin->n_sites; i++) {
+        const struct value_site **rival = &margin->sites[i];
+        if ((*rival)->kind == site->kind &&
+            (!site->name || strcmp((*rival)->name, site->name) == 0)) {
+            *rival = site->total > (*rival)->total ? site : *rival;
+            return;
+        }
+    }
+    margin->sites = XRESIZEVEC(const struct value_site *, margin->sites, margin->n_sites + 1);
+    margin->sites[margin->n_sites++] = site;
+}
+
+void margins_add(struct margin *rows, const struct record *record, const struct passage *passage,
+                 uint32_t first)
+{
+    const struct graph *graph = &record->graph;
+    const struct mark *end = passage->marks + passage->n_marks;
+    struct copy copy = {graph, XNEWVEC(struct block_line, passage->n_marks), 0};
+    for (const struct mark *mark = passage->marks; mark < end; mark++)
+        if (mark->kind == MARK_STATEMENT)
+            copy.lines[copy.n_lines++] = (struct block_line){mark->index, first + mark->row};
+    qsort(copy.lines, copy.n_lines, sizeof *copy.lines, by_block);
+
+    for (const struct mark *mark = passage->marks; mark < end;) {
+        struct margin *margin = &rows[mark->row];
+        uint64_t most = 0;
+        for (uint32_t row = mark->row, n_tests = 0; mark < end && mark->row == row; mark++) {
+            uint64_t count = mark->kind == MARK_SITE   ? 0
+                             : mark->kind == MARK_JUMP ? graph->arcs[mark->index].count
+                                                       : graph->blocks[mark->index].count;
+            most = count > most ? count : most;
+            margin->is_code |= mark->kind != MARK_SITE;
+            if (mark->kind == MARK_TEST)
+                add_test(margin, &copy, mark->index, n_tests++);
+            else if (mark->kind == MARK_SITE)
+                add_site(margin, &record->sites, mark->index);
+        }
+        margin->count = count_add(margin->count, most);
+        margin->is_estimated |= record->flags & RECORD_ESTIMATED;
+    }
+    free(copy.lines);
+}
+
+void margins_free(struct margin *margins, uint32_t count)
+{
+    for (uint32_t i = 0; margins && i < count; i++) {
+        free(margins[i].ways);
+        free(margins[i].sites);
+    }
+    free(margins);
+}
+
+/* Null if the test never ran.  */
+static char *describe_test(const struct way *ways, uint32_t n_ways)
+{
+    struct ranked *order = XNEWVEC(struct ranked, n_ways);
+    double total = 0;
+    for (uint32_t i = 0; i < n_ways; i++)
+        total += (order[i] = (struct ranked){(double)ways[i].count, i}).key;
+    sort_ranked(order, n_ways);
+    char *note = NULL;
+    for (uint32_t i = 0; i < n_ways && i < WAYS_IN_A_NOTE && order[i].key > notable_share * total;
+         i++) {
+        char part[32];
+        uint32_t target = ways[order[i].index].target;
+        snprintf(part, sizeof part, target ? "%.0f%% to %" PRIu32 : "%.0f%% out",
+                 100 * order[i].key / total, target);
+        note = reconcat(note, note ? note : "", note ? ", " : "", part, NULL);
+    }
+    free(order);
+    return note;
+}
+
+void margin_notes(const struct margin *margin, const struct roster *roster, struct paths *notes)
+{
+    for (uint32_t first = 0, end = 0; first < margin->n_ways; first = end) {
+        while (end < margin->n_ways && margin->ways[end].test == margin->ways[first].test)
+            end++;
+        char *note = describe_test(margin->ways + first, end - first);
+        if (note)
+            paths_add(notes, note);
+    }
+    for (uint32_t i = 0; i < margin->n_sites; i++) {
+        const struct value_site *site = margin->sites[i];
+        struct value_count top;
+        if (!site_top_values(site, &top, 1) || site_share(site, top.count) < dominant_share)
+            continue;
+        char *value = value_text(roster, site, top.value);
+        paths_add(notes, xasprintf("%s = %s (%.0f%%)",
+                                   site->name ? site->name : value_kind_name(site->kind), value,
+                                   100 * site_share(site, top.count)));
+        free(value);
+    }
+}

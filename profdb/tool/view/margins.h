@@ -1,0 +1,34 @@
+/* What a profile says of each line of source.  */
+#ifndef ARCPROF_MARGINS_H
+#define ARCPROF_MARGINS_H
+
+#include "profdb/store/passages.h"
+#include "profdb/tool/sites.h"
+
+/* One way out of a test, summed over the copies that have it.  */
+struct way {
+    uint32_t test;   /* Among those of the line.  */
+    uint32_t target; /* A line, or 0 if the function returns.  */
+    uint32_t twin;   /* Among the test's ways to that line.  */
+    uint64_t count;
+};
+
+/* Starts zeroed.  */
+struct margin {
+    bool is_code, is_estimated;
+    uint64_t count;
+    uint32_t n_ways;
+    struct way *ways;                /* In the order of their fields.  */
+    const struct value_site **sites; /* The busiest of each kind, or each argument.  */
+    uint32_t n_sites;
+};
+
+/* Adds one passage of RECORD, which now starts at line FIRST.  ROWS are those of its lines.  */
+void margins_add(struct margin *rows, const struct record *record, const struct passage *passage,
+                 uint32_t first);
+void margins_free(struct margin *margins, uint32_t count);
+
+/* Adds a phrase for each of the line's branches and dominant values.  */
+void margin_notes(const struct margin *margin, const struct roster *roster, struct paths *notes);
+
+#endif
