@@ -57,6 +57,8 @@ region judge_region(region expected)
     /* Every call that training made has been inlined, or goes to a clone.  */
     if (expected == REGION_RARE || !executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count))
         return REGION_RARE;
+    if (expected == REGION_MIXED)
+        return REGION_HOT;
     weight = count_multiply(weight, expected == REGION_HOT ? greatest_shrinkage : 1);
     if (summary_is_hot(&used_database().merged.summary, weight))
         return REGION_HOT;

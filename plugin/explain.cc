@@ -8,7 +8,9 @@ static void leave_remark(tree decl, location_t location, const char *text)
     struct writer bytes = {};
     put_word(&bytes, REMARK_VERSION, 1);
     put_word(&bytes, remark_key(assembler_name(decl), source_file(decl)), 8);
-    put_number(&bytes, LOCATION_LINE(location));
+    /* The line of inlined code would be taken for one of the function's file.  */
+    const char *file = LOCATION_FILE(location);
+    put_number(&bytes, file && strcmp(file, source_file(decl)) == 0 ? LOCATION_LINE(location) : 0);
     put_string(&bytes, text);
     std::string directives = section_directives(REMARKS_SECTION, bytes);
     if (symtab->state < EXPANSION)

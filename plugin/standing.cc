@@ -33,6 +33,6 @@ void take_rare_standing()
 bool find_standing(const cgraph_node *node, placement *found)
 {
     unsigned word = node->tp_first_run >> spare_bits;
-    *found = {region(MIN(word >> RANK_BITS, unsigned(REGION_RARE))), word & GREATEST_RANK};
+    *found = {region(MIN(word >> RANK_BITS, unsigned(REGION_MIXED))), word & GREATEST_RANK};
     return node->tp_first_run;
 }

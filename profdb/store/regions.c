@@ -1,5 +1,9 @@
 /* The hot and the lukewarm functions are each clustered among themselves, so that no thin code is
-   drawn between the hot.  Start-up code runs once, so all that matters is to page it in from front
+   drawn between the hot.  That stops paying once the hot code alone is more than the TLB can map.
+   Such a program runs in phases, and each phase needs half the pages if all of its code is
+   together.
+
+   Start-up code runs once, so all that matters is to page it in from front
    to back.  The profile has no clock, but a walk of the call graph from main, in the order of the
    code, meets functions much as the program does.  */
 #include "profdb/store/regions.h"
@@ -8,7 +12,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const region_names[] = {"hot", "lukewarm", "start-up", "rare"};
+const char *const region_names[] = {"hot", "lukewarm", "start-up", "rare", "hot"};
+
+/* Bytes: 128 pages, the first-level instruction TLB of a large x86 processor.  */
+static const uint64_t tlb_reach = 128 << 12;
 
 enum region *regions_assign(const struct calls *calls, const struct profile *profile)
 {
@@ -28,6 +35,12 @@ enum region *regions_assign(const struct calls *calls, const struct profile *pro
         regions[n] = summary_is_hot(&summary, calls->graph.nodes[n].weight) ? REGION_HOT
                      : calls->entries[n] && calls->entries[n] <= starts     ? REGION_START_UP
                                                                             : REGION_LUKEWARM;
+
+    uint64_t hot_bytes = 0;
+    for (uint32_t n = 0; n < n_nodes; n++)
+        hot_bytes += regions[n] == REGION_HOT ? calls->graph.nodes[n].size : 0;
+    for (uint32_t n = 0; hot_bytes > tlb_reach && n < n_nodes; n++)
+        regions[n] = regions[n] == REGION_START_UP ? REGION_START_UP : REGION_MIXED;
     return regions;
 }
 
@@ -48,6 +61,13 @@ static uint32_t cluster_region(const struct call_graph *whole, const enum region
         if (regions[arc->caller] == region && regions[arc->callee] == region)
             part.arcs[part.n_arcs++] =
                 (struct call_arc){number[arc->caller], number[arc->callee], arc->count};
+    /* A miss comes of entering a page, however long control then stays.  */
+    for (uint32_t n = 0; region == REGION_MIXED && n < part.n_nodes; n++)
+        part.nodes[n].weight = 1;
+    for (const struct call_arc *arc = part.arcs;
+         region == REGION_MIXED && arc < part.arcs + part.n_arcs; arc++)
+        if (arc->caller != arc->callee)
+            part.nodes[arc->callee].weight = count_add(part.nodes[arc->callee].weight, arc->count);
     order_functions(&part, algorithm, order);
     for (uint32_t i = 0; i < part.n_nodes; i++)
         order[i] = node[order[i]];
@@ -109,6 +129,7 @@ static void list_by_first_call(const struct calls *calls, const enum region *reg
 void regions_order(const struct calls *calls, const enum region *regions,
                    enum order_algorithm algorithm, uint32_t *order)
 {
+    order += cluster_region(&calls->graph, regions, REGION_MIXED, algorithm, order);
     order += cluster_region(&calls->graph, regions, REGION_HOT, algorithm, order);
     order += cluster_region(&calls->graph, regions, REGION_LUKEWARM, algorithm, order);
     list_by_first_call(calls, regions, order);
@@ -144,6 +165,6 @@ struct standing standing_unpack(uint64_t word)
     struct standing standing;
     for (unsigned i = 0; i < N_ORDER_ALGORITHMS; i++, word >>= RANK_BITS)
         standing.ranks[i] = word & GREATEST_RANK;
-    standing.region = word < REGION_RARE ? (enum region)word : REGION_RARE;
+    standing.region = word <= REGION_MIXED ? (enum region)word : REGION_RARE;
     return standing;
 }

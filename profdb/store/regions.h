@@ -9,7 +9,8 @@ enum region {
     REGION_HOT,
     REGION_LUKEWARM,
     REGION_START_UP,
-    REGION_RARE /* Cold parts, and bodies whose calls were all inlined.  Only a compile knows. */
+    REGION_RARE, /* Cold parts, and bodies whose calls were all inlined.  Only a compile knows. */
+    REGION_MIXED /* In a large program, the first two as one.  It lies where the hot one would.  */
 };
 
 extern const char *const region_names[];

@@ -1,5 +1,6 @@
 /* The three function-ordering algorithms, on small graphs worked by hand and on random ones.  */
 #include "profdb/graph/call-order.h"
+#include "profdb/store/regions.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"
 
@@ -145,6 +146,26 @@ static void is_a_permutation_whatever_the_input_order(struct check *check)
     }
 }
 
+/* A and B are hot, and C is a light callee of A's.  */
+static void large_programs_mix_their_regions(struct check *check)
+{
+    for (uint32_t size = 1000; size <= 1000000; size *= 1000) {
+        struct call_node nodes[] = {{A, 900000, size / 3}, {B, 500000, size / 3}, {C, 100, 50}};
+        struct call_arc arcs[] = {{A, C, 100}};
+        const struct record early = {.name = "f"};
+        struct calls calls = {{3, 1, nodes, arcs},
+                              (const struct record *[]){&early, &early, &early},
+                              (uint64_t[]){9, 9, 100},
+                              (size_t[]){0, 1, 1, 1}};
+        enum region *regions = regions_assign(&calls, &(struct profile){0});
+        uint32_t order[3];
+        regions_order(&calls, regions, ORDER_C3, order);
+        CHECK_EQUAL(check, order[0], A);
+        CHECK_EQUAL(check, order[1], size == 1000 ? B : C);
+        free(regions);
+    }
+}
+
 int main(void)
 {
     struct check_suite suite = {0};
@@ -155,6 +176,7 @@ int main(void)
               ph_brings_the_heaviest_ends_together);
     check_run(&suite, "cdsort settles small functions first", cdsort_settles_small_functions_first);
     check_run(&suite, "cdsort keeps thin code apart", cdsort_keeps_thin_code_apart);
+    check_run(&suite, "only a large program mixes its regions", large_programs_mix_their_regions);
     check_run_seeds(&suite, "an order is a permutation, the same for any input order",
                     is_a_permutation_whatever_the_input_order, 500);
     return check_exit_status(&suite);

@@ -59,7 +59,8 @@ static struct compilation understand(char **words)
         call.is_query |= matches(QUERY_PATTERN, word);
         call.stops_early |= matches("-[cSr]", word);
     }
-    call.is_probe |= strcmp(call.output, "/dev/null") == 0;
+    call.is_probe |=
+        matches(PROBE_PATTERN, from_root(call.output)) || strcmp(call.output, "/dev/null") == 0;
     return call;
 }
 

@@ -1,4 +1,5 @@
 /* The format of Valgrind's Callgrind.  The cost is the number of blocks executed.  */
+#include "profdb/store/names.h"
 #include "profdb/tool/view/call-sites.h"
 #include "profdb/tool/view/export.h"
 
@@ -15,7 +16,7 @@ static struct function describe(const struct record *record, struct sources *sou
     struct place place = sources_locate_own(sources, &passages);
     note_if_lost(lost, record, place);
     char *name = demangled_name(record);
-    struct function function = {printable(place.file ? place.file->path : record->file),
+    struct function function = {on_one_line(xstrdup(place.file ? place.file->path : record->file)),
                                 printable(name), line_now(place, &passages, record->line),
                                 XNEWVEC(uint32_t, record->graph.n_blocks)};
     for (uint32_t b = 0; b < record->graph.n_blocks; b++) {
