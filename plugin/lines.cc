@@ -2,6 +2,7 @@
    marks its own line, and that of each call on the way out.  */
 #include "plugin/lines.h"
 
+#include "plugin/inlined-calls.h"
 #include "plugin/markers.h"
 #include "plugin/sites.h"
 #include "plugin/tree-hash.h"
@@ -51,12 +52,24 @@ class line_finder
             /* Nobody reads those, so their tests and sites go to the line that calls them.  */
             if (!DECL_IN_SYSTEM_HEADER(block_ultimate_origin(call))) {
                 add(call, location, kind, index);
-                if (kind != MARK_STATEMENT)
+                if (kind != MARK_STATEMENT && kind != MARK_WITHIN)
                     return;
             }
+            kind = kind == MARK_STATEMENT ? MARK_WITHIN : kind;
             location = BLOCK_SOURCE_LOCATION(call);
         }
         add(NULL_TREE, location, kind, index);
+    }
+
+    /* The line of the call, and that which declares the callee.  */
+    void mark_call(tree call, uint32_t block)
+    {
+        tree callee = block_ultimate_origin(call),
+             caller = enclosing_call(BLOCK_SUPERCONTEXT(call));
+        if (!DECL_IN_SYSTEM_HEADER(callee))
+            add(call, DECL_SOURCE_LOCATION(callee), MARK_STATEMENT, block);
+        if (!caller || !DECL_IN_SYSTEM_HEADER(block_ultimate_origin(caller)))
+            add(caller, BLOCK_SOURCE_LOCATION(call), MARK_STATEMENT, block);
     }
 
     void store(struct record *record) const
@@ -114,9 +127,11 @@ void describe_lines(struct record *record, const flow_map &map)
 {
     line_finder finder;
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < map.blocks.size(); b++)
-        for (gimple_stmt_iterator i = gsi_after_labels(map.blocks[b]); !gsi_end_p(i);
-             gsi_next(&i)) {
+        for (gimple_stmt_iterator i = gsi_start_bb(map.blocks[b]); !gsi_end_p(i); gsi_next(&i)) {
             gimple *stmt = gsi_stmt(i);
+            /* Optimisation moves a label to wherever its code led.  */
+            if (optimize && is_a<glabel *>(stmt))
+                continue;
             /* A hint may be all that is left of a goto or an early return.  */
             if (is_bookkeeping(stmt) && gimple_code(stmt) != GIMPLE_PREDICT)
                 continue;
@@ -124,6 +139,8 @@ void describe_lines(struct record *record, const flow_map &map)
             if (is_a<gcond *>(stmt) || is_a<gswitch *>(stmt) || computed_goto_p(stmt))
                 finder.mark(gimple_location(stmt), MARK_TEST, b);
         }
+    for (const auto &call : find_inlined_calls(map))
+        finder.mark_call(call.first, call.second);
     for (uint32_t a = 0; a < map.arcs.size(); a++)
         finder.mark(map.arcs[a]->goto_locus, MARK_JUMP, a);
 

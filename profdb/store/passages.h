@@ -11,6 +11,7 @@ enum mark_kind {
     MARK_TEST,      /* That which ends a block.  */
     MARK_JUMP,      /* Along an arc.  */
     MARK_SITE,      /* The index is the low half of its key.  */
+    MARK_WITHIN,    /* A block of a call that was inlined here, which may loop.  */
     N_MARK_KINDS
 };
 
@@ -18,6 +19,12 @@ struct mark {
     uint32_t row; /* The line, less the passage's first.  */
     uint32_t kind, index;
 };
+
+/* Whether the line is one of those of the block that INDEX names.  */
+static inline bool mark_has_code(const struct mark *mark)
+{
+    return mark->kind == MARK_STATEMENT || mark->kind == MARK_WITHIN;
+}
 
 /* The text of a function in one file.  Each inlined copy has its own.  */
 struct passage {

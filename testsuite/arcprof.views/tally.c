@@ -8,9 +8,9 @@ static volatile int divisor = 8;
 __attribute__((noipa)) int sort_out(int x, int by)
 {
     const char *text = "</script><b id=\"injected\">&amp;";
-    if (x % 10 == 0)          /* line: test */
+    if (x % 10 == 0)            /* line: test */
         return puts(text + 31); /* line: rare */
-    return twice(x / by);     /* line: usual */
+    return twice(x / by);       /* line: usual */
 }
 
 __attribute__((noipa)) int descend(int depth)
@@ -28,6 +28,7 @@ static int (*volatile chosen)(int, int) = sort_out;
 int main(void)
 {
     int sum = descend(3);
+    spin(divisor); /* line: call */
     for (int i = 0; i < 100000; i++)
         sum += chosen(i, divisor) + twice(sum & 1); /* line: loop */
     return sum == 0;

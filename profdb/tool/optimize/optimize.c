@@ -131,7 +131,7 @@ static void train(struct job *job)
         if (!run_command(&job->workshop, job->trainings.items[i], "training", &seconds))
             stop(job);
     }
-    if (!job->has_profile)
+    if (!job->has_profile && access(job->counts, F_OK) == 0)
         name_unloaded_libraries(&job->products, job->counts);
     if (!save_counts(job, job->output)) {
         fputs("arcprof: training ran nothing that the build compiled.  Does it run an installed "
@@ -176,7 +176,8 @@ static void print_permanent_lines(const struct job *job)
                "  arcprof = run_command('arcprof', 'flags', 'use', files('%s'), '--lines', check: "
                "true)\n"
                "  add_project_arguments(arcprof.stdout().strip().split('\\n'), language: 'c')\n"
-               "  add_project_link_arguments(arcprof.stdout().strip().split('\\n'), language: 'c')\n\nor "
+               "  add_project_link_arguments(arcprof.stdout().strip().split('\\n'), language: "
+               "'c')\n\nor "
                "else\n",
                name);
     else if (strstr(job->build, "make") && !strstr(job->build, "configure"))

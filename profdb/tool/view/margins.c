@@ -117,7 +117,7 @@ void margins_add(struct margin *rows, const struct record *record, const struct 
     const struct mark *end = passage->marks + passage->n_marks;
     struct copy copy = {graph, XNEWVEC(struct block_line, passage->n_marks), 0};
     for (const struct mark *mark = passage->marks; mark < end; mark++)
-        if (mark->kind == MARK_STATEMENT)
+        if (mark_has_code(mark))
             copy.lines[copy.n_lines++] = (struct block_line){mark->index, first + mark->row};
     qsort(copy.lines, copy.n_lines, sizeof *copy.lines, by_block);
 
@@ -125,11 +125,11 @@ void margins_add(struct margin *rows, const struct record *record, const struct 
         struct margin *margin = &rows[mark->row];
         uint64_t most = 0;
         for (uint32_t row = mark->row, n_tests = 0; mark < end && mark->row == row; mark++) {
-            uint64_t count = mark->kind == MARK_SITE   ? 0
+            uint64_t count = mark->kind == MARK_SITE || mark->kind == MARK_WITHIN ? 0
                              : mark->kind == MARK_JUMP ? graph->arcs[mark->index].count
                                                        : graph->blocks[mark->index].count;
             most = count > most ? count : most;
-            margin->is_code |= mark->kind != MARK_SITE;
+            margin->is_code |= mark->kind != MARK_SITE && mark->kind != MARK_WITHIN;
             if (mark->kind == MARK_TEST)
                 add_test(margin, &copy, mark->index, n_tests++);
             else if (mark->kind == MARK_SITE)

@@ -126,7 +126,7 @@ static void put_source(json_object *function, const struct report *report,
     }
     for (uint32_t i = 0, n_marks = graph_weight(&record->graph) ? passage->n_marks : 0; i < n_marks;
          i++)
-        if (passage->marks[i].kind == MARK_STATEMENT)
+        if (mark_has_code(&passage->marks[i]))
             add_row(marks,
                     (uint64_t[]){passage->marks[i].index, place.first + passage->marks[i].row}, 2);
     json_put_count(function, "first", place.first);
@@ -253,5 +253,5 @@ const struct command report_command = {
     "report", "-o OUT.html [--source DIR] DB [BINARY...]", "Write a profile as one page of HTML",
     "  -o OUT.html   the page, which needs no other file and holds the functions' source\n"
     "  --source DIR  " SOURCE_HELP "  BINARY        an optimised build, before strip: adds what "
-                                   "was stale and what each pass did\n",
+    "was stale and what each pass did\n",
     run};
