@@ -84,6 +84,7 @@ class line_finder
             uint32_t n_lines = each.last - each.first + 1;
             passages.push_back({each.file->recorded_path, each.first, n_lines,
                                 source_text_digest(&each.file->text, each.first, n_lines),
+                                source_text_digest(&each.file->text, 1, each.file->text.n_lines),
                                 uint32_t(own.size()), own.data()});
         }
         passages_store(record, passages.data(), passages.size());
@@ -121,6 +122,16 @@ class line_finder
     std::map<std::pair<tree, const source_file_text *>, size_t> m_numbers;
 };
 
+void mark_arc(line_finder &finder, edge arc, uint32_t index)
+{
+    finder.mark(arc->goto_locus, MARK_JUMP, index);
+    /* This is all that is left of "return 1".  A variable's constant may come from far above.  */
+    for (gphi_iterator i = gsi_start_phis(arc->dest); !gsi_end_p(i); gsi_next(&i))
+        if (!SSA_NAME_IDENTIFIER(gimple_phi_result(i.phi())) &&
+            is_gimple_min_invariant(PHI_ARG_DEF_FROM_EDGE(i.phi(), arc)))
+            finder.mark(gimple_phi_arg_location_from_edge(i.phi(), arc), MARK_JUMP, index);
+}
+
 } // namespace
 
 void describe_lines(struct record *record, const flow_map &map)
@@ -142,7 +153,8 @@ void describe_lines(struct record *record, const flow_map &map)
     for (const auto &call : find_inlined_calls(map))
         finder.mark_call(call.first, call.second);
     for (uint32_t a = 0; a < map.arcs.size(); a++)
-        finder.mark(map.arcs[a]->goto_locus, MARK_JUMP, a);
+        if (map.arcs[a]->dest->index != EXIT_BLOCK)
+            mark_arc(finder, map.arcs[a], a);
 
     value_sites sites = {};
     std::vector<live_site> live = find_sites(&sites, map);

@@ -10,6 +10,7 @@ static void put_passage(struct writer *writer, const struct passage *passage, ui
     put_number(writer, passage->first);
     put_number(writer, passage->n_lines);
     put_word(writer, passage->digest, 4);
+    put_word(writer, passage->file_digest, 4);
     put_number(writer, passage->n_marks);
     for (uint32_t i = 0; i < passage->n_marks; i++) {
         const struct mark *mark = &passage->marks[i];
@@ -79,6 +80,7 @@ struct passages passages_of(const struct record *record)
         passage->first = get_number32(&reader);
         passage->n_lines = get_number32(&reader);
         passage->digest = (uint32_t)get_word(&reader, 4);
+        passage->file_digest = (uint32_t)get_word(&reader, 4);
         get_marks(&reader, passage, &record->graph);
     }
     if (reader.failed || reader_left(&reader))

@@ -30,7 +30,7 @@ static inline bool mark_has_code(const struct mark *mark)
 struct passage {
     const char *file;
     uint32_t first, n_lines;
-    uint32_t digest; /* source_text_digest.  */
+    uint32_t digest, file_digest; /* source_text_digest: of these lines, and of all.  */
     uint32_t n_marks;
     struct mark *marks; /* By row.  */
 };

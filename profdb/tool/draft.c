@@ -7,13 +7,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct draft start_draft(const char *path, const char *input)
+void refuse_to_overwrite(const char *output, const char *input)
 {
     struct stat own, other;
+    if (output && stat(output, &own) == 0 && stat(input, &other) == 0 &&
+        own.st_dev == other.st_dev && own.st_ino == other.st_ino)
+        die("%s: that is one of the inputs; name another output", output);
+}
+
+struct draft start_draft(const char *path, char *const *inputs)
+{
+    for (; *inputs; inputs++)
+        refuse_to_overwrite(path, *inputs);
+    struct stat own;
     bool exists = path && stat(path, &own) == 0;
-    if (exists && stat(input, &other) == 0 && own.st_dev == other.st_dev &&
-        own.st_ino == other.st_ino)
-        die("%s: that is the profile itself; name another output", path);
     /* A device or a pipe cannot be replaced.  */
     bool is_direct = exists && !S_ISREG(own.st_mode);
     if (path &&

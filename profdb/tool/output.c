@@ -139,3 +139,9 @@ void json_print(json_object *object)
     puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
     json_object_put(object);
 }
+
+const char *from_here(const char *path)
+{
+    size_t length = strlen(getpwd());
+    return strncmp(path, getpwd(), length) == 0 && path[length] == '/' ? path + length + 1 : path;
+}

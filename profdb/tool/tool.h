@@ -65,11 +65,16 @@ struct draft {
     const char *path;
 };
 
-/* Sends standard output to PATH, unless that is null.  It must not be the INPUT.  */
-struct draft start_draft(const char *path, const char *input);
+/* Sends standard output to PATH, unless that is null.  It must be none of INPUTS, which end with a
+ * null.  */
+struct draft start_draft(const char *path, char *const *inputs);
+void refuse_to_overwrite(const char *output, const char *input);
 void finish_draft(const struct draft *draft);
 
 /* output.c */
+
+/* An absolute PATH, or its tail if it lies under this folder.  */
+const char *from_here(const char *path);
 
 /* As UTF-8 on one line, from the heap.  */
 char *printable(const char *text);

@@ -18,7 +18,7 @@ static const double confidence = 0.95;
 /* The placing of a file in memory alone can do this much.  */
 static const double least_change = 0.01;
 
-static const char *const builds[] = {"plain", "optimised"};
+static const char *const builds[] = {PLAIN_BUILD, OPTIMISED_BUILD};
 
 static int by_value(const void *left, const void *right)
 {
@@ -121,6 +121,14 @@ static bool take_turns(const struct workshop *workshop, const struct paths *prod
     return ran;
 }
 
+static size_t count_links(const struct workshop *workshop)
+{
+    struct journal journal = read_journal(workshop);
+    size_t count = journal.linked.count;
+    paths_free(&journal.linked);
+    return count;
+}
+
 bool compare_builds(const struct workshop *workshop, const struct paths *products,
                     const char *command, uint64_t rounds)
 {
@@ -131,7 +139,6 @@ bool compare_builds(const struct workshop *workshop, const struct paths *product
             paths_add(&both, xstrdup(products->items[i]));
         free(copy);
     }
-    keep_copies(workshop, builds[1], &both);
 
     double seconds;
     bool runs_products, ran = try_once(workshop, &both, command, &seconds, &runs_products);
@@ -140,10 +147,16 @@ bool compare_builds(const struct workshop *workshop, const struct paths *product
              "Does it "
              "run an installed copy?");
     } else if (ran) {
+        keep_copies(workshop, OPTIMISED_BUILD, &both);
+        size_t n_links = count_links(workshop);
         if (!rounds)
             rounds = (uint64_t)fmin(fmax(usual_seconds / 2 / seconds, FEWEST_ROUNDS), MOST_ROUNDS);
         double *times[] = {XNEWVEC(double, rounds), XNEWVEC(double, rounds)};
-        if ((ran = take_turns(workshop, &both, command, times, rounds))) {
+        ran = take_turns(workshop, &both, command, times, rounds);
+        if (ran && count_links(workshop) > n_links) {
+            puts("\nNo gain can be measured: the command links programs anew each time.  Give "
+                 "--measure one that only runs them.");
+        } else if (ran) {
             print_sizes(workshop, &both);
             print_times(times, rounds);
         }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define SOURCE_PATTERN "*.@(c|i|cc|cp|cxx|cpp|CPP|c++|C|ii|[fF]|[fF][0-9][0-9]|for|m|mm)"
+#define HEADER_PATTERN "*.@(h|hh|H|hp|hxx|hpp|HPP|h++|tcc)"
 /* Calls that make no code.  */
 #define QUERY_PATTERN                                                                              \
     "-@(E|M|MM|fsyntax-only|###|-version|-help*|?(-)print-*|dump@(machine|*version|specs))"
@@ -40,12 +41,13 @@ static char *from_root(const char *path)
 static struct compilation understand(char **words)
 {
     struct compilation call = {.output = "a.out"};
-    bool has_language = false;
+    bool has_language = false, takes_headers = false, has_code = false;
     for (char **next = words + 1; *next; next++) {
         const char *word = *next,
                    *value = matches(PAIR_PATTERN, word) && next[1] ? *++next : word + 2;
         if (*word != '-') {
             call.n_inputs++;
+            has_code |= !takes_headers && (has_language || !matches(HEADER_PATTERN, word));
             call.n_sources += has_language || matches(SOURCE_PATTERN, word);
             call.is_probe |=
                 matches(PROBE_PATTERN, from_root(word)) || strcmp(word, "/dev/null") == 0;
@@ -53,6 +55,7 @@ static struct compilation understand(char **words)
             call.output = value;
         } else if (word[1] == 'x') {
             has_language = !matches("@(none|assembler*|*-header)", value);
+            takes_headers = matches("*-header", value);
         } else if (word[1] == 'O') {
             call.is_optimised = strcmp(word, "-O0") != 0;
         }
@@ -61,6 +64,7 @@ static struct compilation understand(char **words)
     }
     call.is_probe |=
         matches(PROBE_PATTERN, from_root(call.output)) || strcmp(call.output, "/dev/null") == 0;
+    call.stops_early |= !has_code;
     return call;
 }
 
@@ -83,6 +87,19 @@ static void write_journal(const struct compilation *call)
     free(entries.data);
 }
 
+void restore_profile(const char *path)
+{
+    const char *journal = getenv(JOURNAL_VARIABLE);
+    char *spare = concat(journal ? journal : "", SPARE_SUFFIX, NULL), *absent = NULL;
+    struct mapping bytes;
+    if (journal && access(path, F_OK) != 0 && file_map(&bytes, spare, false, &absent)) {
+        replace_file(path, bytes.data, bytes.size);
+        file_unmap(&bytes);
+    }
+    free(absent);
+    free(spare);
+}
+
 void run_as_compiler(const char *driver, char **words)
 {
     unsetenv(TOOL_VARIABLE);
@@ -96,6 +113,8 @@ void run_as_compiler(const char *driver, char **words)
     bool has_flags = is_real && (request.generate || request.use);
     if (is_real)
         write_journal(&call);
+    if (has_flags && request.use)
+        restore_profile(request.use);
 
     struct paths line = {0};
     paths_add(&line, words[0]);

@@ -16,12 +16,18 @@
 #define USE_VARIABLE "ARCPROF_OPTIMIZE_USE"
 #define JOURNAL_VARIABLE "ARCPROF_OPTIMIZE_JOURNAL"
 
+/* After the journal's path: a copy of the profile.  */
+#define SPARE_SUFFIX ".profile"
+
 /* Each call appends one of these to the journal, then a text, then a null byte.  */
 enum journal_entry {
     JOURNAL_COMPILED = 'c',
     JOURNAL_UNOPTIMISED = 'u', /* Compiled, with no -O.  */
     JOURNAL_LINKED = 'l'       /* The text is the output's path.  */
 };
+
+/* Puts the profile back, if the build has cleaned it away with its other untracked files.  */
+void restore_profile(const char *path);
 
 _Noreturn void run_as_compiler(const char *driver, char **words);
 

@@ -2,6 +2,7 @@
 #include "profdb/tool/optimize/optimize.h"
 
 #include "profdb/tool/flag-list.h"
+#include "profdb/tool/optimize/interception.h"
 
 #include <unistd.h>
 
@@ -47,16 +48,22 @@ static bool save_counts(struct job *job, const char *path)
 {
     struct profile profile = {0};
     char *error = NULL;
+    if (job->has_profile)
+        restore_profile(job->profile);
     bool loaded = job->counts && database_load(job->counts, &profile, &error);
     bool has_counts = loaded && (profile_summary(&profile).weight || profile.late);
     if (has_counts && job->has_profile && !database_load(job->profile, &profile, &error))
         die("%s", error);
-    if (has_counts)
+    char *spare = concat(job->workshop.journal, SPARE_SUFFIX, NULL);
+    if (has_counts) {
         save_profile(&profile, path);
+        save_profile(&profile, spare);
+    }
+    free(spare);
     profile_free(&profile);
     free(error);
-    free(job->counts);
-    job->counts = NULL;
+    if (has_counts)
+        remove_tree(job->counts);
     return has_counts;
 }
 
@@ -105,6 +112,7 @@ static void judge_build(struct job *job, const struct journal *journal)
 static void build(struct job *job, const char *what, const char *counts)
 {
     announce(job, what, job->build);
+    free(job->counts);
     job->counts = counts ? concat(job->workshop.folder, "/", counts, NULL) : NULL;
     choose_build(&job->workshop, job->counts, job->has_profile ? job->profile : NULL);
     double seconds;
@@ -112,6 +120,8 @@ static void build(struct job *job, const char *what, const char *counts)
     /* What the build ran, such as its own generators, is no training.  */
     if (job->counts)
         remove_tree(job->counts);
+    if (job->has_profile)
+        restore_profile(job->profile);
     if (!built)
         stop(job);
     struct journal journal = read_journal(&job->workshop);
@@ -159,34 +169,6 @@ static void check(const struct job *job)
         puts("The build linked no program, so there is none to check.");
     putchar('\n');
     paths_free(&words);
-}
-
-static void print_permanent_lines(const struct job *job)
-{
-    const char *name = from_here(job->profile);
-    printf("\nThe tree holds the optimised build, and %s its profile.  To make that permanent, "
-           "commit it and\n",
-           name);
-    if (strstr(job->build, "cmake"))
-        printf("add to CMakeLists.txt, for each target:\n\n  find_package(arcprof REQUIRED)\n"
-               "  arcprof_optimize(TARGET PROFILE \"%s\")\n\nor else\n",
-               name);
-    else if (strstr(job->build, "meson"))
-        printf("add to meson.build, before the targets:\n\n"
-               "  arcprof = run_command('arcprof', 'flags', 'use', files('%s'), '--lines', check: "
-               "true)\n"
-               "  add_project_arguments(arcprof.stdout().strip().split('\\n'), language: 'c')\n"
-               "  add_project_link_arguments(arcprof.stdout().strip().split('\\n'), language: "
-               "'c')\n\nor "
-               "else\n",
-               name);
-    else if (strstr(job->build, "make") && !strstr(job->build, "configure"))
-        printf("add to the end of the Makefile that compiles, with the path from there:\n\n"
-               "  ARCPROF_DB = %s\n  include arcprof.mk\n\nor else\n",
-               name);
-    char *word = quoted(name);
-    printf("add to the flags of every compile and link:\n\n  $(arcprof flags use %s)\n", word);
-    free(word);
 }
 
 static struct job read_options(int argc, char **argv)
@@ -239,7 +221,7 @@ static int run(int argc, char **argv)
     workshop_open(open_workshop = &job.workshop);
 
     build(&job, "building as it is", NULL);
-    keep_copies(&job.workshop, "plain", &job.products);
+    keep_copies(&job.workshop, PLAIN_BUILD, &job.products);
     build(&job, "building for training", "counts");
     train(&job);
     if (job.refines) {
@@ -254,7 +236,7 @@ static int run(int argc, char **argv)
     announce(&job, "timing both builds", measure);
     if (!compare_builds(&job.workshop, &job.products, measure, job.rounds))
         stop(&job);
-    print_permanent_lines(&job);
+    print_permanent_lines(from_here(job.profile), job.build);
 
     workshop_close(&job.workshop);
     open_workshop = NULL;

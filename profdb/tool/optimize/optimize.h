@@ -36,9 +36,6 @@ struct journal read_journal(const struct workshop *workshop);
 
 /* products.c: the executables and libraries that a build made.  */
 
-/* An absolute PATH, or its tail if it lies under this folder.  */
-const char *from_here(const char *path);
-
 /* Those that were linked, or that have appeared under this folder, since the journal was emptied.
    Their paths are absolute and sorted.  */
 struct paths find_products(const struct workshop *workshop, const struct paths *linked);
@@ -49,11 +46,17 @@ void keep_our_products(struct paths *products);
 /* Names the shared libraries that have no counts in the folder.  */
 void name_unloaded_libraries(const struct paths *products, const char *counts);
 
+#define PLAIN_BUILD "plain"
+#define OPTIMISED_BUILD "optimised"
+
 /* A copy of PRODUCT that is kept for a BUILD.  From the heap.  */
 char *kept_copy(const struct workshop *workshop, const char *build, const char *product);
 void keep_copies(const struct workshop *workshop, const char *build, const struct paths *products);
 void restore_copies(const struct workshop *workshop, const char *build,
                     const struct paths *products);
+
+/* permanent.c: what to add to the project, whose command is BUILD, so that it uses PROFILE.  */
+void print_permanent_lines(const char *profile, const char *build);
 
 /* compare.c */
 

@@ -17,12 +17,6 @@ enum product_kind {
     LIBRARY
 };
 
-const char *from_here(const char *path)
-{
-    size_t length = strlen(getpwd());
-    return strncmp(path, getpwd(), length) == 0 && path[length] == '/' ? path + length + 1 : path;
-}
-
 static enum product_kind kind_of(const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -161,8 +155,8 @@ char *kept_copy(const struct workshop *workshop, const char *build, const char *
     return xasprintf("%s/%s-%016" PRIx64, workshop->folder, build, hash_string(0, product));
 }
 
-/* The time is kept, so that make sees no change.  */
-static void copy_file(const char *from, const char *to)
+/* The copy has the mode and the times of the file called MODEL.  */
+static void copy_file(const char *from, const char *to, const char *model)
 {
     struct mapping bytes;
     struct stat status;
@@ -171,7 +165,7 @@ static void copy_file(const char *from, const char *to)
         die("%s", error);
     replace_file(to, bytes.data, bytes.size);
     file_unmap(&bytes);
-    if (stat(from, &status) != 0 || chmod(to, status.st_mode) != 0 ||
+    if (stat(model, &status) != 0 || chmod(to, status.st_mode) != 0 ||
         utimensat(AT_FDCWD, to, (struct timespec[]){status.st_atim, status.st_mtim}, 0) != 0)
         die("%s: cannot write: %s", to, strerror(errno));
 }
@@ -180,7 +174,7 @@ void keep_copies(const struct workshop *workshop, const char *build, const struc
 {
     for (size_t i = 0; i < products->count; i++) {
         char *copy = kept_copy(workshop, build, products->items[i]);
-        copy_file(products->items[i], copy);
+        copy_file(products->items[i], copy, products->items[i]);
         free(copy);
     }
 }
@@ -190,7 +184,10 @@ void restore_copies(const struct workshop *workshop, const char *build,
 {
     for (size_t i = 0; i < products->count; i++) {
         char *copy = kept_copy(workshop, build, products->items[i]);
-        copy_file(copy, products->items[i]);
+        /* If the plain one looked older than the objects, make would link it again.  */
+        char *latest = kept_copy(workshop, OPTIMISED_BUILD, products->items[i]);
+        copy_file(copy, products->items[i], latest);
+        free(latest);
         free(copy);
     }
 }

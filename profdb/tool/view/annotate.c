@@ -1,7 +1,7 @@
 /* arcprof annotate: a source file, with its profile in the margin.  */
 #include "profdb/store/names.h"
-#include "profdb/store/source-text.h"
 #include "profdb/tool/view/margins.h"
+#include "profdb/tool/view/sources.h"
 
 #include <unistd.h>
 
@@ -16,6 +16,7 @@ struct annotation {
     const char *path;
     struct source_text text;
     struct margin *margins;
+    struct sources others;
     size_t n_placed;
     struct paths changed; /* The functions whose text is not there.  */
 };
@@ -28,6 +29,17 @@ static bool is_end_of(const char *recorded, const char *real)
     size_t length = strlen(recorded), whole = strlen(real);
     return length < whole && real[whole - length - 1] == '/' &&
            strcmp(real + whole - length, recorded) == 0;
+}
+
+/* To another file of the same name, which may have a function alike.  */
+static bool belongs_elsewhere(struct annotation *annotation, const struct passage *passage,
+                              const char *real)
+{
+    if (is_file_of(passage, &annotation->text))
+        return false;
+    const struct source_file *other = sources_locate(&annotation->others, passage).file;
+    return other && (is_file_of(passage, &other->text) || !is_end_of(passage->file, real)) &&
+           strcmp(other->path, real) != 0 && is_end_of(passage->file, other->path);
 }
 
 static void note_change(struct annotation *annotation, const struct record *record, bool is_own,
@@ -51,6 +63,8 @@ static void add_record(struct annotation *annotation, const struct record *recor
          passage++) {
         const char *name = lbasename(passage->file);
         if (strcmp(name, lbasename(annotation->path)) != 0 && strcmp(name, lbasename(real)) != 0)
+            continue;
+        if (belongs_elsewhere(annotation, passage, real))
             continue;
         uint32_t first =
             source_text_find(&annotation->text, passage->first, passage->n_lines, passage->digest);
@@ -142,7 +156,7 @@ static int run(int argc, char **argv)
         json = true;
     char **operands = take_operands(argc, argv, 2, 2), *error;
     struct profile profile = load_profile(operands[0]);
-    struct annotation annotation = {.path = operands[1]};
+    struct annotation annotation = {.path = operands[1], .others = sources_under(NULL, NULL)};
     if (!source_text_read(&annotation.text, annotation.path, &error))
         die("%s", error);
     annotation.margins = XCNEWVEC(struct margin, annotation.text.n_lines + 1);
@@ -161,6 +175,7 @@ static int run(int argc, char **argv)
                                      : "%s: none of its functions is in %s",
             annotation.path, operands[0]);
     free(real);
+    sources_free(&annotation.others);
     paths_free(&annotation.changed);
     margins_free(annotation.margins, annotation.text.n_lines + 1);
     source_text_free(&annotation.text);

@@ -16,9 +16,10 @@ static struct function describe(const struct record *record, struct sources *sou
     struct place place = sources_locate_own(sources, &passages);
     note_if_lost(lost, record, place);
     char *name = demangled_name(record);
-    struct function function = {on_one_line(xstrdup(place.file ? place.file->path : record->file)),
-                                printable(name), line_now(place, &passages, record->line),
-                                XNEWVEC(uint32_t, record->graph.n_blocks)};
+    struct function function = {
+        on_one_line(xstrdup(place.file ? from_here(place.file->path) : record->file)),
+        printable(name), line_now(place, &passages, record->line),
+        XNEWVEC(uint32_t, record->graph.n_blocks)};
     for (uint32_t b = 0; b < record->graph.n_blocks; b++) {
         uint32_t line = line_now(place, &passages, record->graph.blocks[b].line);
         function.lines[b] = line ? line : function.line;

@@ -31,10 +31,10 @@ static int run(int argc, char **argv)
         usage_error("--function and --top are only for dot");
 
     struct profile profile = load_profile(path);
-    struct sources sources = sources_under(root);
+    struct sources sources = sources_under(root, output);
     size_t n_chosen = 0;
     struct ranked *chosen = choose_functions(&profile, path, name, &n_chosen);
-    struct draft draft = start_draft(output, path);
+    struct draft draft = start_draft(output, argv + optind);
     if (is_lcov)
         export_lcov(&profile, &sources);
     else if (is_callgrind)

@@ -230,10 +230,10 @@ static int run(int argc, char **argv)
 
     struct profile profile = load_profile(operands[0]);
     struct report report = {&profile, profile_summary(&profile), roster_of(&profile),
-                            call_sites_of(&profile), .sources = sources_under(root)};
+                            call_sites_of(&profile), .sources = sources_under(root, output)};
     if (operands[1])
         read_binaries(&report, operands + 1);
-    struct draft draft = start_draft(output, operands[0]);
+    struct draft draft = start_draft(output, operands);
     print_page(&report, operands[0]);
     finish_draft(&draft);
     warn_of_lost_sources(&report.lost);

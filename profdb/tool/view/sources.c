@@ -45,13 +45,13 @@ static splay_tree_node entry_at(splay_tree tree, const char *key, size_t size, b
                                     (splay_tree_value)xcalloc(1, size));
 }
 
-struct sources sources_under(const char *root)
+struct sources sources_under(const char *root, const char *output)
 {
     struct stat status;
     if (root && (stat(root, &status) != 0 || !S_ISDIR(status.st_mode)))
         die("%s: --source must name a folder", root);
-    return (struct sources){root ? root : ".", by_strings(delete_file), by_strings(delete_list),
-                            NULL};
+    return (struct sources){root ? root : ".", output, by_strings(delete_file),
+                            by_strings(delete_list), NULL};
 }
 
 void sources_free(struct sources *sources)
@@ -71,6 +71,7 @@ static void add_candidate(struct sources *sources, struct writer *list, const ch
     splay_tree_node node = entry_at(sources->files, real, sizeof(struct source_file), &is_new);
     struct source_file *file = (struct source_file *)node->value;
     file->path = (char *)node->key;
+    refuse_to_overwrite(sources->output, real);
     if (is_new)
         source_text_read(&file->text, real, &unreadable);
     put_bytes(list, &file, sizeof(struct source_file *));
@@ -102,18 +103,28 @@ static void list_files(struct sources *sources)
         fts_close(walk);
 }
 
+bool is_file_of(const struct passage *passage, const struct source_text *text)
+{
+    return passage->file_digest == source_text_digest(text, 1, text->n_lines);
+}
+
+/* Two files of one name may have a function alike, so one that has not changed at all comes first.
+ */
 static struct place try_candidates(const struct writer *list, const struct passage *passage)
 {
     struct source_file *const *files = (struct source_file *const *)list->data;
+    struct place best = {.problem = !passage->digest ? "could not be read by the compiler"
+                                    : list->size     ? "has changed since training"
+                                                     : "is missing"};
     for (size_t i = 0; i < list->size / sizeof(struct source_file *); i++) {
         uint32_t line =
             source_text_find(&files[i]->text, passage->first, passage->n_lines, passage->digest);
-        if (line)
+        if (line && is_file_of(passage, &files[i]->text))
             return (struct place){files[i], line, NULL};
+        if (line && !best.file)
+            best = (struct place){files[i], line, NULL};
     }
-    return (struct place){.problem = !passage->digest ? "could not be read by the compiler"
-                                     : list->size     ? "has changed since training"
-                                                      : "is missing"};
+    return best;
 }
 
 struct place sources_locate(struct sources *sources, const struct passage *passage)
@@ -127,7 +138,7 @@ struct place sources_locate(struct sources *sources, const struct passage *passa
         free(path);
     }
     struct place place = try_candidates(list, passage);
-    if (place.file)
+    if (place.file && is_file_of(passage, &place.file->text))
         return place;
 
     if (!sources->below)

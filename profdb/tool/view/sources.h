@@ -16,14 +16,14 @@ struct source_file {
 };
 
 struct sources {
-    const char *root;
+    const char *root, *output;
     splay_tree files; /* By path.  */
     splay_tree named; /* By recorded path: the files that it may mean, as a struct writer.  */
     splay_tree below; /* By base name: the struct paths under the root.  Null until needed.  */
 };
 
-/* ROOT is the value of --source, or null.  */
-struct sources sources_under(const char *root);
+/* ROOT is the value of --source, and OUTPUT a file that must not be a source.  Each may be null. */
+struct sources sources_under(const char *root, const char *output);
 void sources_free(struct sources *sources);
 
 #define SOURCE_OPTION                                                                              \
@@ -37,6 +37,9 @@ struct place {
     uint32_t first;           /* The passage's line there.  */
     const char *problem;      /* Else: what to say of its source.  */
 };
+
+/* Whether TEXT is, as a whole, what the compiler read.  */
+bool is_file_of(const struct passage *passage, const struct source_text *text);
 
 struct place sources_locate(struct sources *sources, const struct passage *passage);
 
