@@ -35,7 +35,9 @@ echo "shellcheck"
 sources "$product testsuite examples" '*.sh' | xargs shellcheck .ci/run
 
 echo "eslint"
-sources "$product" '*.js' | xargs eslint --config profdb/tool/view/eslintrc.json
+# Only Debian's own Node.js looks there by itself.
+sources "$product" '*.js' |
+  NODE_PATH=/usr/share/nodejs xargs eslint --format unix --config profdb/tool/view/eslintrc.json
 
 echo "flake8 and mypy"
 flake8 --max-line-length 100 testsuite

@@ -143,7 +143,7 @@ static void scale_targets(struct record *record, double executions_per_pass)
         uint64_t sum = 0, executions = record->graph.blocks[site->block].count;
         for (uint32_t v = 0; v < site->n_values; v++) {
             site->values[v].count =
-                (uint64_t)fmin((double)site->values[v].count * executions_per_pass, INT64_MAX / 2);
+                (uint64_t)fmin((double)site->values[v].count * executions_per_pass, 0x1p62);
             sum = count_add(sum, site->values[v].count);
         }
         site->n_values = sum ? site->n_values : 0;

@@ -80,7 +80,7 @@ static const char *decode_records(struct decoder *decoder, struct reader reader)
 static const char *get_pooled(struct reader *reader, const struct writer *strings, uint32_t first)
 {
     uint32_t index = get_index(reader, LENGTH(*strings, char *) - first);
-    return reader->failed ? "" : ((char **)strings->data)[first + index];
+    return reader->failed || !strings->data ? "" : ((char **)strings->data)[first + index];
 }
 
 static void decode_scope_list(struct decoder *decoder, struct reader *reader, uint64_t offset)
@@ -108,7 +108,7 @@ static void decode_scope_list(struct decoder *decoder, struct reader *reader, ui
     for (uint32_t i = 0; i < list.count; i++) {
         uint32_t self = list.first + i, distance = get_index(reader, i + 1);
         struct scope scope = {.caller = GRAPH_NONE, .owner = self, .record = GRAPH_NONE};
-        if (distance) {
+        if (distance && decoder->scopes.data) {
             scope = ((struct scope *)decoder->scopes.data)[self - distance];
             scope.caller = self - distance;
         }

@@ -107,7 +107,7 @@ static void add_pair(struct comparison *comparison, const struct record *a, cons
                                               graph_weight(&pair.records[side]->graph));
         comparison->unpaired[side] += a && b ? 0 : pair.shares[side];
     }
-    if (pair.shares[0] >= cutoffs[0])
+    if (a && pair.shares[0] >= cutoffs[0])
         compare_traces(comparison, &a->graph, b ? &b->graph : NULL);
     double common = a && b ? compare_graphs(comparison, &a->graph, &b->graph) : 0;
     comparison->overlap += common;

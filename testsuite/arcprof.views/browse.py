@@ -36,8 +36,8 @@ def receive():
 
 
 def call(method, **params):
-    browser.stdin.write(json.dumps({"id": 1, "method": method, "params": params, **session}).encode()
-                        + b"\0")
+    request = {"id": 1, "method": method, "params": params, **session}
+    browser.stdin.write(json.dumps(request).encode() + b"\0")
     browser.stdin.flush()
     while "id" not in (message := receive()):
         pass
@@ -65,7 +65,8 @@ target = call("Target.createTarget", url="about:blank")["targetId"]
 session["sessionId"] = call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
 for domain in ("Runtime", "Network", "Page"):
     call(f"{domain}.enable")
-call("Emulation.setDeviceMetricsOverride", width=1280, height=800, deviceScaleFactor=1, mobile=False)
+call("Emulation.setDeviceMetricsOverride", width=1280, height=800, deviceScaleFactor=1,
+     mobile=False)
 call("Page.navigate", url=page)
 while evaluate("location.protocol + document.readyState") != "file:complete":
     pass
