@@ -93,12 +93,15 @@ static void finish_cycle(struct search *search, size_t root)
         nodes[search->unfinished[--search->n_unfinished]].cycle = root + 1;
     while (search->unfinished[search->n_unfinished] != root);
 
-    /* Calls through pointers are estimates, so the callers may claim more than there were.  */
+    /* Calls through pointers are estimates.  Those that went unseen into a cycle most likely came
+       from within it.  */
+    bool is_cycle = end - search->n_unfinished > 1;
     double weight = 0, entries = 0;
     for (size_t i = search->n_unfinished; i < end; i++) {
         size_t r = search->unfinished[i];
         weight += (double)graph_weight(&search->profile->records[r].graph);
-        entries += fmax((double)record_entry_count(&search->profile->records[r]), nodes[r].claimed);
+        entries += fmax(is_cycle ? 0 : (double)record_entry_count(&search->profile->records[r]),
+                        nodes[r].claimed);
         for (size_t s = search->sites->first[r]; s < search->sites->first[r + 1]; s++) {
             const struct call_site *site = &search->sites->items[s];
             size_t other = nodes[site->callee].cycle - 1;
