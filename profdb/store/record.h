@@ -64,8 +64,8 @@ struct record {
 
     struct source source;
     struct graph graph;
-    uint32_t flags;   /* enum record_flags.  */
     uint64_t samples; /* Those that fell in its code.  */
+    uint32_t flags;   /* enum record_flags.  */
     uint32_t n_inlinees;
     struct inlinee *inlinees; /* By ascending name.  */
     struct value_sites sites;
@@ -79,8 +79,8 @@ struct record {
     uint32_t traits; /* enum trait.  */
     uint32_t bytes;  /* In a late record: the size of the machine code, less its cold part.  */
     uint32_t n_calls;
-    struct call *calls;
     uint32_t passages_size;
+    struct call *calls;
     uint8_t *passages; /* See passages.h.  */
 };
 
