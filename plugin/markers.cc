@@ -60,7 +60,7 @@ tree make_marker(tree parent, const struct record &record, uint32_t block)
 
 bool is_statement_note(const rtx_insn *insn)
 {
-    return DEBUG_MARKER_INSN_P(insn) || (NOTE_P(insn) && NOTE_MARKER_P(insn));
+    return DEBUG_MARKER_INSN_P(insn) || NOTE_MARKER_P(insn);
 }
 
 location_t location_of_note(const rtx_insn *insn)
