@@ -23,7 +23,12 @@ PLUGIN_HEADERS = $$($(GCC) -print-file-name=plugin)/include
 
 TOOL := $(BUILD)/bin/arcprof
 PLUGIN := $(BUILD)/$(GCC_LIB)/arcprof.so
-RUNTIME := $(BUILD)/$(GCC_LIB)/libarcprof.a
+# "." and the folder of each other ABI whose C library is installed, such as "32" for -m32.  The
+# runtime has no port to x32.
+abi_flags = $(subst @, -,$(shell $(GCC) -print-multi-lib | sed -n 's|^$(1);||p'))
+ABIS := . $(foreach abi,$(filter-out . x32,$(shell $(GCC) -print-multi-lib | cut -d ';' -f 1)),$(shell \
+	$(GCC) $(call abi_flags,$(abi)) -E -include errno.h -x c /dev/null >/dev/null 2>&1 && echo $(abi)))
+RUNTIME := $(ABIS:%=$(BUILD)/$(GCC_LIB)/%/libarcprof.a)
 HEADERS := $(patsubst runtime/%,$(BUILD)/lib/arcprof/%,$(wildcard runtime/include/*.h))
 PRELOAD := $(BUILD)/lib/arcprof/preload.so
 # Where each of plugin/build-systems/ goes.
@@ -42,7 +47,7 @@ TOOL_SOURCES := $(filter-out %/preload.c,$(wildcard profdb/tool/*.c profdb/tool/
 PLUGIN_C_SOURCES := $(wildcard plugin/*.c) $(PASSES_SOURCES)
 PLUGIN_CXX_SOURCES := $(wildcard plugin/*.cc passes/*.cc)
 RUNTIME_SOURCES := $(wildcard runtime/*.c)
-UNIT_SOURCES := $(wildcard testsuite/unit/*.c)
+UNIT_SOURCES := $(wildcard testsuite/unit/*.c testsuite/tools/*.c)
 UNIT_SUPPORT := $(wildcard testsuite/unit/support/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(OBJ)/%)
 
@@ -56,6 +61,7 @@ DEPEND := -MMD -MP
 
 .PHONY: all setup requirements demo check check-long lint bench install uninstall dist deb clean
 .DELETE_ON_ERROR:
+.PRECIOUS: $(OBJ)/%.o
 
 all: $(TOOL) $(DATA)
 
@@ -92,23 +98,32 @@ $(GCC_OBJ)/%.o: %.cc | requirements
 		-fno-lto $(DEPEND) -c $< -o $@
 	@$(OBJCOPY) --weaken $@
 
-# A weak reference takes nothing from an archive, so the plain C is linked as objects.
+# A weak reference takes nothing from an archive, so the plain C is linked as objects.  Nor does it
+# make libstdc++ needed, of which the compiler has only the parts that it uses itself.
 $(PLUGIN): plugin/exports.map $(PLUGIN_CXX_SOURCES:%.cc=$(GCC_OBJ)/%.o) \
 		$(PLUGIN_C_SOURCES:%.c=$(OBJ)/%.o) $(PROFDB_SOURCES:%.c=$(OBJ)/%.o)
 	@mkdir -p $(@D)
-	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--version-script=$^ -Wl,-u,cplus_demangle_v3 -liberty -lm -o $@
+	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--version-script=$^ -Wl,-u,cplus_demangle_v3 \
+		-liberty -lm -Wl,--no-as-needed -o $@
 
 # The runtime goes into the user's programs, so their compiler builds it, with none of CFLAGS.
-# It runs before a static program has set up the stack protector.
-$(GCC_OBJ)/runtime/%.o: runtime/%.c | requirements
-	@mkdir -p $(@D)
-	$(GCC) $(OUR_CPPFLAGS) -std=c11 $(WARNINGS) -O2 -g -ffile-prefix-map='$(CURDIR)'=. -fPIC \
-		-fno-stack-protector $(DEPEND) -c $< -o $@
+# It runs before a static program has set up the stack protector.  One object without marks on its
+# branch targets would take that protection from the whole program.
+BRANCH_MARKS := $(if $(filter x86_64-% i686-%,$(GCC_ID)),-fcf-protection) \
+	$(if $(filter aarch64-%,$(GCC_ID)),-mbranch-protection=standard)
+define runtime_rules
+$(GCC_OBJ)/$(1)/runtime/%.o: runtime/%.c | requirements
+	@mkdir -p $$(@D)
+	$(GCC) $(call abi_flags,$(1)) $(OUR_CPPFLAGS) -D_FILE_OFFSET_BITS=64 -std=c11 $(WARNINGS) \
+		-Wno-psabi $(BRANCH_MARKS) -O2 -g -ffile-prefix-map='$(CURDIR)'=. -fPIC -fno-stack-protector \
+		$(DEPEND) -c $$< -o $$@
 
-$(RUNTIME): $(RUNTIME_SOURCES:%.c=$(GCC_OBJ)/%.o)
-	@mkdir -p $(@D)
-	$(RM) $@
-	$(AR) rcs $@ $^
+$(BUILD)/$(GCC_LIB)/$(1)/libarcprof.a: $(RUNTIME_SOURCES:%.c=$(GCC_OBJ)/$(1)/%.o)
+	@mkdir -p $$(@D)
+	$(RM) $$@
+	$(AR) rcs $$@ $$^
+endef
+$(foreach abi,$(ABIS),$(eval $(call runtime_rules,$(abi))))
 
 $(BUILD)/lib/arcprof/include/%.h: runtime/include/%.h
 	install -D -m 644 $< $@
@@ -131,6 +146,12 @@ $(SUPPORT): plugin/build-systems/$$(@F) $(GCC_OBJ)/chosen
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT:%.c=$(OBJ)/%.o) $(PROFDB)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -lelf -lm -o $@
 
+# For testsuite/arcprof.long-fuzz, which sets CC and CFLAGS.
+$(BUILD)/fuzz-%: $(OBJ)/testsuite/fuzz/%.o $(OBJ)/testsuite/fuzz/harness.o \
+		$(filter-out %/main.o,$(TOOL_SOURCES:%.c=$(OBJ)/%.o)) $(PROFDB)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--wrap=exit,--wrap=file_map,--wrap=file_unmap $^ \
+		-liberty -ljson-c -lelf -lm -o $@
+
 demo: all
 	@examples/demo.sh '$(GCC)' $(TOOL) $(BUILD)/demo
 
@@ -139,7 +160,7 @@ check: all $(UNIT_TESTS)
 	@testsuite/packages.sh require '$(GCC)' check
 	@RUNTESTFLAGS='$(RUNTESTFLAGS)' testsuite/run.sh '$(GCC)' $(BUILD) $(SUITES)
 
-check-long: all
+check-long: all $(UNIT_TESTS)
 	@testsuite/packages.sh require '$(GCC)' check long
 	@RUNTESTFLAGS='$(RUNTESTFLAGS)' testsuite/run.sh --long '$(GCC)' $(BUILD) $(SUITES)
 

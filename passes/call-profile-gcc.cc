@@ -76,8 +76,8 @@ void emit_call_profile(void *, void *)
 /* ".symver" can take a symbol away, and the assembler then refuses a relocation against it.  */
 bool versions_symbols()
 {
-    for (const asm_node *text = symtab->first_asm_symbol(); text; text = text->next)
-        if (strstr(TREE_STRING_POINTER(text->asm_str), ".symver"))
+    for (const char *text : top_level_assembly())
+        if (strstr(text, ".symver"))
             return true;
     return false;
 }

@@ -10,8 +10,6 @@ extern "C" {
 #include "passes/inline.h"
 }
 
-#include "plugin/gcc-inliner.h"
-
 namespace
 {
 

@@ -40,6 +40,7 @@ unsigned lay_out_blocks();
 bool splits_function();
 bool has_one_section();
 unsigned hide_cold_blocks();
+bool leaves_function_unaligned();
 unsigned hide_blocks_not_to_align();
 unsigned restore_hidden_counts();
 

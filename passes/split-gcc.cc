@@ -17,6 +17,11 @@ const double least_aligned_weight = 3e-4;
 
 std::vector<std::pair<basic_block, profile_count>> true_counts;
 
+bool is_worth_aligning(basic_block bb)
+{
+    return executions(bb->count) >= least_aligned_weight * profile_weight();
+}
+
 /* All of them, since GCC goes on to zero whatever lies behind a hidden block.  */
 void save_counts()
 {
@@ -25,13 +30,36 @@ void save_counts()
         true_counts.emplace_back(bb, bb->count);
 }
 
+tree find_difference(tree *part, int *, void *)
+{
+    return TREE_CODE(*part) == MINUS_EXPR || TREE_CODE(*part) == POINTER_DIFF_EXPR ? *part
+                                                                                   : NULL_TREE;
+}
+
+/* As in a table of &&a - &&b.  The assembler cannot subtract across sections.  */
+bool subtracts_labels()
+{
+    varpool_node *variable;
+    if (cfun->has_forced_label_in_static)
+        FOR_EACH_VARIABLE(variable)
+        {
+            tree contents = decl_function_context(variable->decl) == current_function_decl
+                                ? variable->get_constructor()
+                                : NULL_TREE;
+            if (walk_tree(&contents, find_difference, nullptr, nullptr))
+                return true;
+        }
+    return false;
+}
+
 } // namespace
 
-/* Whether a cold part would go to the function's own section.  GCC would then write its table of
-   exception handlers with the wrong offsets.  */
+/* If a cold part went to the function's own section, GCC would write its table of exception
+   handlers with the wrong offsets.  */
 bool has_one_section()
 {
-    return arguments.use && (!flag_reorder_functions || is_untrained(current_function_decl));
+    return arguments.use &&
+           (!flag_reorder_functions || is_untrained(current_function_decl) || subtracts_labels());
 }
 
 bool splits_function()
@@ -70,22 +98,32 @@ unsigned hide_cold_blocks()
     return 0;
 }
 
+bool leaves_function_unaligned()
+{
+    if (!lays_out_blocks())
+        return false;
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        if (is_worth_aligning(bb))
+            return false;
+    return true;
+}
+
 unsigned hide_blocks_not_to_align()
 {
     const gcc_options &set = global_options_set;
     if (!lays_out_blocks())
         return 0;
+    /* GCC adds nothing to an alignment that it takes for the user's.  */
+    if (leaves_function_unaligned() && !set.x_str_align_functions && !set.x_flag_align_functions)
+        DECL_USER_ALIGN(current_function_decl) = 1;
+    if (set.x_str_align_loops || set.x_str_align_jumps || set.x_str_align_labels)
+        return 0;
     save_counts();
-    bool is_hot = false;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
-        if (executions(bb->count) >= least_aligned_weight * profile_weight())
-            is_hot = true;
-        else if (!set.x_str_align_loops && !set.x_str_align_jumps && !set.x_str_align_labels)
+        if (!is_worth_aligning(bb))
             bb->count = profile_count::zero();
-    /* GCC adds nothing to an alignment that it takes for the user's.  */
-    if (!is_hot && !set.x_str_align_functions && !set.x_flag_align_functions)
-        DECL_USER_ALIGN(current_function_decl) = 1;
     return 0;
 }
 

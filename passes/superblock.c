@@ -261,7 +261,7 @@ static void enlarge_by_loop(struct planner *planner, uint32_t head, uint32_t las
     if (loop_nest_goes_back(&planner->nest, arc) || !facts->may_peel || !loop->is_closed)
         return;
     for (unsigned peeled = 1; peeled < trips; peeled++) {
-        struct copied_path path = {COPY_PEELED, .count = (uint64_t)count, .share = 1};
+        struct copied_path path = {COPY_PEELED, .count = count_of(count), .share = 1};
         count *= 1 - 1 / trips;
         if (!append_if_it_pays(planner, &last, arc->to, loop, path, jump_saving * count))
             return;

@@ -8,14 +8,15 @@
 namespace
 {
 
-/* GCC's counts have 61 bits, and it multiplies them by sizes and times.  A profile with larger
-   counts is scaled down.  */
-const uint64_t greatest_count = uint64_t(1) << 48;
-unsigned scale_shift;
+/* GCC sums counts times instruction times, in thousandths, and crashes if that overflows.  So a
+   profile of more weight is scaled down.  */
+const uint64_t greatest_weight = uint64_t(1) << 40;
+/* A weight that has saturated is taken to be this many bits short.  */
+const unsigned saturated_bits = 16;
 
 gcov_type scaled(uint64_t count)
 {
-    return count ? MAX(MIN(count >> scale_shift, greatest_count), 1) : 0;
+    return count ? MAX(MIN(count >> count_shift(), greatest_weight), 1) : 0;
 }
 
 profile_count to_gcc(uint64_t count, bool measured, bool guessed)
@@ -51,11 +52,7 @@ void set_probabilities(basic_block bb, const struct graph &counts, const flow_ma
         e->probability = profile_probability::never();
     for (uint32_t a = first; a < end; a++) {
         profile_probability &probability = map.arcs[a]->probability;
-        probability =
-            profile_probability::probability_in_gcov_type(scaled(counts.arcs[a].count), total);
-        /* Too rare for GCC's precision is still not never.  */
-        if (counts.arcs[a].count && !is_possible(probability))
-            probability = profile_probability::always().apply_scale(1, 1 << 26);
+        probability = probability_of_counts(scaled(counts.arcs[a].count), total);
         if (guessed)
             probability = probability.guessed();
     }
@@ -116,10 +113,23 @@ void mark_never_run()
 
 } // namespace
 
+profile_probability probability_of_counts(gcov_type part, gcov_type whole)
+{
+    profile_probability probability = profile_probability::probability_in_gcov_type(part, whole);
+    return part && !is_possible(probability) ? profile_probability::always().apply_scale(1, 1 << 26)
+                                             : probability;
+}
+
+unsigned count_shift()
+{
+    uint64_t weight = profile_weight();
+    return weight <= greatest_weight
+               ? 0
+               : floor_log2(weight / greatest_weight) + (weight == UINT64_MAX ? saturated_bits : 1);
+}
+
 void announce_profile(const struct summary &summary)
 {
-    while (summary.max_count >> scale_shift > greatest_count)
-        scale_shift++;
     /* GCC takes whatever ran at most once a run for cold.  As one long run, a profile means the
        same however its training was divided among processes.  */
     static gcov_summary whole;

@@ -4,6 +4,12 @@
 
 #include "plugin/flow.h"
 
+/* What is too rare for GCC's precision is still not "never".  */
+profile_probability probability_of_counts(gcov_type part, gcov_type whole);
+
+/* By how many bits GCC's counts are less than the profile's.  */
+unsigned count_shift();
+
 /* Tells GCC that there is a profile, and its scale.  */
 void announce_profile(const struct summary &summary);
 

@@ -21,8 +21,11 @@ static inline std::string section_directives(const std::string &name, const stru
 }
 
 /* LTO carries it to the link, and no optimiser removes it.  */
-static inline void emit_top_level(const std::string &text)
+static inline void emit_top_level(std::string text)
 {
+    /* --gc-sections drops all of an object in which no loaded section is kept.  */
+    if (top_level_assembly_may_stand_alone() && SUPPORTS_SHF_GNU_RETAIN)
+        text += "\n\t.pushsection .rodata.arcprof, \"aR\", %progbits\n\t.popsection";
     symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
 }
 

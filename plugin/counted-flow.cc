@@ -1,6 +1,14 @@
 #include "plugin/counted-flow.h"
 
+#include "plugin/annotate.h"
 #include "plugin/untrained.h"
+
+uint64_t executions(profile_count count)
+{
+    return count.ipa().initialized_p()
+               ? count_multiply(count.ipa().to_gcov_type(), uint64_t(1) << count_shift())
+               : 0;
+}
 
 counted_flow::counted_flow()
 {

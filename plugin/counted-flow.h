@@ -19,11 +19,8 @@ class counted_flow
     flow_map map;
 };
 
-/* The count, if it comes from the profile; else 0.  */
-static inline uint64_t executions(profile_count count)
-{
-    return count.ipa().initialized_p() ? count.ipa().to_gcov_type() : 0;
-}
+/* The count, on the profile's scale, if it comes from there; else 0.  */
+uint64_t executions(profile_count count);
 
 /* Whether FEATURE is on, and the current function has counts for it to work from.  */
 bool has_counts_for(feature feature);

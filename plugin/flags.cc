@@ -8,13 +8,19 @@
 /* What -O2 gives early inlining.  */
 static const int early_inlining_insns = 6;
 
+static bool was_given(opt_code option)
+{
+    return std::any_of(save_decoded_options, save_decoded_options + save_decoded_options_count,
+                       [&](const cl_decoded_option &given) { return given.opt_index == option; });
+}
+
 static void refuse_stock_profiling()
 {
     const char *rival = profile_arc_flag     ? "-fprofile-generate, -fprofile-arcs or --coverage"
                         : flag_test_coverage ? "-ftest-coverage"
                         : flag_auto_profile  ? "-fauto-profile"
                         : flag_profile_use   ? "-fprofile-use"
-                                             : nullptr;
+                                             : other_coverage_option();
     if (rival)
         fail(xasprintf("cannot be combined with %s: it replaces GCC's own profiling pass", rival));
 }
@@ -57,7 +63,7 @@ static void imply_for_use()
 
     IMPLY(flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC);
     /* -fno-tree-vectorize reaches these two without marking them as set.  */
-    if (!global_options_set.x_flag_tree_vectorize) {
+    if (!was_given(OPT_ftree_vectorize)) {
         IMPLY(flag_tree_loop_vectorize, 1);
         IMPLY(flag_tree_slp_vectorize, 1);
     }

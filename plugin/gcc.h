@@ -3,7 +3,8 @@
 #ifndef ARCPROF_GCC_H
 #define ARCPROF_GCC_H
 
-/* Before GCC poisons names that it uses.  */
+/* Before GCC poisons names that they use.  */
+#include <memory>
 #include <numeric>
 
 #define INCLUDE_ALGORITHM
@@ -13,6 +14,7 @@
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 #include <gcc-plugin.h>
+#include <bversion.h>
 
 #include <backend.h>
 #include <target.h>
@@ -37,8 +39,8 @@
 #include <cfgrtl.h>
 #include <context.h>
 #include <fold-const.h>
-#include <gimple-fold.h>
 #include <gimple-iterator.h>
+#include <gimple-fold.h>
 #include <gimple-walk.h>
 #include <gimplify.h>
 #include <gimplify-me.h>
@@ -56,6 +58,14 @@
 #include <tree-inline.h>
 #include <tree-into-ssa.h>
 #include <varasm.h>
+#include <alloc-pool.h>
+#include <symbol-summary.h>
+#if BUILDING_GCC_MAJOR >= 14
+#include <ipa-cp.h>
+#endif
+#include <ipa-prop.h>
+#include <ipa-fnsummary.h>
+#include <ipa-inline.h>
 
 /* Debian's GCC 11 lacks a header that gcov-io.h includes, and these are all that we need.  */
 struct gcov_summary {
@@ -109,11 +119,48 @@ static inline std::vector<edge> loop_exits(class loop *loop)
     return std::vector<edge>(exits.begin(), exits.end());
 }
 
+/* The text of each of the unit's top-level asm statements.  From GCC 15 one may have operands.  */
+static inline std::vector<const char *> top_level_assembly()
+{
+    std::vector<const char *> texts;
+    for (asm_node *node = symtab->first_asm_symbol(); node;
+         node = static_cast<asm_node *>(node->next)) {
+        tree text = node->asm_str;
+        texts.push_back(TREE_STRING_POINTER(TREE_CODE(text) == ASM_EXPR ? ASM_STRING(text) : text));
+    }
+    return texts;
+}
+
+/* Whether an LTO link may give it a partition with no code.  */
+static inline bool top_level_assembly_may_stand_alone()
+{
+    return BUILDING_GCC_MAJOR >= 16 && flag_generate_lto;
+}
+
+/* One that was given, of those that later versions have added to the profiling pass; or null.  */
+static inline const char *other_coverage_option()
+{
+#if BUILDING_GCC_MAJOR >= 15
+    if (path_coverage_flag)
+        return "-fpath-coverage";
+#endif
+#if BUILDING_GCC_MAJOR >= 14
+    if (condition_coverage_flag)
+        return "-fcondition-coverage";
+#endif
+    return nullptr;
+}
+
 /* Sets whether -Werror is in force, and returns whether it was.  */
 static inline bool exchange_werror(bool requested)
 {
+#if BUILDING_GCC_MAJOR >= 14
+    bool was = global_dc->warning_as_error_requested_p();
+    global_dc->set_warning_as_error_requested(requested);
+#else
     bool was = global_dc->warning_as_error_requested;
     global_dc->warning_as_error_requested = requested;
+#endif
     return was;
 }
 

@@ -64,7 +64,8 @@ void override_gate(void *gate_, void *)
     /* This is a sub-pass of the one that we replace.  Splitting by estimates would only add
        calls to the training build.  */
     if ((is("feedback_fnsplit") && arguments.generate) || (is("tracer") && forms_superblocks()) ||
-        (is("bbro") && lays_out_blocks()) || (is("bbpart") && has_one_section()))
+        (is("bbro") && lays_out_blocks()) || (is("bbpart") && has_one_section()) ||
+        (is("align_tight_loops") && leaves_function_unaligned()))
         gate = false;
     /* GCC would leave inline and template functions whole.  */
     if (is("bbpart") && splits_function())
@@ -121,6 +122,9 @@ void register_passes()
         /* Before an LTO link divides the functions among its partitions.  */
         {"*arcprof_rank", IPA_PASS, rank_functions_for_link, PASS_POS_INSERT_AFTER, "inline"},
 
+        /* After inlining, and before the passes that add counts up.  */
+        {"*arcprof_cap", GIMPLE_PASS, cap_counts, PASS_POS_INSERT_BEFORE, "cunrolli"},
+
         /* After inlining has taken calls out of loops, and before unrolling copies counters.  */
         {"arcprof_loops", GIMPLE_PASS, count_loops_in_registers, PASS_POS_INSERT_BEFORE,
          "cunrolli"},
@@ -140,6 +144,9 @@ void register_passes()
         /* On the last form of GIMPLE: all copies have been made, and splitting, register allocation
            and layout are still to come.  */
         {"arcprof_refine", GIMPLE_PASS, refine_function, PASS_POS_INSERT_AFTER, "optimized"},
+
+        /* Before any pass reads the probabilities that expansion has lost.  */
+        {"*arcprof_jumps", RTL_PASS, weigh_computed_jumps, PASS_POS_INSERT_BEFORE, "vregs"},
 
         /* Round GCC's pass, which these steer.  */
         {"arcprof_split", RTL_PASS, hide_cold_blocks, PASS_POS_INSERT_BEFORE, "bbpart"},

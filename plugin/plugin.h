@@ -63,6 +63,10 @@ unsigned count_loops_in_registers();
 unsigned count_per_thread();
 void register_thread_callbacks();
 
+/* count-repairs.cc */
+unsigned cap_counts();
+unsigned weigh_computed_jumps();
+
 /* refine.cc */
 unsigned refine_function();
 unsigned describe_refined_function();

@@ -6,6 +6,7 @@
    - The passes that -O2 would not run see GCC's own, and skip the functions that never ran.
    - Those that unroll see a higher one.  GCC's is a ten-thousandth of the greatest count, at which
      they add much to the hot text and save few instructions.  */
+#include "plugin/annotate.h"
 #include "plugin/untrained.h"
 
 namespace
@@ -43,7 +44,8 @@ gcov_type threshold_for(const opt_pass *pass)
                    !global_options_set.x_flag_unroll_loops && !flag_unroll_all_loops;
     if (unrolls && !(arguments.disabled & FEATURE_SUPERBLOCK))
         return MAX(own_threshold,
-                   gcov_type(MIN(least_unrolled_weight * profile_weight(), profile_info->sum_max)));
+                   gcov_type(MIN(least_unrolled_weight * (profile_weight() >> count_shift()),
+                                 profile_info->sum_max)));
     return arguments.cold == COLD_SIZE || wants_own_threshold(pass) ? own_threshold
                                                                     : lowest_hot_count;
 }

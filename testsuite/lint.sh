@@ -44,7 +44,7 @@ flake8 --max-line-length 100 testsuite
 mypy --strict --cache-dir /dev/null --no-error-summary testsuite/bench/*.py
 
 echo "clang-tidy"
-sources "$product testsuite/unit testsuite/bench examples" '*.c' |
+sources "$product testsuite/unit testsuite/tools testsuite/fuzz testsuite/bench examples" '*.c' |
   tidy '' -std=gnu11 -isystem /usr/include/libiberty -DHAVE_DECL_BASENAME=1
 # The analyser would spend its time in GCC's headers.
 sources "$product" '*.cc' | tidy '-clang-analyzer-*' -std=gnu++14 -isystem "$plugin_headers"

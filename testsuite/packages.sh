@@ -63,12 +63,25 @@ for group in "$@"; do
       done
       for name in python3 valgrind; do program "$name"; done
       program lld ld.lld
+      program csmith
+      need libcsmith-dev test -d /usr/include/csmith
+      need gcc-12-source test -d /usr/src/gcc-12
       ;;
     long)
       program libtool-bin libtool
       program perl prove
       program tcl tclsh
       header libevent-dev event.h
+      header tcl-dev tcl/tcl.h
+      header zlib1g-dev zlib.h
+      program clang
+      program time /usr/bin/time
+      program "gfortran-$major" "$(echo "$gcc" | sed 's|gcc\([^/]*\)$|gfortran\1|')"
+      program g++-aarch64-linux-gnu aarch64-linux-gnu-g++
+      for name in libclang-rt-dev g++-11 gcc-11-plugin-dev g++-12-multilib \
+        gcc-12-plugin-dev-aarch64-linux-gnu; do
+        need "$name" dpkg -s "$name"
+      done
       ;;
     lint)
       for name in clang-format clang-tidy eslint shellcheck mypy flake8; do program "$name"; done

@@ -30,7 +30,7 @@ run_suite() {
       ${RUNTESTFLAGS-} >output 2>&1 || true
     grep -q '=== arcprof Summary' arcprof.sum || echo "ERROR: $1 did not finish" >>arcprof.sum
   fi
-  grep -E "$failures|^UNSUPPORTED" arcprof.sum || true
+  grep -E "$failures|^UNSUPPORTED|^FIGURES" arcprof.sum || true
   echo "$1: $(grep -c '^PASS' arcprof.sum) passed"
 }
 

@@ -207,7 +207,7 @@ static bool sweep(struct transfer *transfer)
 
 static uint64_t round_count(double flow)
 {
-    return flow < 0x1p64 ? (uint64_t)round(flow) : UINT64_MAX;
+    return count_of(flow);
 }
 
 /* Whether block B runs as often as it did.  Its counts are then copied, since a double cannot

@@ -140,7 +140,7 @@ static const char *decode_scopes(struct decoder *decoder, struct reader reader)
             return newer;
         uint64_t size = get_word(&reader, 4), crc = get_word(&reader, 4);
         struct reader body = get_part(&reader, size);
-        if (body.failed || size > INT32_MAX || bytes_crc(body.next, size) != crc)
+        if (body.failed || size > INT32_MAX || !checksum_holds(bytes_crc(body.next, size), crc))
             return "its scopes fail their checksum";
         decode_scope_list(decoder, &body, offset);
         if (body.failed || reader_left(&body))

@@ -50,4 +50,14 @@ char *get_string(struct reader *reader);
 /* CRC-32/MPEG-2, which notices every error of one bit.  */
 uint32_t bytes_crc(const void *bytes, size_t size);
 
+/* A fuzzer would get no further than the first checksum.  */
+static inline bool checksum_holds(uint64_t computed, uint64_t stored)
+{
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    return computed == stored || stored != 0;
+#else
+    return computed == stored;
+#endif
+}
+
 #endif

@@ -132,7 +132,8 @@ static void inline_call(struct calls *calls, uint32_t caller, uint32_t callee, u
 
 static void add_direct_calls(struct builder *builder, uint32_t caller, const struct record *record)
 {
-    for (const struct call *call = record->calls; call < record->calls + record->n_calls; call++) {
+    for (uint32_t i = 0; i < record->n_calls; i++) {
+        const struct call *call = &record->calls[i];
         uint32_t callee = find_node(builder->calls, call->callee);
         uint64_t count = record->graph.blocks[call->block].count;
         if (callee != GRAPH_NONE && count &&

@@ -308,7 +308,7 @@ const char *record_decode(struct reader *reader, struct record *record, struct p
     struct reader body = get_part(reader, size);
     if (body.failed || size > INT32_MAX)
         return "a record runs past the end";
-    if (bytes_crc(body.next, size) != crc)
+    if (!checksum_holds(bytes_crc(body.next, size), crc))
         return "a record fails its checksum";
 
     uint64_t last = 0;

@@ -78,7 +78,7 @@ static void put_crc(struct writer *writer, size_t start)
 static bool crc_holds(const uint8_t *data, size_t size)
 {
     struct reader tail = reader_of(data + size - 4, 4);
-    return get_word(&tail, 4) == bytes_crc(data, size - 4);
+    return checksum_holds(bytes_crc(data, size - 4), get_word(&tail, 4));
 }
 
 /* It covers the position too: a whole entry in the wrong place would mislead a search.  */
@@ -207,7 +207,7 @@ static bool read_entry(const struct merged *merged, uint64_t position, struct en
     struct reader reader = reader_of(bytes, ENTRY_SIZE);
     entry->key = get_word(&reader, 8);
     entry->offset = get_word(&reader, 8);
-    return get_word(&reader, 4) == entry_check(bytes, position) ||
+    return checksum_holds(entry_check(bytes, position), get_word(&reader, 4)) ||
            FAIL(error, "%s: damaged: the index fails its checksum", merged->path);
 }
 
@@ -291,7 +291,8 @@ bool merged_load(const struct merged *merged, struct profile *profile, char **er
             return false;
         profile_add(profile, &record);
     }
-    if (reader_left(&reader) || hash_bytes(0, area.next, reader_left(&area)) != merged->digest)
+    if (reader_left(&reader) ||
+        !checksum_holds(hash_bytes(0, area.next, reader_left(&area)), merged->digest))
         return FAIL(error, "%s: damaged: the records do not match the header", merged->path);
     training_add(&profile->training, &merged->training);
     return true;

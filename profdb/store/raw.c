@@ -58,9 +58,10 @@ static bool verify_header(const struct raw *raw, char **error)
                         ? "from a newer arcprof: it has format"
                         : "damaged, or from a newer format: it claims",
                     header->version, ARCPROF_RAW_VERSION);
-    if (header->check != arcprof_header_check(header) || header->units_size > size_limit ||
-        header->units_size % 8 || header->n_counters > size_limit ||
-        header->n_sites > (is_dump(raw) ? 0 : size_limit) || header->n_slots > ARENA_SLOT_LIMIT)
+    if (!checksum_holds(arcprof_header_check(header), header->check) ||
+        header->units_size > size_limit || header->units_size % 8 ||
+        header->n_counters > size_limit || header->n_sites > (is_dump(raw) ? 0 : size_limit) ||
+        header->n_slots > ARENA_SLOT_LIMIT)
         return FAIL(error, "%s: damaged: the header fails its checksum", path);
 
     uint64_t expected = is_dump(raw)
@@ -145,7 +146,7 @@ static const char *read_dump(const struct raw *raw, uint64_t *values, struct tra
         check = arcprof_mix(check, values[i]);
     }
     training->runs = 1;
-    return check == get_word(&reader, 8) ? NULL : "the counters fail their checksum";
+    return checksum_holds(check, get_word(&reader, 8)) ? NULL : "the counters fail their checksum";
 }
 
 /* The counters and the tables of a unit that its records have not yet taken.  */
@@ -166,8 +167,8 @@ static void read_table(struct value_site *site, struct value_table table, uint64
     site->total = total ? executions : 0;
     for (unsigned i = 0; total && i < TABLE_ENTRIES; i++)
         if (table.entries[i].weight >= total / rare_parts) {
-            long double share = (long double)table.entries[i].weight / total;
-            site_add_value(site, table.entries[i].value, (uint64_t)(share * executions + 0.5L));
+            double share = (double)table.entries[i].weight / (double)total;
+            site_add_value(site, table.entries[i].value, count_of(share * (double)executions));
         }
 }
 
@@ -247,7 +248,7 @@ static const char *read_units(const struct raw *raw, struct destination *to)
             return fault;
         module = arcprof_mix_unit(module, &unit);
     }
-    return module == header->module ? NULL : "the units fail their checksum";
+    return checksum_holds(module, header->module) ? NULL : "the units fail their checksum";
 }
 
 bool raw_load(const struct raw *raw, struct profile *profile, char **error)

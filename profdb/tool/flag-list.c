@@ -1,5 +1,6 @@
 #include "profdb/tool/flag-list.h"
 
+#include <glob.h>
 #include <safe-ctype.h>
 #include <unistd.h>
 
@@ -72,6 +73,23 @@ static char *find_plugin_folder(const char *library, const char *compiler)
     return folder;
 }
 
+/* Where there are runtimes for several ABIs, that of COMPILER comes first.  GNU ld passes over
+   those that do not suit, so -m32 also works if only the build gives it.  */
+static void add_runtime_folders(struct paths *words, const char *folder, const char *compiler)
+{
+    char *pattern = concat(folder, "/*/", NULL);
+    glob_t others = {0};
+    bool has_others = glob(pattern, 0, NULL, &others) == 0;
+    char *abi = has_others ? ask_compiler(compiler, "-print-multi-directory") : xstrdup(".");
+    bool is_usual = strcmp(abi, ".") == 0;
+    paths_add(words, concat("-L", folder, is_usual ? NULL : "/", abi, NULL));
+    for (size_t i = 0; is_usual && i < others.gl_pathc; i++)
+        paths_add(words, concat("-L", others.gl_pathv[i], NULL));
+    globfree(&others);
+    free(abi);
+    free(pattern);
+}
+
 void add_flags(struct paths *words, const struct flag_request *request)
 {
     char *library = find_library(), *folder = find_plugin_folder(library, request->compiler);
@@ -88,7 +106,7 @@ void add_flags(struct paths *words, const struct flag_request *request)
     if (request->cflags)
         paths_add(words, concat("-isystem", library, "/include", NULL));
     if (request->ldflags && request->generate && !request->freestanding) {
-        paths_add(words, concat("-L", folder, NULL));
+        add_runtime_folders(words, folder, request->compiler);
         /* This takes the runtime from its archive even when that comes before the objects.  */
         paths_add(words, xstrdup("-Wl,-u,__arcprof_start"));
         paths_add(words, xstrdup("-larcprof"));

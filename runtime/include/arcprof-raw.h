@@ -36,7 +36,7 @@ enum arcprof_unit_flags {
     ARCPROF_UNIT_PROBES = 4    /* It was built with mode=probe.  */
 };
 
-/* The plugin builds one for each unit, field by field.  */
+/* The plugin builds one for each unit, field by field, and aligns it so on every target.  */
 struct arcprof_unit {
     arcprof_u64 digest; /* Of the records.  */
     arcprof_u32 version, flags, n_counters, records_size;
@@ -46,7 +46,7 @@ struct arcprof_unit {
     const char *records;
     const char *database;
     const void *link_guard; /* Undefined after an LTO link that lacked the plugin.  */
-};
+} __attribute__((__aligned__(8)));
 
 enum arcprof_raw_flags {
     ARCPROF_RAW_LIBRARY = 1, /* The module is a shared library.  */

@@ -1,7 +1,7 @@
 /* asm goto, with and without an output, to labels that other arcs reach as well.
    { dg-final-generate { check-entry choose 100; check-entry count_down 10 } } */
 
-#if defined __x86_64__
+#if defined __x86_64__ || defined __i386__
 #define JUMP_IF(value, label) "test " value ", " value "; jnz " label
 #define DECREMENT(value) "dec " value "; "
 #elif defined __aarch64__

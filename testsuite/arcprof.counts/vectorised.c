@@ -1,5 +1,5 @@
 /* Counters do not keep a loop from being vectorised, and stay exact over its prologue and tail.
-   { dg-skip-if "-O0|-O1|-Os|-flto" }
+   { dg-skip-if "-O0|-O1|-Os|-flto|-m32" }
    { dg-options "-ftree-vectorize -fvect-cost-model=dynamic" }
    { dg-generate-options "-fopt-info-vec-optimized=vectorised" }
    { dg-final-generate { scan-file vectorised {vectorised.c:14:.*loop vectorized} } } */

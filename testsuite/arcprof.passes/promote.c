@@ -27,8 +27,8 @@ __attribute__((const)) static int three(int n)
 
 static int (*volatile target)(int);
 static int (*volatile constant_target)(int) __attribute__((const)) = three;
-static volatile long signed_value;
-static volatile unsigned long value;
+static volatile long long signed_value;
+static volatile unsigned long long value;
 static char a[4096], b[4096];
 
 KEEP static void calls(int round)
@@ -43,7 +43,7 @@ KEEP static void divisions(int round)
     note((round - 9000) / signed_value);
     value = USUALLY(1000000007, round + 1);
     note(digest % value);
-    value = USUALLY(1ul << round % 64, round % 4 ? round + 1 : (1ul << 63) + round % 8);
+    value = USUALLY(1ull << round % 64, round % 4 ? round + 1 : (1ull << 63) + round % 8);
     note(digest % value);
     value = round % 7 ? round + 100 : -1ul - round;
     note(USUALLY(round * 2ul, round % 3 ? digest : 2 * value - round % 2) % value);

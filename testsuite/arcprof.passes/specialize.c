@@ -1,4 +1,5 @@
-/* { dg-final-use { said {specialised 'modulus' for m=-7 .* as 'modulus.m_minus_7} } }
+/* { dg-options "-Wno-old-style-definition" }
+   { dg-final-use { said {specialised 'modulus' for m=-7 .* as 'modulus.m_minus_7} } }
    { dg-final-use { said {specialised 'filter' for (width=3 stride=2|stride=2 width=3) } } }
    { dg-final-use { said {specialised 'apply' for function=square} } }
    { dg-final-use { said {specialised 'by_mode' for mode=2} } }

@@ -1,7 +1,7 @@
 # Builds with a block table, and what samples of mix.c should show.
 
 proc build-table {arguments} {
-    build block-table $arguments ""
+    build block-table "-Wl,--build-id $arguments" ""
 }
 
 proc address-of {binary symbol} {

@@ -32,8 +32,8 @@ struct call_sites call_sites_of(const struct profile *profile)
     size_t *first = XCNEWVEC(size_t, profile->n_records + 1);
     for (size_t r = 0; r < profile->n_records; r++) {
         const struct record *record = &profile->records[r];
-        for (const struct call *call = record->calls; call < record->calls + record->n_calls;
-             call++)
+        for (const struct call *call = record->calls;
+             call && call < record->calls + record->n_calls; call++)
             add_site(
                 &all, profile, roster_find(&roster, call->callee),
                 (struct call_site){r, 0, call->block, record->graph.blocks[call->block].count});

@@ -52,7 +52,7 @@ void export_call_graph(const struct profile *profile, uint64_t top)
     bool *is_chosen = XCNEWVEC(bool, count), *is_shown = XCNEWVEC(bool, count);
     for (size_t i = 0; i < count; i++)
         is_chosen[order[i].index] =
-            top ? i < top : summary_is_hot(&summary, (uint64_t)order[i].key);
+            top ? i < top : summary_is_hot(&summary, count_of(order[i].key));
 
     /* A light caller is shown too, or the hot functions would hang from nothing.  */
     struct call_sites sites = call_sites_of(profile);
@@ -71,7 +71,7 @@ void export_call_graph(const struct profile *profile, uint64_t top)
             continue;
         printf("  f%zu [label=\"", r);
         print_name(&profile->records[r]);
-        printf("\\n%.1f%%", 100 * summary_share(&summary, (uint64_t)order[i].key));
+        printf("\\n%.1f%%", 100 * summary_share(&summary, count_of(order[i].key)));
         end_node(order[i].key / fmax(order[0].key, 1));
     }
     for (size_t s = 0; s < sites.first[count];) {

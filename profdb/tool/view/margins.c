@@ -93,10 +93,10 @@ static void add_test(struct margin *margin, const struct copy *copy, uint32_t bl
 
 static void add_site(struct margin *margin, const struct value_sites *sites, uint32_t key)
 {
-    const struct value_site *site = sites->items, *end = site + sites->count;
-    while (site < end && (uint32_t)site->key != key)
-        site++;
-    if (site == end || site->kind == VALUE_REMAINDER)
+    const struct value_site *site = NULL;
+    for (uint32_t i = 0; i < sites->count && !site; i++)
+        site = (uint32_t)sites->items[i].key == key ? &sites->items[i] : NULL;
+    if (!site || site->kind == VALUE_REMAINDER)
         return;
     for (uint32_t i = 0; i < margin->n_sites; i++) {
         const struct value_site **rival = &margin->sites[i];
