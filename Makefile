@@ -171,7 +171,7 @@ lint: | requirements
 	@testsuite/lint.sh "$(PLUGIN_HEADERS)"
 
 # BENCHFLAGS=--help lists the benchmark's options.
-bench: all
+bench: all $(OBJ)/testsuite/tools/synthesise
 	python3 testsuite/bench --gcc '$(GCC)' --arcprof $(TOOL) $(BENCHFLAGS)
 
 install: all

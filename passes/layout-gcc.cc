@@ -12,6 +12,9 @@ namespace
 
 /* A copy may itself end in a jump that is worth saving.  */
 const unsigned copying_rounds = 2;
+/* Of the profile's weight.  A search takes a twentieth of a function's compile, for a few percent
+   of its jumps.  */
+const double least_searched_weight = 1e-4;
 
 bool is_copyable(basic_block bb)
 {
@@ -61,7 +64,7 @@ class part
                     m_jumps.push_back({b, numbers[e->dest->index],
                                        counts[b] * estimated_probability(e), kind_of(e)});
         problem = {uint32_t(blocks.size()), uint32_t(m_jumps.size()), m_sizes.data(),
-                   m_jumps.data()};
+                   m_jumps.data(), least_searched_weight * profile_weight()};
     }
     part(const part &) = delete;
 

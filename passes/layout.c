@@ -239,6 +239,13 @@ static bool improve_each_jump(struct search *search)
     return improved;
 }
 
+static void keep_if_better(const struct layout_problem *problem, const uint32_t *order,
+                           uint32_t *best)
+{
+    if (layout_score(problem, order) > layout_score(problem, best))
+        memcpy(best, order, problem->n_blocks * sizeof *best);
+}
+
 /* Improves START, and puts it in BEST if it then scores more.  */
 static void search_from(const struct layout_problem *problem, const uint32_t *start, uint32_t *best)
 {
@@ -247,8 +254,7 @@ static void search_from(const struct layout_problem *problem, const uint32_t *st
         problem->n_blocks <= small_function ? improve_by_any_exchange : improve_each_jump;
     while (search.steps_left > 0 && improve(&search))
         continue;
-    if (layout_score(problem, search.order) > layout_score(problem, best))
-        memcpy(best, search.order, problem->n_blocks * sizeof *best);
+    keep_if_better(problem, search.order, best);
     end_search(&search);
 }
 
@@ -256,9 +262,16 @@ void layout_blocks(const struct layout_problem *problem, uint32_t *order)
 {
     uint32_t n = problem->n_blocks, *start = XNEWVEC(uint32_t, n);
     layout_by_chains(problem, order, start);
-    search_from(problem, start, order);
+    double count = 0;
+    for (uint32_t j = 0; j < problem->n_jumps; j++)
+        count += problem->jumps[j].count;
+    bool searches = count >= problem->least_count;
+    if (searches)
+        search_from(problem, start, order);
+    else
+        keep_if_better(problem, start, order);
     /* No exchange reverses anything, so that leads out of most dead ends.  */
-    for (uint32_t kept = 1; n <= small_function && kept + 1 < n; kept++) {
+    for (uint32_t kept = 1; searches && n <= small_function && kept + 1 < n; kept++) {
         for (uint32_t p = 0; p < n; p++)
             start[p] = order[p < kept ? p : n - 1 - (p - kept)];
         search_from(problem, start, order);

@@ -22,6 +22,7 @@ struct layout_problem {
     uint32_t n_blocks, n_jumps;
     const uint32_t *sizes; /* Bytes.  */
     const struct jump *jumps;
+    double least_count; /* If its jumps add up to less, a greedy order will do.  */
 };
 
 /* The Ext-TSP score of ORDER, which lists the blocks.  Higher is better.  */

@@ -83,7 +83,8 @@ void name_record(struct record *record)
 
 bool fits_a_record()
 {
-    return MAX(n_basic_blocks_for_fn(cfun), n_edges_for_fn(cfun)) <= RECORD_GRAPH_LIMIT;
+    return MAX(n_basic_blocks_for_fn(cfun), n_edges_for_fn(cfun)) <= GRAPH_LIMIT &&
+           strlen(assembler_name(current_function_decl)) <= NAME_LIMIT;
 }
 
 static void describe(struct record *record, flow_map *map, uint64_t digest)
@@ -115,8 +116,10 @@ unit::unit() : digest(unit_digest())
             continue;
         function_scope scope(node);
         if (!fits_a_record()) {
-            inform(DECL_SOURCE_LOCATION(node->decl), "%qD is too large to profile [arcprof]",
-                   node->decl);
+            inform(DECL_SOURCE_LOCATION(node->decl),
+                   "this function is not profiled: it is past the limit of %d blocks or arcs, or "
+                   "of %d bytes in its name [arcprof]",
+                   GRAPH_LIMIT, NAME_LIMIT);
             continue;
         }
         nodes.push_back(node);

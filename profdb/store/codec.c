@@ -84,7 +84,6 @@ static void put_graph(struct writer *writer, const struct graph *graph)
 static void get_graph(struct reader *reader, struct graph *graph)
 {
     uint32_t n_blocks = get_length(reader) + GRAPH_FIRST_BLOCK, n_arcs = get_length(reader);
-    reader->failed |= n_blocks > RECORD_GRAPH_LIMIT || n_arcs > RECORD_GRAPH_LIMIT;
     if (reader->failed)
         return;
     graph_init(graph, n_blocks, n_arcs);
@@ -299,6 +298,17 @@ void record_encode(struct writer *writer, const struct record *record, const str
     free(body.data);
 }
 
+/* From the first numbers of a section.  Returns null if it keeps to the limits.  */
+static const char *excess_in(uint64_t section, struct reader part)
+{
+    if (section == SECTION_IDENTITY && get_number(&part) > NAME_LIMIT)
+        return "a function's name is past the limit of 1 MiB";
+    if (section == SECTION_GRAPH &&
+        (get_number(&part) > GRAPH_LIMIT - GRAPH_FIRST_BLOCK || get_number(&part) > GRAPH_LIMIT))
+        return "a function is past the limit of 1048576 blocks or arcs";
+    return NULL;
+}
+
 const char *record_decode(struct reader *reader, struct record *record, struct plan *plan)
 {
     *record = (struct record){0};
@@ -312,13 +322,15 @@ const char *record_decode(struct reader *reader, struct record *record, struct p
         return "a record fails its checksum";
 
     uint64_t last = 0;
+    const char *excess = NULL;
     while (reader_left(&body) && !body.failed) {
         uint64_t section = get_number(&body);
         struct reader part = get_part(&body, get_number(&body));
         bool in_order = last < SECTION_GRAPH ? section == last + 1 : section > last;
-        if (in_order)
+        excess = excess_in(section, part);
+        if (in_order && !excess)
             get_section(&part, section, record, plan);
-        body.failed |= !in_order || part.failed || reader_left(&part);
+        body.failed |= !in_order || excess || part.failed || reader_left(&part);
         last = section;
     }
     if (!body.failed && last >= SECTION_GRAPH && (!plan || plan->links))
@@ -326,5 +338,5 @@ const char *record_decode(struct reader *reader, struct record *record, struct p
     record_free(record);
     if (plan)
         plan_free(plan);
-    return "a record is malformed";
+    return excess ? excess : "a record is malformed";
 }

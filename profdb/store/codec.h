@@ -5,12 +5,8 @@
 
 #include "profdb/graph/placement.h"
 #include "profdb/store/bytes.h"
+#include "profdb/store/limits.h"
 #include "profdb/store/record.h"
-
-/* The most blocks, and the most arcs, of one function.  */
-enum {
-    RECORD_GRAPH_LIMIT = 1 << 22
-};
 
 /* Appends RECORD with PLAN, or with its counts if PLAN is null.  */
 void record_encode(struct writer *writer, const struct record *record, const struct plan *plan);

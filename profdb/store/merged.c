@@ -130,8 +130,7 @@ static size_t index_order(struct entry *entries, const struct profile *profile)
 void merged_encode(struct writer *writer, struct profile *profile, uint64_t origin)
 {
     profile_sort(profile);
-    struct merged header = {.n_records =
-                                profile->n_records + (profile->late ? profile->late->n_records : 0),
+    struct merged header = {.n_records = profile_size(profile),
                             .origin = origin,
                             .training = profile->training,
                             .summary = profile_summary(profile)};
@@ -192,6 +191,9 @@ bool merged_open(struct merged *merged, const char *path, const void *data, size
     struct header_words words = header_words(merged, &stated_size);
     for (unsigned i = 0; i < N_HEADER_WORDS; i++)
         *words.at[i] = get_word(&reader, 8);
+    if (merged->n_records > RECORD_LIMIT)
+        return FAIL(error, "%s: its %" PRIu64 " records are past the limit of %d", path,
+                    merged->n_records, RECORD_LIMIT);
     if (size != stated_size)
         return FAIL(error, "%s: %s: it has %zu bytes, and should have %" PRIu64, path,
                     size < stated_size ? "cut short" : "damaged", size, stated_size);

@@ -2,6 +2,7 @@
 #ifndef ARCPROF_PROFILE_H
 #define ARCPROF_PROFILE_H
 
+#include "profdb/store/limits.h"
 #include "profdb/store/record.h"
 
 /* How the counts came about.  Each of these adds up in a merge.  */
@@ -48,6 +49,12 @@ struct summary profile_summary(const struct profile *profile);
 void profile_free(struct profile *profile);
 
 void training_add(struct training *sum, const struct training *addend);
+
+/* Its records, early and late.  */
+static inline size_t profile_size(const struct profile *profile)
+{
+    return profile->n_records + (profile->late ? profile->late->n_records : 0);
+}
 
 static inline bool summary_is_hot(const struct summary *summary, uint64_t weight)
 {

@@ -13,7 +13,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Bounds under which the layout's arithmetic cannot overflow.  */
+/* A bound under which the layout's arithmetic cannot overflow.  */
 static const uint64_t size_limit = UINT64_C(1) << 36;
 
 /* How long to wait for a reset or a pause that is under way.  One whose process was killed
@@ -60,9 +60,11 @@ static bool verify_header(const struct raw *raw, char **error)
                     header->version, ARCPROF_RAW_VERSION);
     if (!checksum_holds(arcprof_header_check(header), header->check) ||
         header->units_size > size_limit || header->units_size % 8 ||
-        header->n_counters > size_limit || header->n_sites > (is_dump(raw) ? 0 : size_limit) ||
-        header->n_slots > ARENA_SLOT_LIMIT)
+        (is_dump(raw) && header->n_sites) || header->n_slots > ARENA_SLOT_LIMIT)
         return FAIL(error, "%s: damaged: the header fails its checksum", path);
+    if (header->n_counters > COUNTER_LIMIT || header->n_sites > COUNTER_LIMIT)
+        return FAIL(error, "%s: its module is past the limit of %d counters or value sites", path,
+                    COUNTER_LIMIT);
 
     uint64_t expected = is_dump(raw)
                             ? sizeof *header + header->units_size + 8 * (header->n_counters + 1)

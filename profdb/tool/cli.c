@@ -136,6 +136,10 @@ void replace_file(const char *path, const void *data, size_t size)
 void save_profile(struct profile *profile, const char *path)
 {
     check_output_name(path);
+    if (profile_size(profile) > RECORD_LIMIT)
+        die("%s: not written: its %zu records would be past the limit of %d; 'arcprof prune' drops "
+            "those of old builds",
+            path, profile_size(profile), RECORD_LIMIT);
     struct writer bytes = {0};
     merged_encode(&bytes, profile, 0);
     replace_file(path, bytes.data, bytes.size);

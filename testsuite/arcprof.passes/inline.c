@@ -35,7 +35,13 @@ __attribute__((optimize("wrapv"))) unsigned other_options(unsigned n)
     BODY
 }
 
-__attribute__((target("sse3"))) unsigned other_target(unsigned n)
+#ifdef __aarch64__
+#define OTHER_TARGET "+sve"
+#else
+#define OTHER_TARGET "sse3"
+#endif
+
+__attribute__((target(OTHER_TARGET))) unsigned other_target(unsigned n)
 {
     n += 4;
     BODY

@@ -1,5 +1,6 @@
 /* The labels of a table of differences stay in one section.  Those of a table of addresses need
    not.
+   { dg-options "-freorder-blocks-and-partition" }
    { dg-final-use { did-not-say {blocks off 'by_difference'} } }
    { dg-final-use { said {blocks off 'by_address'} } } */
 #include "usual.h"

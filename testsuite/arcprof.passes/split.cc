@@ -1,5 +1,5 @@
 // Inline and template functions are split too, and the stack unwinds through the parts.
-// { dg-options "-fno-ipa-cp -fno-partial-inlining -fno-ipa-sra" }
+// { dg-options "-freorder-blocks-and-partition -fno-ipa-cp -fno-partial-inlining -fno-ipa-sra" }
 // { dg-final-use { said {split \d+ of \d+ blocks off 'int generic<int>.int.' .0 ran rarely} } }
 // { dg-final-use { said {split \d+ of \d+ blocks off 'looping.int.' .[1-9]\d* ran rarely} } }
 // { dg-final-use { did-not-say {blocks off 'own_section} } }

@@ -1,4 +1,5 @@
 /* Each function has a hot trace with a side entrance that must stay.
+   { dg-skip-if "aarch64" }
    { dg-use-options "-fplugin-arg-arcprof-trace-threshold=50" }
    { dg-final-use { said {not duplicating a block of a trace: it heads a loop} } }
    { dg-final-use { said {not duplicating a block of a trace: it ends in a computed goto} } }

@@ -17,8 +17,10 @@ from typing import TypeVar
 import cache
 import collectors
 import comparison
+import costs
 import drift
 import front_end
+import scale
 import tables
 import variants
 from builder import Builder
@@ -61,6 +63,9 @@ def _parser() -> argparse.ArgumentParser:
     either("--drift", action="store_true", help="train on one release and build a later one")
     either("--collectors", action="store_true",
            help="compare the ways of taking a profile: probes, counters and samples")
+    either("--build-costs", action="store_true",
+           help="compare the time and memory of compiling, a unit at a time")
+    either("--scale", action="store_true", help="time large databases and large functions")
     add("--jobs", type=_positive, default=len(os.sched_getaffinity(0)), metavar="N",
         help="compilers to run at once (default: one for each core)")
     add("--json", action="store_true", help="print JSON, with every round, instead of Markdown")
@@ -93,6 +98,7 @@ def _choose(words: list[str] | None, known: Mapping[str, Choice], kind: str) -> 
 def _choose_variants(options: argparse.Namespace) -> list[Variant]:
     """Return the variants to run; in a plain comparison, the baseline comes first."""
     words = options.variants or (variants.DEFAULT_FOR_DRIFT if options.drift else
+                                 costs.DEFAULT if options.build_costs else
                                  collectors.DEFAULT if options.collectors else variants.DEFAULT)
     chosen = [variant for word in words for variant in variants.parse_list(word)]
     if not options.drift and not options.collectors:
@@ -119,6 +125,9 @@ def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
     method = Method(rounds, options.instructions, options.front_end)
     builder = Builder(Toolchains(options.gcc, options.arcprof), [variants.O2, *chosen],
                       options.jobs)
+    if options.build_costs:
+        print(costs.markdown(builder, programs, chosen))
+        return 0
     trials = (drift.run_trials(builder, pairs, chosen, method) if options.drift
               else collectors.run_trials(builder, programs, chosen, method) if options.collectors
               else comparison.run_trials(builder, programs, chosen, method))
@@ -148,6 +157,9 @@ def main() -> int:
         print(_listing(options.json))
         return 0
     try:
+        if options.scale:
+            print(scale.markdown(options.arcprof.absolute(), options.gcc))
+            return 0
         return _benchmark(parser, options)
     except (BenchError, OSError) as error:
         progress(str(error))

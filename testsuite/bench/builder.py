@@ -8,11 +8,11 @@ from pathlib import Path
 
 import cache
 import sampling
-from commands import BenchError, child_seconds, progress, run
+from commands import BenchError, Command, child_seconds, progress, run
 from programs import Program
 from recipes import TREE, Recipe, Source, recipe_of
 from runner import Runner
-from toolchains import COUNTS, Profile, Toolchains
+from toolchains import COUNTS, Flags, Profile, Toolchains
 from variants import BLOCK_TABLE, BOLT_ORDER, Variant
 
 _EXECUTABLE = "program"
@@ -101,30 +101,40 @@ class Builder:
                *([trainer.sampler.name] if trainer.sampler else [])]
         return cache.entry(f"{program.source.name}/training", key, fill) / COUNTS
 
+    def _flags(self, directory: Path, variant: Variant, profile: Profile | None) -> Flags:
+        if variant.refines and profile:
+            return self.toolchains.arcprof.refining_flags(profile)
+        if BLOCK_TABLE in variant.flags and not profile:
+            return self.toolchains.arcprof.table_flags()
+        return self.toolchains.compilers[variant.tool].flags(directory, profile)
+
+    def _compiles(self, directory: Path, recipe: Recipe, variant: Variant,
+                  flags: Flags) -> list[Command]:
+        (directory / TREE).symlink_to(recipe.tree)
+        driver = self.toolchains.compilers[variant.tool].driver(recipe.is_cxx)
+        return [[driver, "-O2", *recipe.cflags, *flags.compile, *variant.flags,
+                 "-c", f"{TREE}/{unit}", "-o", output]
+                for unit, output in zip(recipe.units, _objects(recipe))]
+
+    def compiles(self, directory: Path, program: Program, variant: Variant) -> list[Command]:
+        """Train if need be, and return the command for each unit, to be run in `directory`."""
+        profile = (Profile(self._train(program, variant.trainer), is_stale=False)
+                   if variant.trainer else None)
+        return self._compiles(directory, recipe_of(program.source), variant,
+                              self._flags(directory, variant, profile))
+
     def _compile(self, directory: Path, recipe: Recipe, variant: Variant,
                  profile: Profile | None) -> float:
-        compiler = self.toolchains.compilers[variant.tool]
-        driver = compiler.driver(recipe.is_cxx)
-        if variant.refines and profile:
-            flags = self.toolchains.arcprof.refining_flags(profile)
-        elif BLOCK_TABLE in variant.flags and not profile:
-            flags = self.toolchains.arcprof.table_flags()
-        else:
-            flags = compiler.flags(directory, profile)
-        (directory / TREE).symlink_to(recipe.tree)
-        objects = _objects(recipe)
-
-        def compile_unit(unit: str, output: Path) -> None:
-            run([driver, "-O2", *recipe.cflags, *flags.compile, *variant.flags,
-                 "-c", f"{TREE}/{unit}", "-o", output], directory, directory / _LOG)
-
+        driver = self.toolchains.compilers[variant.tool].driver(recipe.is_cxx)
+        flags = self._flags(directory, variant, profile)
+        compiles = self._compiles(directory, recipe, variant, flags)
         # GCC rejects an argument for a plugin that is not loaded, and the link may load none.
         link_flags = [flag for flag in variant.flags if not flag.startswith("-fplugin-arg-")
                       or any(word.startswith("-fplugin=") for word in flags.link)]
         start = child_seconds()
         with ThreadPoolExecutor(self._jobs) as pool:
-            list(pool.map(compile_unit, recipe.units, objects))
-        run([driver, "-O2", *objects, *flags.link, *link_flags, *recipe.libraries,
+            list(pool.map(lambda command: run(command, directory, directory / _LOG), compiles))
+        run([driver, "-O2", *_objects(recipe), *flags.link, *link_flags, *recipe.libraries,
              "-o", _EXECUTABLE], directory, directory / _LOG)
         return child_seconds() - start
 

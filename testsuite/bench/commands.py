@@ -1,11 +1,14 @@
 """Running build commands, and the one error that the benchmark reports."""
 
+import os
 import resource
 import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 Command = Sequence[str | Path]
@@ -49,6 +52,24 @@ def run(command: Command, directory: Path | None = None, log: Path | None = None
     if done.returncode != 0:
         raise failure(command, done.returncode, done.stdout + done.stderr)
     return done.stdout
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float  # of CPU time, user and system
+    peak_bytes: float  # resident in its largest process
+
+
+def cost_of(command: Command, directory: Path) -> Cost:
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        with subprocess.Popen(command, cwd=directory, stdin=subprocess.DEVNULL, stdout=output,
+                              stderr=output) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode != 0:
+            output.seek(0)
+            raise failure(command, child.returncode, output.read())
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
 
 
 def child_seconds() -> float:

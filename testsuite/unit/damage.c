@@ -176,7 +176,10 @@ static void false_headers_are_refused(struct check *check)
             struct writer file = sample_bytes();
             overwrite(&file, fields[i], values[k], 8);
             overwrite(&file, HEADER_CRC_AT, bytes_crc(file.data, HEADER_CRC_AT), 4);
-            check_refused(check, file.data, file.size, "damaged", fields[i]);
+            check_refused(check, file.data, file.size,
+                          fields[i] == N_RECORDS_AT && values[k] > RECORD_LIMIT ? "limit"
+                                                                                : "damaged",
+                          fields[i]);
             free(file.data);
         }
 }

@@ -21,7 +21,7 @@ static struct instance random_instance(struct rng *rng, uint32_t n_blocks)
     random_walks(&graph, rng, 100, 0);
     struct adjacency adjacency;
     adjacency_init(&adjacency, &graph);
-    struct instance made = {{n_blocks, 0, NULL, NULL},
+    struct instance made = {{.n_blocks = n_blocks},
                             XNEWVEC(uint32_t, n_blocks),
                             XNEWVEC(uint32_t, n_blocks),
                             XNEWVEC(struct jump, graph.n_arcs)};
@@ -133,7 +133,7 @@ static void scores_as_published(struct check *check)
                                         {1, 2, 1000, JUMP_ALWAYS},
                                         {2, 1, 10000, JUMP_CONDITIONAL},
                                         {2, 0, 100000, JUMP_CONDITIONAL}};
-    struct layout_problem problem = {3, ARRAY_SIZE(jumps), (uint32_t[]){400, 256, 64}, jumps};
+    struct layout_problem problem = {3, ARRAY_SIZE(jumps), (uint32_t[]){400, 256, 64}, jumps, 0};
     double wanted = 10 + 100 * 0.1 * 0.75 + 1000 * 1.05 + 10000 * 0.1 * 0.5;
     CHECK(check, fabs(layout_score(&problem, (uint32_t[]){0, 1, 2}) - wanted) < 1e-6);
 }
@@ -154,7 +154,7 @@ static void rotates_a_loop(struct check *check)
             sizes[b] = 8;
             order[b] = b;
         }
-        layout_blocks(&(struct layout_problem){n, ARRAY_SIZE(while_loop), sizes, while_loop},
+        layout_blocks(&(struct layout_problem){n, ARRAY_SIZE(while_loop), sizes, while_loop, 0},
                       order);
         CHECK(check, memcmp(order, (uint32_t[]){0, 2, 1, 3}, 4 * sizeof *order) == 0);
     }
@@ -170,7 +170,7 @@ static void copies_a_small_return(struct check *check)
     const uint32_t order[] = {0, 1, 2, 3};
     const double counts[] = {10000, 6000, 10000, 4000};
     bool copyable[] = {true, true, true, true};
-    struct layout_problem problem = {4, ARRAY_SIZE(jumps), sizes, jumps};
+    struct layout_problem problem = {4, ARRAY_SIZE(jumps), sizes, jumps, 0};
     struct layout_copy copies[4];
     if (CHECK_EQUAL(check, layout_find_copies(&problem, order, counts, copyable, 30000, copies), 1))
         CHECK(check, copies[0].after == 3 && copies[0].start == 2 && copies[0].length == 1 &&
