@@ -152,7 +152,8 @@ static tree build_structure(const std::vector<tree> &values)
         fields = field;
         CONSTRUCTOR_APPEND_ELT(contents, field, value);
     }
-    finish_builtin_struct(type, "__arcprof_unit", fields, NULL_TREE);
+    /* Its size too must be a multiple of 8, which -m32 would not see to.  */
+    finish_builtin_struct(type, "__arcprof_unit", fields, uint64_type_node);
     tree structure = build_constructor(type, contents);
     TREE_STATIC(structure) = 1;
     return structure;

@@ -6,11 +6,16 @@
    function that thousands call does not make every join slow.  */
 #include "profdb/graph/clusters.h"
 
+#include "profdb/graph/compare.h"
 #include "profdb/graph/hash.h"
 
 #include <hashtab.h>
 #include <libiberty.h>
 #include <stdlib.h>
+
+/* Only so many of the heaviest arcs, and those that tie with them, draw clusters together.  Past
+   this the market outgrows the processor's caches.  */
+static const size_t most_arcs = 1 << 18;
 
 struct entry {
     struct bundle bundle;
@@ -138,31 +143,57 @@ static void join(struct market *market, struct entry *joined, struct joint joint
     }
 }
 
+static int heaviest_first(const void *left, const void *right)
+{
+    return ORDER(*(const uint64_t *)right, *(const uint64_t *)left);
+}
+
+/* The count of the lightest arc that is among the most_arcs heaviest.  */
+static uint64_t least_count(const struct call_graph *graph)
+{
+    if (graph->n_arcs <= most_arcs)
+        return 0;
+    uint64_t *counts = XNEWVEC(uint64_t, graph->n_arcs);
+    for (size_t a = 0; a < graph->n_arcs; a++)
+        counts[a] = graph->arcs[a].count;
+    qsort(counts, graph->n_arcs, sizeof *counts, heaviest_first);
+    uint64_t least = counts[most_arcs - 1];
+    free(counts);
+    return least;
+}
+
 void clusters_join_greedily(struct clusters *clusters, bundle_judge *judge)
 {
     const struct call_graph *graph = clusters->graph;
+    uint64_t least = least_count(graph);
+    size_t n_entries = 0;
+    for (size_t a = 0; a < graph->n_arcs; a++)
+        n_entries += graph->arcs[a].count >= least;
     /* Each bid beyond the first of a bundle follows the removal of a bid or of another bundle.  */
     struct market market = {
         clusters,
         judge,
         XCNEWVEC(struct entry *, graph->n_nodes),
         XNEWVEC(size_t, graph->n_arcs),
-        htab_create_alloc(2 * graph->n_arcs, hash_ends, same_ends, NULL, xcalloc, free),
-        XNEWVEC(struct bid, 2 * graph->n_arcs),
+        htab_create_alloc(2 * n_entries, hash_ends, same_ends, NULL, xcalloc, free),
+        XNEWVEC(struct bid, 2 * n_entries),
         0};
-    struct entry *entries = XNEWVEC(struct entry, graph->n_arcs);
+    struct entry *entries = XNEWVEC(struct entry, n_entries), *entry = entries;
     for (size_t a = 0; a < graph->n_arcs; a++) {
         const struct call_arc *arc = &graph->arcs[a];
+        if (arc->count < least)
+            continue;
         market.next_arc[a] = SIZE_MAX;
-        entries[a] = (struct entry){
+        *entry = (struct entry){
             {{arc->caller, arc->callee}, (double)arc->count, a, a, market.next_arc}, .last_arc = a};
-        if (file_entry(&market, &entries[a]) == &entries[a])
+        if (file_entry(&market, entry) == entry)
             for (unsigned side = 0; side < 2; side++)
-                list_at_end(&market, &entries[a], side);
+                list_at_end(&market, entry, side);
+        entry++;
     }
-    for (size_t a = 0; a < graph->n_arcs; a++)
-        if (!entries[a].is_gone)
-            bid_for(&market, &entries[a]);
+    for (entry = entries; entry < entries + n_entries; entry++)
+        if (!entry->is_gone)
+            bid_for(&market, entry);
 
     while (market.n_bids) {
         struct bid bid = take_best_bid(&market);

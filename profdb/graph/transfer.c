@@ -205,11 +205,6 @@ static bool sweep(struct transfer *transfer)
     return limit_estimated_exits(transfer) || moved;
 }
 
-static uint64_t round_count(double flow)
-{
-    return count_of(flow);
-}
-
 /* Whether block B runs as often as it did.  Its counts are then copied, since a double cannot
    hold the larger ones.  */
 static bool is_unmoved(const struct transfer *transfer, uint32_t b)
@@ -227,9 +222,9 @@ static void write_block(struct transfer *transfer, uint32_t b, uint8_t *trust)
     if (is_unmoved(transfer, b)) {
         transfer->graph->blocks[b].count = old->count;
     } else {
-        transfer->graph->blocks[b].count = round_count(flow.now);
+        transfer->graph->blocks[b].count = count_of(flow.now);
         if (flow.now < flow.was)
-            *departures = round_count(*departures * (flow.now / flow.was));
+            *departures = count_of(*departures * (flow.now / flow.was));
     }
     /* The exit's count follows from the entry's and the leaks.  */
     *trust = b == GRAPH_EXIT ? TRUST_NONE : old ? TRUST_LIKELY : TRUST_GUESSED;
@@ -244,7 +239,7 @@ static void write_arc(struct transfer *transfer, uint32_t a, uint8_t *trust, uin
     if (transfer->branches->verdicts[arc->from] == BRANCH_KEPT && is_unmoved(transfer, arc->from))
         arc->count = transfer->pairing->old.graph->arcs[odds->old_arc].count;
     else
-        arc->count = round_count(transfer->arc_flow[a].now);
+        arc->count = count_of(transfer->arc_flow[a].now);
 
     bool is_known = old_block(transfer, arc->from) && !odds->estimated;
     *trust = a == 0 ? TRUST_MEASURED : is_known ? TRUST_LIKELY : TRUST_GUESSED;

@@ -17,7 +17,7 @@ proc check-skipped {source} {
     write-file program.c $source
     foreach mode {generate use} {
         set result [shell "\$CC -fno-diagnostics-show-caret [flags $mode] program.c && ./a.out"]
-        check "$mode" [regexp {status 0 .*program.c:1:\d+: note: this function is not profiled} $result] $result
+        check "$mode" [regexp {status 0 .*program.c:1:[\d:]* note: this function is not profiled} $result] $result
     }
     check-equal "the rest is profiled" [query {[.functions[].name]}] {["main"]}
 }

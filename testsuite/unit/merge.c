@@ -140,6 +140,14 @@ static void sums_saturate(struct check *check)
     profile_free(&sum);
 }
 
+/* The largest counts become 2^64 as doubles.  */
+static void rounding_saturates(struct check *check)
+{
+    volatile uint64_t largest = UINT64_MAX;
+    CHECK_EQUAL(check, count_of((double)largest), UINT64_MAX);
+    CHECK_EQUAL(check, count_of(2.5), 3);
+}
+
 static struct summary summarise(uint64_t heavy, uint64_t light)
 {
     struct profile profile = {0};
@@ -224,6 +232,7 @@ int main(void)
 
     check_run(&suite, "only equal records are summed", only_equals_are_summed);
     check_run(&suite, "sums saturate", sums_saturate);
+    check_run(&suite, "rounding saturates", rounding_saturates);
     check_run(&suite, "the index finds every record", index_finds_every_record);
     check_run_seeds(&suite, "any order and grouping give the same bytes", any_grouping_is_canonical,
                     N_SEEDS);
