@@ -30,25 +30,33 @@ void save_counts()
         true_counts.emplace_back(bb, bb->count);
 }
 
+/* By its instruction: GCC moves code to other functions, as for OpenMP, and leaves the variables.
+ */
+tree find_own_label(tree *part, int *, void *)
+{
+    rtx label = TREE_CODE(*part) == LABEL_DECL ? DECL_RTL_IF_SET(*part) : NULL_RTX;
+    return label && forced_labels->contains(as_a<rtx_insn *>(label)) ? *part : NULL_TREE;
+}
+
 tree find_difference(tree *part, int *, void *)
 {
-    return TREE_CODE(*part) == MINUS_EXPR || TREE_CODE(*part) == POINTER_DIFF_EXPR ? *part
-                                                                                   : NULL_TREE;
+    return TREE_CODE(*part) == MINUS_EXPR || TREE_CODE(*part) == POINTER_DIFF_EXPR
+               ? walk_tree(part, find_own_label, nullptr, nullptr)
+               : NULL_TREE;
 }
 
 /* As in a table of &&a - &&b.  The assembler cannot subtract across sections.  */
 bool subtracts_labels()
 {
-    varpool_node *variable;
-    if (cfun->has_forced_label_in_static)
-        FOR_EACH_VARIABLE(variable)
-        {
-            tree contents = decl_function_context(variable->decl) == current_function_decl
-                                ? variable->get_constructor()
-                                : NULL_TREE;
-            if (walk_tree(&contents, find_difference, nullptr, nullptr))
-                return true;
-        }
+    if (vec_safe_is_empty(forced_labels))
+        return false;
+    for (varpool_node *variable = symtab->first_variable(); variable;
+         variable = symtab->next_variable(variable)) {
+        tree contents =
+            decl_function_context(variable->decl) ? variable->get_constructor() : NULL_TREE;
+        if (walk_tree(&contents, find_difference, nullptr, nullptr))
+            return true;
+    }
     return false;
 }
 

@@ -87,6 +87,12 @@ bool fits_a_record()
            strlen(assembler_name(current_function_decl)) <= NAME_LIMIT;
 }
 
+static const source_function *source_named(const std::string &name)
+{
+    auto found = unit_sources().find(name_hash(name.c_str()));
+    return found == unit_sources().end() ? nullptr : &found->second;
+}
+
 static void describe(struct record *record, flow_map *map, uint64_t digest)
 {
     /* The early passes found callees that are const, cannot throw or do not return.  */
@@ -97,13 +103,15 @@ static void describe(struct record *record, flow_map *map, uint64_t digest)
     tree decl = current_function_decl;
     name_record(record);
     record->unit = is_local(decl) ? digest : 0;
-    /* A function that GCC made, such as an OpenMP region or a target clone, has no source.  */
-    auto written = unit_sources().find(name_hash(record->name));
-    if (written != unit_sources().end()) {
-        source_copy(&record->source, &written->second.source);
-        record->passed = written->second.passed;
+    if (const source_function *written = source_named(record->name)) {
+        source_copy(&record->source, &written->source);
+        record->passed = written->passed;
     } else {
-        record->source.shape = graph_hash(&record->graph);
+        /* GCC made it, as an OpenMP region or a target clone, of the function before the dot.  */
+        if (const source_function *parent =
+                source_named({record->name, strcspn(record->name, ".")}))
+            source_copy(&record->source, &parent->source);
+        record->source.shape = hash_word(record->source.shape, graph_hash(&record->graph));
     }
     record->checksum = record_checksum(record);
 }

@@ -12,7 +12,7 @@ proc judge-suite {total failed plain} {
     global scenario_name
     set excused [expr {[llength $failed] ? [{*}$plain $failed] : {}}]
     set ours [lmap test $failed {expr {$test in $excused ? [continue] : $test}}]
-    check "tests ran" [expr {$total > 0}]
+    check "most tests passed" [expr {[llength $failed] < $total / 4}] "$failed, of $total"
     check-equal "the tests that only our build fails" $ours ""
     clone_output "FIGURES: $scenario_name: $total tests, [llength $failed] failed; a plain build fails $excused"
 }

@@ -16,8 +16,8 @@ enum {
     N_RECORDS_AT = 24,
     N_ENTRIES_AT = 32,
     DIGEST_AT = 40,
-    HEADER_CRC_AT = 112,
-    HEADER_SIZE = 116,
+    HEADER_CRC_AT = 128,
+    HEADER_SIZE = 132,
     ENTRY_SIZE = 20
 };
 
