@@ -9,16 +9,35 @@ class mkdeps;
 extern cpp_reader *parse_in __attribute__((weak));
 extern void deps_add_dep(mkdeps *, const char *) __attribute__((weak));
 
+/* And these in Fortran's.  */
+extern bool gfc_cpp_makedep() __attribute__((weak));
+extern void gfc_cpp_add_dep(const char *, bool is_system) __attribute__((weak));
+
 namespace
 {
 
+std::vector<const char *> input_files()
+{
+    std::vector<const char *> files;
+    for (size_t i = 0; arguments.use && i < used_database().inputs.count; i++)
+        files.push_back(used_database().inputs.items[i]);
+    if (arguments.guide)
+        files.push_back(arguments.guide);
+    return files;
+}
+
 void add_dependencies()
 {
-    mkdeps *dependencies = cpp_get_deps(parse_in);
-    for (size_t i = 0; dependencies && arguments.use && i < used_database().inputs.count; i++)
-        deps_add_dep(dependencies, used_database().inputs.items[i]);
-    if (dependencies && arguments.guide)
-        deps_add_dep(dependencies, arguments.guide);
+    if (mkdeps *dependencies = cpp_get_deps(parse_in))
+        for (const char *file : input_files())
+            deps_add_dep(dependencies, file);
+}
+
+void add_fortran_dependencies(void *, void *)
+{
+    if (gfc_cpp_makedep())
+        for (const char *file : input_files())
+            gfc_cpp_add_dep(file, false);
 }
 
 /* Makes the preprocessor's output say that it entered and left a file of this name.  */
@@ -88,4 +107,6 @@ void start_preprocessing(void *, void *)
 void register_preprocessor_callbacks()
 {
     register_callback(plugin_name, PLUGIN_PRAGMAS, start_preprocessing, nullptr);
+    if (gfc_cpp_makedep)
+        register_callback(plugin_name, PLUGIN_FINISH_UNIT, add_fortran_dependencies, nullptr);
 }
