@@ -87,7 +87,7 @@ for group in "$@"; do
       for name in clang-format clang-tidy eslint shellcheck mypy flake8; do program "$name"; done
       ;;
     bench)
-      for name in clang-19 lld-19 valgrind python3; do program "$name"; done
+      for name in clang-19 cmake lld-19 valgrind python3; do program "$name"; done
       program dpkg-dev dpkg-source
       program tcl tclsh
       header zlib1g-dev zlib.h

@@ -74,6 +74,7 @@ class Comparison:
         # Only these enter the means: the others are chosen to be extremes.
         self._trained = [trial for trial in trials
                          if trial.program.train and not trial.program.is_kernel]
+        self._held_out = [trial for trial in self._trained if trial.program.is_held_out]
 
     def _ratio(self, quantity: _Quantity, trial: Trial, name: str) -> Estimate | None:
         if name not in trial.builds or self._baseline not in trial.builds:
@@ -81,11 +82,10 @@ class Comparison:
         return estimates.ratio(quantity.samples(trial, name),
                                quantity.samples(trial, self._baseline), trial.program.name)
 
-    def _mean(self, quantity: _Quantity, name: str) -> Estimate | None:
+    def _mean(self, quantity: _Quantity, name: str, trials: Sequence[Trial]) -> Estimate | None:
         """A mean over fewer programs than the other rows' would mislead, so it is all or none."""
-        ratios = [ratio for trial in self._trained
-                  if (ratio := self._ratio(quantity, trial, name))]
-        complete = ratios and len(ratios) == len(self._trained)
+        ratios = [ratio for trial in trials if (ratio := self._ratio(quantity, trial, name))]
+        complete = ratios and len(ratios) == len(trials)
         return estimates.geometric_mean(ratios) if complete else None
 
     def _added_per_start(self, trial: Trial, name: str) -> Estimate | None:
@@ -109,9 +109,13 @@ class Comparison:
         return tables.with_interval(estimate, form)
 
     def _main_table(self, quantity: _Quantity) -> str:
-        header = ["Variant", *(trial.program.name for trial in self._trained), "Geometric mean"]
+        means = {"Geometric mean": self._trained}
+        if self._held_out and self._held_out != self._trained:
+            means["Of those held out"] = self._held_out
+        header = ["Variant", *(trial.program.name for trial in self._trained), *means]
         rows = [[name, *(self._cell(quantity, trial, name) for trial in self._trained),
-                 self._summary(self._mean(quantity, name), name, quantity.ratio_form)]
+                 *(self._summary(self._mean(quantity, name, trials), name, quantity.ratio_form)
+                   for trials in means.values())]
                 for name in self._names]
         return tables.table(f"{quantity.title} against {self._baseline}", header, rows)
 
@@ -149,6 +153,10 @@ class Comparison:
             result[f"added_{unit}_per_start"] = added.to_json()
         return result
 
+    def _means_json(self, trials: Sequence[Trial]) -> dict[str, object]:
+        return {name: {quantity.key: mean.to_json() for quantity in self._quantities
+                       if (mean := self._mean(quantity, name, trials))} for name in self._names}
+
     def to_json(self) -> dict[str, object]:
         return {
             "quantity": self._method.quantity,
@@ -157,6 +165,5 @@ class Comparison:
                 "version": recipe_of(trial.program.source).version,
                 "variants": {name: self._variant_json(trial, name) for name in trial.builds},
                 "failures": trial.failures} for trial in self._trials},
-            "geometric_means": {name: {quantity.key: mean.to_json() for quantity in self._quantities
-                                       if (mean := self._mean(quantity, name))}
-                                for name in self._names}}
+            "geometric_means": self._means_json(self._trained),
+            "held_out_means": self._means_json(self._held_out)}

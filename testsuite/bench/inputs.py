@@ -1,11 +1,14 @@
-"""Generated inputs, too large to commit: files for zstd and build manifests for Ninja.
+"""Generated inputs, too large to commit: files for zstd, build manifests, JSON and sound.
 
 Training and measuring get different shapes, not only different seeds.
 """
 
 import itertools
+import json
+import math
 import random
 import struct
+import wave
 from pathlib import Path
 
 
@@ -93,3 +96,42 @@ def write_ninja(folder: Path) -> None:
     rng = random.Random(2)
     (folder / "train.ninja").write_text(_manifest(rng, libraries=200, units=15, headers=10))
     (folder / "measure.ninja").write_text(_manifest(rng, libraries=55, units=60, headers=20))
+
+
+def write_json(folder: Path) -> None:
+    rng = random.Random(3)
+    words = _vocabulary(rng, 3000)
+    orders = [{"id": order, "customer": " ".join(rng.sample(words, 2)), "paid": rng.random() < 0.8,
+               "items": [{"name": rng.choice(words), "count": rng.randint(1, 9),
+                          "price": round(rng.uniform(1, 99), 2)} for _ in range(rng.randint(1, 5))]}
+              for order in range(4000)]
+    places = {f"{rng.choice(words)}{place}": {
+        "note": " ".join(rng.choices(words, k=rng.randint(0, 12))) or None,
+        "outline": [[round(rng.uniform(-90, 90), 5), rng.randrange(9000)]
+                    for _ in range(rng.randint(2, 8))],
+        "tags": dict(zip(rng.sample(words[:80], 3), rng.sample(words, 3)))} for place in range(3000)}
+    (folder / "train.json").write_text(json.dumps(orders, indent=2))
+    (folder / "measure.json").write_text(json.dumps(places))
+
+
+def _write_tune(path: Path, rng: random.Random, note_length: int, harmonics: int,
+                noise: float) -> None:
+    """Six seconds of fading notes, each panned at random, over noise."""
+    rate = 44100
+    frames = bytearray()
+    for _ in range(6 * rate // note_length):
+        step, pan = math.tau * 110 * 2 ** (rng.randrange(36) / 12) / rate, rng.random()
+        for i in range(note_length):
+            level = 9000 * math.exp(-4 * i / note_length) * sum(
+                math.sin(k * step * i) / k for k in range(1, harmonics + 1))
+            frames += struct.pack("<hh", *(int(share * level + rng.gauss(0, noise))
+                                           for share in (pan, 1 - pan)))
+    with wave.open(str(path), "wb") as sound:
+        sound.setparams((2, 2, rate, 0, "NONE", ""))
+        sound.writeframes(frames)
+
+
+def write_sound(folder: Path) -> None:
+    rng = random.Random(4)
+    _write_tune(folder / "train.wav", rng, note_length=14000, harmonics=4, noise=300)
+    _write_tune(folder / "measure.wav", rng, note_length=6000, harmonics=9, noise=80)

@@ -36,6 +36,7 @@ class Program:
     environment: tuple[tuple[str, str], ...] = ()
     times_start_up: bool = False
     is_kernel: bool = False  # written to show one effect, and so left out of the means
+    is_held_out: bool = False  # never tuned on: run it only to confirm a finished change
     # Too slow to build for every run: it is on request, and its baseline stands in for -O2.
     is_large: bool = False
 
@@ -89,6 +90,24 @@ def _cc1_steps(names: tuple[str, ...]) -> tuple[Step, ...]:
                  for name in names)
 
 
+def write_markdown(folder: Path) -> None:
+    """Real documents: cmark's specification, and the JSON library's manual."""
+    for name, source, pattern, copies in (("train", _CMARK, "test/spec.txt", 10),
+                                          ("measure", _JSON, "docs/**/*.md", 5)):
+        files = sorted(recipes.fetch(source).glob(pattern))
+        (folder / f"{name}.md").write_bytes(b"\n".join(map(Path.read_bytes, files)) * copies)
+
+
+def _cmark_steps(file: str) -> tuple[Step, ...]:
+    return tuple(Step(f"--to {form} {INPUTS}/{file}") for form in ("html", "xml"))
+
+
+def _lame_steps(file: str) -> tuple[Step, ...]:
+    return tuple(Step(f"--quiet {rate} {INPUTS}/{file} -") for rate in ("-b 128", "-V 2"))
+
+
+_CMARK = Source(recipes.cmark, "cmark")
+_JSON = Source(recipes.json, "nlohmann-json3")
 _SQLITE = Source(recipes.sqlite, "sqlite3")
 _ZSTD = Source(recipes.zstd, "libzstd")
 _LUA = Source(recipes.lua, "lua5.4")
@@ -111,6 +130,14 @@ PROGRAMS = {program.name: program for program in [
     Program("cpython", "CPython 3.11 on scripts", Source(recipes.cpython, "python3.11"),
             (Step(f"-B -S {INPUTS}/train.py"),), (Step(f"-B -S {INPUTS}/measure.py"),), "cpython",
             (("PYTHONHOME", TREE), ("PYTHONPATH", f"{TREE}/Lib"), ("PYTHONHASHSEED", "0"))),
+    Program("cmark", "cmark parsing Markdown; held out", _CMARK, _cmark_steps("train.md"),
+            _cmark_steps("measure.md"), write_markdown, is_held_out=True),
+    Program("json", "nlohmann's JSON library (C++ templates); held out", _JSON,
+            (Step(f"{INPUTS}/train.json"),), (Step(f"{INPUTS}/measure.json"),), inputs.write_json,
+            is_held_out=True),
+    Program("lame", "LAME encoding MP3 (floating point); held out", Source(recipes.lame, "lame"),
+            _lame_steps("train.wav"), _lame_steps("measure.wav"), inputs.write_sound,
+            is_held_out=True),
     Program("cc1", "GCC's C compiler (C++) on other programs' files; on request",
             Source(recipes.cc1, "gcc-12"), _cc1_steps(_CC1_TRAINING), _cc1_steps(_CC1_MEASURED),
             write_cc1_inputs, is_large=True),

@@ -51,14 +51,19 @@ def recipe_of(source: Source) -> Recipe:
     return source.describe(source)
 
 
+def fetch(source: Source) -> Path:
+    """Return the unpacked package, which every caller shares."""
+    command = [str(cache.CHECKOUT / "testsuite" / "fetch-source.sh"), source.package]
+    done = subprocess.run(command + ([source.suite] if source.suite else []),
+                          stdout=subprocess.PIPE, text=True)
+    if done.returncode != 0:
+        raise BenchError(f"cannot fetch the sources of {source.name}")
+    return Path(done.stdout.rstrip("\n"))
+
+
 def _prepare(source: Source, generate: Callable[[Path], None] | None = None) -> tuple[Path, str]:
     """Return a private copy of a package with its generated files, and its Debian version."""
-    command = [str(cache.CHECKOUT / "testsuite" / "fetch-source.sh"), source.package]
-    fetch = subprocess.run(command + ([source.suite] if source.suite else []),
-                           stdout=subprocess.PIPE, text=True)
-    if fetch.returncode != 0:
-        raise BenchError(f"cannot fetch the sources of {source.name}")
-    pristine = Path(fetch.stdout.rstrip("\n"))
+    pristine = fetch(source)
     version = run(["dpkg-parsechangelog", "--show-field", "Version"], pristine).strip()
 
     def fill(tree: Path) -> None:
@@ -139,6 +144,38 @@ def cpython(source: Source) -> Recipe:
               f"-I{TREE}", f"-I{TREE}/Include", f"-I{TREE}/Include/internal",
               *(f'-D{name}="{value}"' for name, value in strings.items())]
     return Recipe(tree, version, units, cflags, ["-lm", "-ldl", "-pthread"])
+
+
+def cmark(source: Source) -> Recipe:
+    def generate(tree: Path) -> None:
+        run([require("cmake", "cmake"), "-B", "build", "-DCMARK_TESTS=OFF"], tree)
+
+    tree, version = _prepare(source, generate)
+    return Recipe(tree, version, _matching(tree, "src/*.c"),
+                  ["-DNDEBUG", "-DCMARK_STATIC_DEFINE", f"-I{TREE}/build/src"], [])
+
+
+def json(source: Source) -> Recipe:
+    """The library is all headers, so the one unit is ours."""
+    library, version = _prepare(source)
+    tree = WORKLOADS / "json"
+    return Recipe(tree, f"{version} {cache.digest_files([tree / 'driver.cc'])}", ["driver.cc"],
+                  ["-DNDEBUG", f"-I{library}/include"], [], is_cxx=True)
+
+
+def lame(source: Source) -> Recipe:
+    def generate(tree: Path) -> None:
+        run(["sh", "configure", "--disable-decoder", "--disable-gtktest"], tree)
+        # Only its display of progress would use termcap.
+        config = tree / "config.h"
+        config.write_text(re.sub(r"#define HAVE_\w*TERMCAP.*", "", config.read_text()))
+
+    tree, version = _prepare(source, generate)
+    unused = ("amiga_mpega", "gpkplotting", "gtkanal", "mp3rtp", "mp3x", "rtp")
+    units = _matching(tree, "libmp3lame/*.c", "libmp3lame/vector/*.c", "frontend/*.c")
+    return Recipe(tree, version, [unit for unit in units if Path(unit).stem not in unused],
+                  ["-DHAVE_CONFIG_H", "-DNDEBUG", f"-I{TREE}", f"-I{TREE}/include",
+                   f"-I{TREE}/libmp3lame"], ["-lm"])
 
 
 def cc1(source: Source) -> Recipe:
