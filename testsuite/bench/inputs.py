@@ -109,7 +109,8 @@ def write_json(folder: Path) -> None:
         "note": " ".join(rng.choices(words, k=rng.randint(0, 12))) or None,
         "outline": [[round(rng.uniform(-90, 90), 5), rng.randrange(9000)]
                     for _ in range(rng.randint(2, 8))],
-        "tags": dict(zip(rng.sample(words[:80], 3), rng.sample(words, 3)))} for place in range(3000)}
+        "tags": dict(zip(rng.sample(words[:80], 3), rng.sample(words, 3)))}
+        for place in range(3000)}
     (folder / "train.json").write_text(json.dumps(orders, indent=2))
     (folder / "measure.json").write_text(json.dumps(places))
 

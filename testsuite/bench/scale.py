@@ -73,8 +73,9 @@ class _Scale:
     def markdown(self) -> str:
         self._train("unit", _source(50, 1), "-O0")
         databases = {size: self._synthesise(size, "unit") for size in (0, 10**3, 10**5, 10**6)}
-        alone, among = self._medians([[*self._compile("use", databases[size], "unit.c", "-O0"), "-S"]
-                                      for size in (0, 10**6)], _SHORT_ROUNDS)
+        alone, among = self._medians(
+            [[*self._compile("use", databases[size], "unit.c", "-O0"), "-S"]
+             for size in (0, 10**6)], _SHORT_ROUNDS)
         tool = self._arcprof
         rows = [
             self._row("show, of N functions", 10**5, lambda n: [tool, "show", databases[n]]),
