@@ -69,13 +69,14 @@ static const char *take_file(char *line)
 struct word {
     char *text;
     size_t length;
+    bool is_padded; /* More than one blank comes before it.  */
 };
 
 static struct word next_word(struct word word)
 {
-    char *text = word.text + word.length;
-    text += strspn(text, " \t");
-    return (struct word){text, strcspn(text, " \t")};
+    size_t blanks = strspn(word.text + word.length, " \t");
+    char *text = word.text + word.length + blanks;
+    return (struct word){text, strcspn(text, " \t"), blanks > 1};
 }
 
 static bool is_made_of(struct word word, const char *characters)
@@ -83,15 +84,19 @@ static bool is_made_of(struct word word, const char *characters)
     return word.length && strspn(word.text, characters) >= word.length;
 }
 
-/* A command such as "dd", or a symbol such as "add32", is hex too.  */
-static bool is_address(struct word word)
-{
-    return is_made_of(word, DIGITS "abcdef") && (ISDIGIT(*word.text) || word.length >= 8);
-}
-
 static bool is_process(struct word word)
 {
     return is_made_of(word, DIGITS "/-");
+}
+
+/* A command such as "dd", or a symbol such as "add32", is hex too.  But perf pads no symbol, and
+   no number follows an address.  */
+static bool is_address(struct word word)
+{
+    struct word next = next_word(word);
+    return is_made_of(word, DIGITS "abcdef") &&
+           (ISDIGIT(*word.text) || word.length >= 8 ||
+            (word.is_padded && !next.is_padded && !is_process(next)));
 }
 
 static bool is_processor(struct word word)
@@ -131,7 +136,7 @@ static const char *find_last_label(char *line)
 {
     const char *found = NULL;
     bool after_number = false;
-    for (struct word word = next_word((struct word){line, 0}); word.length;
+    for (struct word word = next_word((struct word){.text = line}); word.length;
          word = next_word(word)) {
         if (word.text[word.length - 1] == ':' &&
             (after_number || !is_process(next_word(word)) || !next_word(next_word(word)).length))
@@ -164,7 +169,7 @@ struct perf_fields perf_take_fields(char *line, bool is_heading)
     const char *last_label = find_last_label(line);
     struct numbers numbers = {0};
     bool has_time = false;
-    for (struct word word = next_word((struct word){line, 0}); word.length;
+    for (struct word word = next_word((struct word){.text = line}); word.length;
          word = next_word(word)) {
         bool is_early = last_label && word.text <= last_label;
         if (word.text == last_label || (is_early && is_time(word))) {

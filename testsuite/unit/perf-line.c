@@ -22,6 +22,10 @@ static const struct {
     {"   812  401136", 812, 0, 0x401136, NULL, NULL},
     {"  401136", ANY_PROCESS, 0, 0x401136, NULL, NULL},
     {"  401136 add32+0x1f", ANY_PROCESS, 0, 0x401136, "add32", NULL},
+    {"  401136 add32", ANY_PROCESS, 0, 0x401136, NULL, NULL},
+    {"\t             a19 main+0x1f (/bin/lua)", ANY_PROCESS, 0, 0xa19, "main", "/bin/lua"},
+    {"              dd   812            c01136", 812, 0, 0xc01136, NULL, NULL},
+    {"cc1 812 1.5: cycles:            e01136 add+0x1f", 812, 0, 0xe01136, "add", NULL},
     {"812 10007 branches:u: 401136", 812, 10007, 0x401136, NULL, NULL}};
 
 static bool same_text(const char *a, const char *b)
