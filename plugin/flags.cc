@@ -16,11 +16,13 @@ static bool was_given(opt_code option)
 
 static void refuse_stock_profiling()
 {
-    const char *rival = profile_arc_flag     ? "-fprofile-generate, -fprofile-arcs or --coverage"
-                        : flag_test_coverage ? "-ftest-coverage"
-                        : flag_auto_profile  ? "-fauto-profile"
-                        : flag_profile_use   ? "-fprofile-use"
-                                             : other_coverage_option();
+    /* The newer kinds of coverage imply -ftest-coverage.  */
+    const char *rival = profile_arc_flag ? "-fprofile-generate, -fprofile-arcs or --coverage"
+                        : other_coverage_option() ? other_coverage_option()
+                        : flag_test_coverage      ? "-ftest-coverage"
+                        : flag_auto_profile       ? "-fauto-profile"
+                        : flag_profile_use        ? "-fprofile-use"
+                                                  : nullptr;
     if (rival)
         fail(xasprintf("cannot be combined with %s: it replaces GCC's own profiling pass", rival));
 }
