@@ -1,5 +1,7 @@
 // Inline and template functions are split too, and the stack unwinds through the parts.
 // { dg-options "-freorder-blocks-and-partition -fno-ipa-cp -fno-partial-inlining -fno-ipa-sra" }
+// Unrolling would share a count of 1 among the copies, and leave each with none.
+// { dg-use-options "-fno-unroll-loops" }
 // { dg-final-use { said {split \d+ of \d+ blocks off 'int generic<int>.int.' .0 ran rarely} } }
 // { dg-final-use { said {split \d+ of \d+ blocks off 'looping.int.' .[1-9]\d* ran rarely} } }
 // { dg-final-use { did-not-say {blocks off 'own_section} } }
