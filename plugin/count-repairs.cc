@@ -1,5 +1,6 @@
 /* Putting right what GCC's own passes do to counts.  */
 #include "plugin/annotate.h"
+#include "plugin/unit.h"
 #include "plugin/untrained.h"
 
 namespace
@@ -7,6 +8,23 @@ namespace
 
 /* GCC's counts have 61 bits, and it adds them without a check.  */
 const gcov_type greatest_count = gcov_type(1) << 50;
+/* Times the greatest count of the profile.  Matching and inference may go a little past that.  */
+const gcov_type greatest_excess = 4;
+
+void cap(profile_count &count, gcov_type greatest)
+{
+    profile_count limit = profile_count::from_gcov_type(greatest, ADJUSTED);
+    if (count.ipa_p() && count.ipa() > limit)
+        count = limit;
+}
+
+void cap_blocks(gcov_type greatest)
+{
+    basic_block bb;
+    FOR_ALL_BB_FN (bb, cfun)
+        cap(bb->count, greatest);
+    update_max_bb_count();
+}
 
 void weigh_computed_jump(basic_block bb, const std::vector<bool> &trained)
 {
@@ -33,14 +51,28 @@ void weigh_computed_jump(basic_block bb, const std::vector<bool> &trained)
    product knows no bound.  */
 unsigned cap_counts()
 {
-    if (profile_status_for_fn(cfun) != PROFILE_READ)
+    if (profile_status_for_fn(cfun) == PROFILE_READ)
+        cap_blocks(greatest_count);
+    return 0;
+}
+
+/* Splitting a function scales the part by a ratio of counts, which has no bound if they do not add
+   up.  GCC then multiplies each count by its block's time, and crashes if the sum overflows.  */
+unsigned cap_counts_of_parts()
+{
+    if (!arguments.use || !profile_info)
         return 0;
-    profile_count cap = profile_count::from_gcov_type(greatest_count, ADJUSTED);
-    basic_block bb;
-    FOR_ALL_BB_FN (bb, cfun)
-        if (bb->count.ipa_p() && bb->count.ipa() > cap)
-            bb->count = cap;
-    update_max_bb_count();
+    gcov_type greatest = greatest_excess * profile_info->sum_max;
+    for (cgraph_node *node : functions_with_bodies()) {
+        if (!node->split_part)
+            continue;
+        function_scope scope(node);
+        cap_blocks(greatest);
+        cap(node->count, greatest);
+        for (cgraph_edge *call : {node->callees, node->indirect_calls})
+            for (; call; call = call->next_callee)
+                cap(call->count, greatest);
+    }
     return 0;
 }
 

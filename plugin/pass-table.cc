@@ -112,6 +112,10 @@ void register_passes()
            dearest to count, and before every pass that can use counts.  */
         {"arcprof", SIMPLE_IPA_PASS, profile_unit, PASS_POS_REPLACE, "profile"},
 
+        /* After the splitting of functions, which is a part of that pass.  */
+        {"*arcprof_cap_parts", SIMPLE_IPA_PASS, cap_counts_of_parts, PASS_POS_INSERT_BEFORE,
+         "increase_alignment"},
+
         /* Once all inlining is decided: of those after one pass, the first here runs last.  */
         {"*arcprof_thunks", IPA_PASS, give_thunks_scopes, PASS_POS_INSERT_AFTER, "inline"},
 

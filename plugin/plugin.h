@@ -65,6 +65,7 @@ void register_thread_callbacks();
 
 /* count-repairs.cc */
 unsigned cap_counts();
+unsigned cap_counts_of_parts();
 unsigned weigh_computed_jumps();
 
 /* refine.cc */
