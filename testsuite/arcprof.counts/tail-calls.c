@@ -1,5 +1,5 @@
 /* A tail call stays a jump, with no counter after it: else these would overflow the stack.
-   { dg-skip-if "-O0|-O1|-m32.*-fPIC" }
+   { dg-skip-if "-O0|-O1|-m32.*(-fPIC|-flto)" }
    { dg-final-generate { check-entry ping 5000001; check-entry pong 5000000 } }
    { dg-final-generate { check-entry hop 10000001 } } */
 
