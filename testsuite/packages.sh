@@ -72,7 +72,6 @@ for group in "$@"; do
       program perl prove
       program tcl tclsh
       header libevent-dev event.h
-      header libexpat1-dev expat.h
       header tcl-dev tcl/tcl.h
       header zlib1g-dev zlib.h
       program clang
