@@ -120,7 +120,8 @@ static inline uint64_t count_add(uint64_t a, uint64_t b)
 /* The nearest count to a NUMBER that is not negative.  */
 static inline uint64_t count_of(double number)
 {
-    return number + 0.5 < (double)UINT64_MAX ? (uint64_t)(number + 0.5) : UINT64_MAX;
+    double raised = number + 0.5;
+    return raised < (double)UINT64_MAX ? (uint64_t)raised : UINT64_MAX;
 }
 
 static inline uint64_t count_multiply(uint64_t a, uint64_t b)

@@ -303,10 +303,12 @@ static const char *excess_in(uint64_t section, struct reader part)
 {
     if (section == SECTION_IDENTITY && get_number(&part) > NAME_LIMIT)
         return "a function's name is past the limit of 1 MiB";
-    if (section == SECTION_GRAPH &&
-        (get_number(&part) > GRAPH_LIMIT - GRAPH_FIRST_BLOCK || get_number(&part) > GRAPH_LIMIT))
-        return "a function is past the limit of 1048576 blocks or arcs";
-    return NULL;
+    if (section != SECTION_GRAPH)
+        return NULL;
+    uint64_t n_blocks = get_number(&part), n_arcs = get_number(&part);
+    return n_blocks > GRAPH_LIMIT - GRAPH_FIRST_BLOCK || n_arcs > GRAPH_LIMIT
+               ? "a function is past the limit of 1048576 blocks or arcs"
+               : NULL;
 }
 
 const char *record_decode(struct reader *reader, struct record *record, struct plan *plan)
