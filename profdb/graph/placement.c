@@ -143,9 +143,10 @@ void plan_counters(struct plan *plan, struct graph *graph)
     plan->n_counters = 0;
     for (uint32_t i = 0; i < n_candidates; i++) {
         struct link link = network_link(graph, candidates[i].link);
-        bool joins = partition_find(trees, link.from) != partition_find(trees, link.to);
-        if (joins && candidates[i].urgency != ALWAYS_COUNTED) {
-            partition_union(trees, (int)link.from, (int)link.to);
+        int from = partition_find(trees, link.from), to = partition_find(trees, link.to);
+        if (from != to && candidates[i].urgency != ALWAYS_COUNTED) {
+            /* Only from the roots can it tell which tree is the smaller, and relabel that.  */
+            partition_union(trees, from, to);
         } else if (candidates[i].urgency >= COUNTABLE) {
             counted[candidates[i].link] = true;
             plan->n_counters++;

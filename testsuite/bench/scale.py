@@ -31,8 +31,9 @@ class _Scale:
         self._gcc = gcc
         self._folder = folder
 
-    def _compile(self, mode: str, database: str, source: str, level: str) -> Command:
-        flags = run([self._arcprof, "flags", mode, database, "--cc", self._gcc], self._folder)
+    def _compile(self, mode: str | None, database: str, source: str, level: str) -> Command:
+        flags = run([self._arcprof, "flags", mode, database, "--cc", self._gcc],
+                    self._folder) if mode else ""
         return [self._gcc, level, "-w", *shlex.split(flags), source]
 
     def _train(self, name: str, text: str, level: str) -> None:
@@ -62,7 +63,7 @@ class _Scale:
                 f"{large.seconds / small.seconds:.1f}",
                 f"{large.peak_bytes / small.peak_bytes:.1f}"]
 
-    def _large_function(self, size: int, mode: str, edited: bool = False) -> Command:
+    def _large_function(self, size: int, mode: str | None, edited: bool = False) -> Command:
         """At -O0, so that GCC's own passes hide little."""
         name = f"large-{size}"
         if not (self._folder / name).exists():
@@ -83,7 +84,9 @@ class _Scale:
                       lambda n: [tool, "merge", "-o", "sum", databases[n]]),
             self._row("merge, of N profiles of 1,000 functions", 100,
                       lambda n: [tool, "merge", "-o", "sum", *[databases[10**3]] * n]),
-            self._row("generate=, of a function of N blocks", 5000,
+            self._row("GCC alone, on a function of N blocks", 5000,
+                      lambda n: self._large_function(n, None)),
+            self._row("generate=, of the same", 5000,
                       lambda n: self._large_function(n, "generate")),
             self._row("use=, of the same", 5000, lambda n: self._large_function(n, "use")),
             self._row("use=, after an edit of every fiftieth test", 5000,
