@@ -8,8 +8,9 @@ static const double budget_share = 0.3, budget_floor = 3000;
 /* Instructions.  Compile time grows faster than a function does.  */
 static const double greatest_caller = 12000;
 /* Instructions.  A larger callee gains little by losing its call, and takes its caller's
-   registers.  */
-static const double greatest_callee = 400;
+   registers.  That matters less in a small caller: one that, with the callee, is no larger than
+   the second limit.  */
+static const double greatest_callee = 400, greatest_pair = 2500;
 /* A call is rare if it runs less than once in this many entries of its caller.  */
 static const uint64_t rare_entries = 50;
 /* Instructions.  -O2 inlines a callee up to this size into any caller.  */
@@ -37,7 +38,8 @@ const char *inline_refusal(const struct call_facts *call, uint64_t profile_weigh
         return "it does not run enough for its size";
     if (call->count < call->caller_count / rare_entries)
         return "its caller seldom makes it";
-    if (call->callee_size > greatest_callee)
+    if (call->callee_size > greatest_callee &&
+        call->caller_size + call->callee_size > greatest_pair)
         return "the callee is too large";
     return inline_fits_caller(call) ? NULL : "the caller is too large";
 }

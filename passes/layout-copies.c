@@ -16,7 +16,6 @@
 static const uint32_t greatest_copy = 64;
 /* Instructions: the jump itself, and the fetch that it cuts short.  */
 static const double jump_saving = 2;
-static const double bytes_per_instruction = 4;
 
 struct finder {
     const struct layout_problem *problem;

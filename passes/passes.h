@@ -26,6 +26,16 @@ unsigned inline_hot_calls();
 /* switch-gcc.cc */
 unsigned test_dominant_cases();
 
+/* select-gcc.cc */
+unsigned select_values();
+
+/* registers-gcc.cc */
+unsigned prepare_allocation();
+unsigned finish_allocation();
+
+/* dispatch-gcc.cc */
+unsigned thread_dispatches();
+
 /* Each of these comes with a test of whether it takes the current function from GCC's pass.  */
 
 /* superblock-gcc.cc */

@@ -17,6 +17,12 @@ const double least_aligned_weight = 3e-4;
 
 std::vector<std::pair<basic_block, profile_count>> true_counts;
 
+bool chooses_alignment()
+{
+    return lays_out_blocks() || (arguments.use && !(arguments.disabled & FEATURE_LAYOUT) &&
+                                 is_untrained(current_function_decl));
+}
+
 bool is_worth_aligning(basic_block bb)
 {
     return executions(bb->count) >= least_aligned_weight * profile_weight();
@@ -108,7 +114,7 @@ unsigned hide_cold_blocks()
 
 bool leaves_function_unaligned()
 {
-    if (!lays_out_blocks())
+    if (!chooses_alignment())
         return false;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
@@ -120,7 +126,7 @@ bool leaves_function_unaligned()
 unsigned hide_blocks_not_to_align()
 {
     const gcc_options &set = global_options_set;
-    if (!lays_out_blocks())
+    if (!chooses_alignment())
         return 0;
     /* GCC adds nothing to an alignment that it takes for the user's.  */
     if (leaves_function_unaligned() && !set.x_str_align_functions && !set.x_flag_align_functions)

@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For the passes that know sizes in bytes.  */
+static const double bytes_per_instruction = 4;
+
 /* A change that a pass could make.  */
 struct offer {
     double saving; /* Instructions, over all of the training.  */

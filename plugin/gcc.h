@@ -6,6 +6,7 @@
 /* Before GCC poisons names that they use.  */
 #include <memory>
 #include <numeric>
+#include <utility>
 
 #define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
@@ -73,6 +74,8 @@ struct gcov_summary {
     gcov_type sum_max;
 };
 extern gcov_summary *profile_info;
+/* Its header includes one that is not installed.  */
+extern bool can_conditionally_move_p(machine_mode mode);
 
 /* Whether the target has %gs to count through, and GCC's number for that address space.  */
 static inline bool target_is_x86_64()
@@ -117,6 +120,19 @@ static inline std::vector<edge> loop_exits(class loop *loop)
 {
     auto_vec<edge> exits = get_loop_exit_edges(loop);
     return std::vector<edge>(exits.begin(), exits.end());
+}
+
+/* The first operand for a COND_EXPR that picks as TEST branches.  What it needs is added to SEQ. */
+static inline tree select_condition(gimple_seq *seq, const gcond *test)
+{
+    tree condition =
+        build2(gimple_cond_code(test), boolean_type_node, unshare_expr(gimple_cond_lhs(test)),
+               unshare_expr(gimple_cond_rhs(test)));
+    if (BUILDING_GCC_MAJOR < 13)
+        return condition;
+    gassign *comparison = gimple_build_assign(make_ssa_name(boolean_type_node), condition);
+    gimple_seq_add_stmt(seq, comparison);
+    return gimple_assign_lhs(comparison);
 }
 
 /* The text of each of the unit's top-level asm statements.  From GCC 15 one may have operands.  */

@@ -38,7 +38,8 @@ static const char *const *const choices[ARRAY_SIZE(keys)] = {
     [KEY_STALE] = (const char *const[]){"warn", "error", "ignore", NULL},
     [KEY_COLD] = (const char *const[]){"speed", "size", NULL},
     [KEY_DISABLE] = (const char *const[]){"match", "superblock", "layout", "split", "specialize",
-                                          "promote", "switch", "inline", "order", "all", NULL},
+                                          "promote", "switch", "inline", "order", "dispatch",
+                                          "registers", "select", "all", NULL},
     [KEY_ORDER] = order_algorithm_names,
 };
 

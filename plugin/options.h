@@ -44,7 +44,10 @@ enum feature {
     FEATURE_PROMOTE = 1 << 5,
     FEATURE_SWITCH = 1 << 6,
     FEATURE_INLINE = 1 << 7,
-    FEATURE_ORDER = 1 << 8
+    FEATURE_ORDER = 1 << 8,
+    FEATURE_DISPATCH = 1 << 9,
+    FEATURE_REGISTERS = 1 << 10,
+    FEATURE_SELECT = 1 << 11
 };
 
 struct patterns {

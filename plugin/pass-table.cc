@@ -133,6 +133,9 @@ void register_passes()
         {"arcprof_loops", GIMPLE_PASS, count_loops_in_registers, PASS_POS_INSERT_BEFORE,
          "cunrolli"},
 
+        /* After inlining, and before jump threading.  */
+        {"arcprof_select", GIMPLE_PASS, select_values, PASS_POS_INSERT_AFTER, "retslot"},
+
         /* After inlining and constant propagation have had the whole switch to work on.  */
         {"arcprof_switch", GIMPLE_PASS, test_dominant_cases, PASS_POS_INSERT_BEFORE, "switchlower"},
 
@@ -156,10 +159,17 @@ void register_passes()
         {"arcprof_split", RTL_PASS, hide_cold_blocks, PASS_POS_INSERT_BEFORE, "bbpart"},
         {"*arcprof_split_end", RTL_PASS, restore_hidden_counts, PASS_POS_INSERT_AFTER, "bbpart"},
 
+        /* Round register allocation: any earlier, and GCC would remove the saves as needless.  */
+        {"arcprof_registers", RTL_PASS, prepare_allocation, PASS_POS_INSERT_BEFORE, "ira"},
+        {"*arcprof_registers_end", RTL_PASS, finish_allocation, PASS_POS_INSERT_AFTER, "reload"},
+
         /* Beside GCC's own, which keeps the functions that have no counts.  */
         {"arcprof_layout", RTL_PASS, lay_out_blocks, PASS_POS_INSERT_BEFORE, "bbro"},
 
-        /* Round GCC's pass, likewise.  */
+        /* After the last pass that redirects edges, and before variables are tracked.  */
+        {"arcprof_dispatch", RTL_PASS, thread_dispatches, PASS_POS_INSERT_BEFORE, "alignments"},
+
+        /* Round GCC's pass, which these steer.  */
         {"*arcprof_align", RTL_PASS, hide_blocks_not_to_align, PASS_POS_INSERT_BEFORE,
          "alignments"},
         {"*arcprof_align_end", RTL_PASS, restore_hidden_counts, PASS_POS_INSERT_AFTER,

@@ -1,6 +1,9 @@
 /* { dg-final-use { said {switch.c:.*testing case -3 first .9\d% of the time} } }
    { dg-final-use { said {testing case 200 first} } }
-   { dg-final-use { check-equal "switches changed" [regexp -all {testing case} [read-file remarks]] 2 } } */
+   { dg-final-use { said {testing case 0 and its like first} } }
+   { dg-final-use { said {testing case -40 and its like first} } }
+   { dg-final-use { said {testing the default first} } }
+   { dg-final-use { check-equal "switches changed" [regexp -all {: testing } [read-file remarks]] 5 } } */
 #include "usual.h"
 
 volatile int selector, a, b;
@@ -51,15 +54,29 @@ KEEP static void even(void)
     }
 }
 
-/* The counts cannot say which of the two values was usual.  */
-KEEP static void shared(void)
+#define SHARED(name, type, first, last)                                                            \
+    KEEP static void name(type value)                                                              \
+    {                                                                                              \
+        switch (value) {                                                                           \
+        case first:                                                                                \
+        case last - 2 ... last:                                                                    \
+            a++;                                                                                   \
+            break;                                                                                 \
+            OTHER_CASES(first)                                                                     \
+        }                                                                                          \
+    }
+
+SHARED(from_zero, unsigned char, 0, 9)
+SHARED(widest_set, int, -40, 22)
+SHARED(too_wide, int, 100, 163)
+
+KEEP static void mostly_default(void)
 {
     switch (selector) {
-    case 0:
-    case 7:
+    case 70:
         a++;
         break;
-        OTHER_CASES(0)
+        OTHER_CASES(70)
     }
 }
 
@@ -71,7 +88,13 @@ static void play(int round)
     range();
     selector = round % 5;
     even();
-    selector = USUALLY(7, round % 9);
-    shared();
+    selector = USUALLY(round % 2 ? 0 : 8, round / 10);
+    from_zero(selector);
+    selector = USUALLY(round % 2 ? -40 : 22, round / 10 % 300 - 150);
+    widest_set(selector);
+    selector = USUALLY(round % 2 ? 100 : 163, round / 10 % 300);
+    too_wide(selector);
+    selector = USUALLY(round - ROUNDS, round / 10 % 300 - 100);
+    mostly_default();
     note(a * 1000 + b);
 }

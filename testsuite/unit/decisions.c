@@ -1,5 +1,6 @@
 /* The passes' decisions, apart from GCC.  */
 #include "passes/promote.h"
+#include "passes/select.h"
 #include "passes/specialize.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"
@@ -128,6 +129,30 @@ static void a_target_is_judged_among_the_calls_left(struct check *check)
     }
 }
 
+static void moves_must_cost_less_than_the_misses(struct check *check)
+{
+    struct choice_facts even = {CALLS, {0.5, 0.5}, {4, 4}, 3, 0, 0};
+    CHECK(check, !select_refusal(&even, CALLS));
+
+    struct choice_facts biased = even;
+    biased.shares[0] = 0.9;
+    biased.shares[1] = 0.1;
+    CHECK(check, select_refusal(&biased, CALLS));
+    /* The usual arm would have run anyway.  */
+    biased.sizes[1] = 0;
+    CHECK(check, !select_refusal(&biased, CALLS));
+
+    struct choice_facts carried = biased;
+    carried.recurrence = 12;
+    carried.trip_size = 10;
+    CHECK(check, select_refusal(&carried, CALLS));
+    carried.trip_size = 60;
+    CHECK(check, !select_refusal(&carried, CALLS));
+
+    even.count = 10;
+    CHECK(check, select_refusal(&even, CALLS));
+}
+
 int main(void)
 {
     struct check_suite suite = {0};
@@ -139,5 +164,6 @@ int main(void)
     check_run(&suite, "the budget for clones goes to the best", the_budget_goes_to_the_best);
     check_run(&suite, "a target is judged among the calls left",
               a_target_is_judged_among_the_calls_left);
+    check_run(&suite, "moves must cost less than the misses", moves_must_cost_less_than_the_misses);
     return check_exit_status(&suite);
 }

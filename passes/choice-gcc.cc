@@ -1,0 +1,194 @@
+#include "passes/choice-gcc.h"
+
+namespace
+{
+
+bool is_integer(tree type)
+{
+    return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_PRECISION(type) <= BITS_PER_WORD;
+}
+
+/* To use an unset variable on every path would draw a warning.  */
+bool can_use(tree operand)
+{
+    return TREE_CODE(operand) != SSA_NAME ||
+           (!SSA_NAME_OCCURS_IN_ABNORMAL_PHI(operand) &&
+            (!SSA_NAME_IS_DEFAULT_DEF(operand) ||
+             (SSA_NAME_VAR(operand) && TREE_CODE(SSA_NAME_VAR(operand)) == PARM_DECL)));
+}
+
+bool may_overflow(tree_code code)
+{
+    return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == NEGATE_EXPR ||
+           code == POINTER_PLUS_EXPR || code == POINTER_DIFF_EXPR;
+}
+
+/* Whether it is harmless where it would not have run.  Arithmetic in floating point is not, as a
+   rule: it raises flags.  */
+bool can_speculate(gassign *stmt)
+{
+    tree result = gimple_assign_lhs(stmt), first = gimple_assign_rhs1(stmt), operand;
+    if (gimple_vuse(stmt) || gimple_could_trap_p(stmt) || generic_expr_could_trap_p(first) ||
+        TREE_CODE(result) != SSA_NAME || !can_use(result) ||
+        !(is_integer(TREE_TYPE(result)) || is_real(TREE_TYPE(result))))
+        return false;
+    ssa_op_iter i;
+    FOR_EACH_SSA_TREE_OPERAND (operand, stmt, i, SSA_OP_USE)
+        if (!can_use(operand))
+            return false;
+    tree_code code = gimple_assign_rhs_code(stmt);
+    switch (code) {
+    case LSHIFT_EXPR:
+    case RSHIFT_EXPR:
+        return TREE_CODE(gimple_assign_rhs2(stmt)) == INTEGER_CST;
+    case ABS_EXPR:
+        return is_real(TREE_TYPE(result));
+    CASE_CONVERT:
+    case SSA_NAME:
+    case BIT_AND_EXPR:
+    case BIT_IOR_EXPR:
+    case BIT_XOR_EXPR:
+    case BIT_NOT_EXPR:
+    case MIN_EXPR:
+    case MAX_EXPR:
+    case COND_EXPR:
+        return true;
+    default:
+        return may_overflow(code) || TREE_CODE_CLASS(code) == tcc_comparison;
+    }
+}
+
+bool read_arm(choice &choice, unsigned arm)
+{
+    basic_block bb = choice.out_of_test[arm]->dest;
+    choice.into_join[arm] = choice.out_of_test[arm];
+    if (!single_pred_p(bb))
+        return true;
+    if (!single_succ_p(bb) || !gimple_seq_empty_p(phi_nodes(bb)) ||
+        single_succ_edge(bb)->flags & EDGE_COMPLEX)
+        return false;
+    choice.into_join[arm] = single_succ_edge(bb);
+    for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i)) {
+        gassign *assign = dyn_cast<gassign *>(gsi_stmt(i));
+        if (assign && can_speculate(assign))
+            choice.code[arm].push_back(assign);
+        else if (!is_gimple_debug(gsi_stmt(i)) && gimple_code(gsi_stmt(i)) != GIMPLE_PREDICT)
+            return false;
+    }
+    return true;
+}
+
+/* One of two constants that is then tested is better left to jump threading.  */
+bool is_flag(const choice &choice, gphi *value)
+{
+    if (TREE_CODE(choice.argument(value, 0)) == SSA_NAME ||
+        TREE_CODE(choice.argument(value, 1)) == SSA_NAME)
+        return false;
+    use_operand_p use;
+    imm_use_iterator i;
+    FOR_EACH_IMM_USE_FAST (use, i, gimple_phi_result(value))
+        if (is_ctrl_stmt(USE_STMT(use)) || is_a<gphi *>(USE_STMT(use)))
+            return true;
+    return TREE_CODE(TREE_TYPE(gimple_phi_result(value))) == BOOLEAN_TYPE;
+}
+
+bool can_select(const choice &choice, gphi *value)
+{
+    tree type = TREE_TYPE(gimple_phi_result(value));
+    tree compared = TREE_TYPE(gimple_cond_lhs(choice.test));
+    /* A mask comes only from comparing values of the same kind.  */
+    return (is_integer(type) ? is_integer(compared) || is_real(compared)
+                             : is_real(type) && TYPE_MODE(type) == TYPE_MODE(compared)) &&
+           can_conditionally_move_p(is_real(type) ? TYPE_MODE(type) : word_mode) &&
+           can_use(gimple_phi_result(value)) && can_use(choice.argument(value, 0)) &&
+           can_use(choice.argument(value, 1)) && !is_flag(choice, value);
+}
+
+/* GCC takes it that no statement overflows, and would learn false bounds from one that now may. */
+void make_wrap(gassign *stmt)
+{
+    tree result = gimple_assign_lhs(stmt), type = TREE_TYPE(result);
+    tree_code code = gimple_assign_rhs_code(stmt);
+    if (!may_overflow(code) || is_real(type) || (INTEGRAL_TYPE_P(type) && TYPE_UNSIGNED(type)))
+        return;
+    tree wrapping = build_nonstandard_integer_type(TYPE_PRECISION(type), true);
+    gimple_seq seq = nullptr;
+    tree a = gimple_convert(&seq, wrapping, gimple_assign_rhs1(stmt));
+    tree value =
+        code == NEGATE_EXPR
+            ? gimple_build(&seq, code, wrapping, a)
+            : gimple_build(&seq,
+                           code == POINTER_PLUS_EXPR   ? PLUS_EXPR
+                           : code == POINTER_DIFF_EXPR ? MINUS_EXPR
+                                                       : code,
+                           wrapping, a, gimple_convert(&seq, wrapping, gimple_assign_rhs2(stmt)));
+    gimple_seq_set_location(seq, gimple_location(stmt));
+    gimple_stmt_iterator position = gsi_for_stmt(stmt);
+    gsi_insert_seq_before(&position, seq, GSI_SAME_STMT);
+    gimple_assign_set_rhs_with_ops(&position, NOP_EXPR, value);
+    update_stmt(gsi_stmt(position));
+}
+
+void empty_arm(const choice &choice, unsigned arm)
+{
+    if (choice.into_join[arm] == choice.out_of_test[arm])
+        return;
+    /* What is known of a value in an arm holds only there.  */
+    for (gassign *stmt : choice.code[arm])
+        reset_flow_sensitive_info(gimple_assign_lhs(stmt));
+    gimple_stmt_iterator test = gsi_for_stmt(choice.test);
+    for (gimple_stmt_iterator i = gsi_start_bb(choice.into_join[arm]->src); !gsi_end_p(i);)
+        if (is_gimple_assign(gsi_stmt(i)))
+            gsi_move_before(&i, &test);
+        else
+            gsi_remove(&i, true);
+    std::for_each(choice.code[arm].begin(), choice.code[arm].end(), make_wrap);
+}
+
+} // namespace
+
+bool find_choice(basic_block bb, choice &choice)
+{
+    choice.test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(bb)));
+    if (!choice.test)
+        return false;
+    extract_true_false_edges_from_block(bb, &choice.out_of_test[0], &choice.out_of_test[1]);
+    if (!read_arm(choice, 0) || !read_arm(choice, 1))
+        return false;
+    basic_block join = choice.into_join[0]->dest;
+    if (join != choice.into_join[1]->dest || join == join->loop_father->header)
+        return false;
+    for (gphi_iterator i = gsi_start_phis(join); !gsi_end_p(i); gsi_next(&i)) {
+        if (operand_equal_for_phi_arg_p(choice.argument(i.phi(), 0), choice.argument(i.phi(), 1)))
+            continue;
+        if (!can_select(choice, i.phi()))
+            return false;
+        choice.values.push_back(i.phi());
+    }
+    return !choice.values.empty();
+}
+
+void convert_choice(const choice &choice)
+{
+    empty_arm(choice, 0);
+    empty_arm(choice, 1);
+    gimple_seq seq = nullptr;
+    for (gphi *value : choice.values) {
+        tree picked = make_ssa_name(TREE_TYPE(gimple_phi_result(value)));
+        tree condition = select_condition(&seq, choice.test);
+        gimple_seq_add_stmt(&seq, gimple_build_assign(picked, COND_EXPR, condition,
+                                                      unshare_expr(choice.argument(value, 0)),
+                                                      unshare_expr(choice.argument(value, 1))));
+        for (edge e : choice.into_join)
+            SET_USE(PHI_ARG_DEF_PTR_FROM_EDGE(value, e), picked);
+    }
+    gimple_seq_set_location(seq, gimple_location(choice.test));
+    gimple_stmt_iterator position = gsi_for_stmt(choice.test);
+    gsi_insert_seq_before(&position, seq, GSI_SAME_STMT);
+    gimple_cond_make_true(choice.test);
+    update_stmt(choice.test);
+    choice.out_of_test[0]->probability = profile_probability::always();
+    choice.out_of_test[1]->probability = profile_probability::never();
+    if (choice.into_join[0] != choice.out_of_test[0])
+        choice.into_join[0]->src->count = gimple_bb(choice.test)->count;
+}

@@ -1,0 +1,148 @@
+/* If-conversion: weighing each choice, and converting those that select.c takes.
+
+   GCC converts late, in RTL.  By then jump threading and tail duplication have often given each
+   arm its own copy of what follows, and only a branch can choose between those.  */
+#include "passes/choice-gcc.h"
+#include "passes/passes.h"
+#include "plugin/counted-flow.h"
+
+extern "C" {
+#include "passes/select.h"
+}
+
+namespace
+{
+
+/* Converting a choice can leave the one round it with arms of one block.  */
+const unsigned nesting_limit = 3;
+/* Instructions to pick a value.  Floating point needs a mask, but for a minimum or a maximum.  */
+const double move_size = 1.5, masked_move_size = 4;
+/* Cycles: of a load, of a product or floating point, and of a comparison with its move.  */
+const double load_latency = 5, long_latency = 3, pick_latency = 2;
+/* Statements.  A recurrence that takes longer to find is part of a large loop, which hides it.  */
+const unsigned search_limit = 200;
+
+double latency_of(gimple *stmt)
+{
+    if (is_a<gphi *>(stmt) || gimple_assign_cast_p(stmt))
+        return 0;
+    if (gimple_vuse(stmt))
+        return load_latency;
+    bool is_long =
+        !is_gimple_assign(stmt) || is_real(TREE_TYPE(gimple_get_lhs(stmt))) ||
+        (gimple_assign_rhs_code(stmt) == MULT_EXPR && !integer_pow2p(gimple_assign_rhs2(stmt)));
+    return is_long ? long_latency : 1;
+}
+
+/* The longest way back from the test to the values, past the loop's header once.  */
+double find_recurrence(const choice &choice)
+{
+    class loop *loop = gimple_bb(choice.test)->loop_father;
+    struct step {
+        gimple *stmt;
+        double latency;
+        bool went_round;
+    };
+    std::vector<step> pending = {{choice.test, pick_latency, false}};
+    double longest = 0;
+    for (unsigned n = 0; n < search_limit && !pending.empty(); n++) {
+        step at = pending.back();
+        pending.pop_back();
+        if (std::count(choice.values.begin(), choice.values.end(), at.stmt)) {
+            longest = MAX(longest, at.latency);
+            continue;
+        }
+        if (is_a<gphi *>(at.stmt) && gimple_bb(at.stmt) == loop->header &&
+            std::exchange(at.went_round, true))
+            continue;
+        use_operand_p use;
+        ssa_op_iter i;
+        FOR_EACH_PHI_OR_STMT_USE(use, at.stmt, i, SSA_OP_USE)
+        {
+            tree operand = USE_FROM_PTR(use);
+            gimple *source = TREE_CODE(operand) == SSA_NAME ? SSA_NAME_DEF_STMT(operand) : nullptr;
+            if (source && gimple_bb(source) && gimple_bb(source)->loop_father == loop)
+                pending.push_back({source, at.latency + latency_of(source), at.went_round});
+        }
+    }
+    return longest;
+}
+
+/* For each loop, by number: the instructions of its own blocks, in all of its trips.  */
+std::vector<double> weigh_loops()
+{
+    std::vector<double> work(number_of_loops(cfun));
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        work[bb->loop_father->num] +=
+            double(executions(bb->count)) * estimate_num_insns_seq(bb_seq(bb), &eni_size_weights);
+    return work;
+}
+
+bool is_extreme(const choice &choice, gphi *value)
+{
+    for (unsigned arm : {0, 1})
+        if (choice.argument(value, arm) == gimple_cond_lhs(choice.test) &&
+            choice.argument(value, 1 - arm) == gimple_cond_rhs(choice.test))
+            return true;
+    return false;
+}
+
+choice_facts facts_of(const choice &choice, const std::vector<double> &loop_work)
+{
+    basic_block bb = gimple_bb(choice.test);
+    choice_facts facts = {};
+    facts.count = executions(bb->count);
+    for (unsigned arm : {0, 1}) {
+        facts.shares[arm] = estimated_probability(choice.out_of_test[arm]);
+        for (gassign *stmt : choice.code[arm])
+            facts.sizes[arm] += estimate_num_insns(stmt, &eni_time_weights);
+    }
+    for (gphi *value : choice.values)
+        facts.moves += is_real(TREE_TYPE(gimple_phi_result(value))) && !is_extreme(choice, value)
+                           ? masked_move_size
+                           : move_size;
+    class loop *loop = bb->loop_father;
+    if (loop_outer(loop) && executions(loop->header->count)) {
+        facts.recurrence = find_recurrence(choice);
+        facts.trip_size = loop_work[loop->num] / double(executions(loop->header->count));
+    }
+    return facts;
+}
+
+bool convert_innermost(bool explains_refusals)
+{
+    std::vector<double> loop_work = weigh_loops();
+    bool changed = false;
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun) {
+        choice choice;
+        if (!executions(bb->count) || !find_choice(bb, choice) ||
+            !choice.out_of_test[0]->probability.reliable_p())
+            continue;
+        choice_facts facts = facts_of(choice, loop_work);
+        if (const char *refusal = select_refusal(&facts, profile_weight())) {
+            if (explains_refusals)
+                explain_missed(gimple_location(choice.test), "keeping a branch: %s", refusal);
+            continue;
+        }
+        explain(gimple_location(choice.test),
+                "replaced a branch with conditional moves (%.0f%% one way, %" PRIu64 " times)",
+                100 * MAX(facts.shares[0], facts.shares[1]), facts.count);
+        convert_choice(choice);
+        changed = true;
+    }
+    return changed;
+}
+
+} // namespace
+
+unsigned select_values()
+{
+    if (!has_counts_for(FEATURE_SELECT) || optimize_size || !flag_if_conversion ||
+        cfun->can_throw_non_call_exceptions)
+        return 0;
+    for (unsigned depth = 0; depth < nesting_limit && convert_innermost(depth == 0); depth++)
+        cleanup_tree_cfg();
+    return 0;
+}
