@@ -8,13 +8,40 @@ bool is_integer(tree type)
     return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_PRECISION(type) <= BITS_PER_WORD;
 }
 
+/* PHIs.  Past that many, a value is taken to be set.  */
+const unsigned search_limit = 50;
+
+bool may_be_unset(tree name)
+{
+    std::vector<tree> names = {name};
+    for (size_t n = 0; n < names.size(); n++) {
+        tree variable = SSA_NAME_VAR(names[n]);
+        if (SSA_NAME_IS_DEFAULT_DEF(names[n]) && (!variable || TREE_CODE(variable) != PARM_DECL))
+            return true;
+        gphi *merge = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(names[n]));
+        for (unsigned i = 0; merge && i < gimple_phi_num_args(merge); i++) {
+            tree source = gimple_phi_arg_def(merge, i);
+            if (TREE_CODE(source) == SSA_NAME && names.size() < search_limit &&
+                !std::count(names.begin(), names.end(), source))
+                names.push_back(source);
+        }
+    }
+    return false;
+}
+
 /* To use an unset variable on every path would draw a warning.  */
 bool can_use(tree operand)
 {
     return TREE_CODE(operand) != SSA_NAME ||
-           (!SSA_NAME_OCCURS_IN_ABNORMAL_PHI(operand) &&
-            (!SSA_NAME_IS_DEFAULT_DEF(operand) ||
-             (SSA_NAME_VAR(operand) && TREE_CODE(SSA_NAME_VAR(operand)) == PARM_DECL)));
+           (!SSA_NAME_OCCURS_IN_ABNORMAL_PHI(operand) && !may_be_unset(operand));
+}
+
+/* A branch on isless or its like raises no flag for a NaN.  The mask for a move might.  */
+bool compares_quietly(const gcond *test)
+{
+    tree_code code = gimple_cond_code(test);
+    return flag_trapping_math && (code == UNLT_EXPR || code == UNLE_EXPR || code == UNGT_EXPR ||
+                                  code == UNGE_EXPR || code == UNEQ_EXPR || code == LTGT_EXPR);
 }
 
 bool may_overflow(tree_code code)
@@ -150,7 +177,7 @@ void empty_arm(const choice &choice, unsigned arm)
 bool find_choice(basic_block bb, choice &choice)
 {
     choice.test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(bb)));
-    if (!choice.test)
+    if (!choice.test || compares_quietly(choice.test))
         return false;
     extract_true_false_edges_from_block(bb, &choice.out_of_test[0], &choice.out_of_test[1]);
     if (!read_arm(choice, 0) || !read_arm(choice, 1))

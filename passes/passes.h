@@ -27,7 +27,8 @@ unsigned inline_hot_calls();
 unsigned test_dominant_cases();
 
 /* select-gcc.cc */
-unsigned select_values();
+unsigned select_early();
+unsigned select_late();
 
 /* registers-gcc.cc */
 unsigned prepare_allocation();

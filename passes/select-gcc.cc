@@ -1,7 +1,8 @@
 /* If-conversion: weighing each choice, and converting those that select.c takes.
 
    GCC converts late, in RTL.  By then jump threading and tail duplication have often given each
-   arm its own copy of what follows, and only a branch can choose between those.  */
+   arm its own copy of what follows, and only a branch can choose between those.  So this runs
+   early, and again after the loop passes for what it had to leave to the vectoriser.  */
 #include "passes/choice-gcc.h"
 #include "passes/passes.h"
 #include "plugin/counted-flow.h"
@@ -68,15 +69,39 @@ double find_recurrence(const choice &choice)
     return longest;
 }
 
-/* For each loop, by number: the instructions of its own blocks, in all of its trips.  */
-std::vector<double> weigh_loops()
+struct loop_facts {
+    double work = 0; /* The instructions of its own blocks, in all of its trips.  */
+    /* The vectoriser must then see the branches: it does not know a sum made by moves.  */
+    bool may_vectorise = flag_tree_loop_vectorize;
+};
+
+bool hinders_vectors(basic_block bb)
 {
-    std::vector<double> work(number_of_loops(cfun));
+    class loop *loop = bb->loop_father;
+    if (loop->force_vectorize)
+        return false;
+    for (gphi_iterator i = gsi_start_phis(bb); !gsi_end_p(i); gsi_next(&i))
+        if (bb == loop->header && is_real(TREE_TYPE(gimple_phi_result(i.phi()))) &&
+            !flag_associative_math && !flag_finite_math_only)
+            return true;
+    for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))
+        if (is_gimple_call(gsi_stmt(i)) && gimple_vdef(gsi_stmt(i)))
+            return true;
+    return loop->inner || !loop_outer(loop);
+}
+
+/* By number.  */
+std::vector<loop_facts> examine_loops()
+{
+    std::vector<loop_facts> loops(number_of_loops(cfun));
     basic_block bb;
-    FOR_EACH_BB_FN (bb, cfun)
-        work[bb->loop_father->num] +=
+    FOR_EACH_BB_FN (bb, cfun) {
+        loop_facts &loop = loops[bb->loop_father->num];
+        loop.work +=
             double(executions(bb->count)) * estimate_num_insns_seq(bb_seq(bb), &eni_size_weights);
-    return work;
+        loop.may_vectorise = loop.may_vectorise && !hinders_vectors(bb);
+    }
+    return loops;
 }
 
 bool is_extreme(const choice &choice, gphi *value)
@@ -88,7 +113,7 @@ bool is_extreme(const choice &choice, gphi *value)
     return false;
 }
 
-choice_facts facts_of(const choice &choice, const std::vector<double> &loop_work)
+choice_facts facts_of(const choice &choice, double loop_work)
 {
     basic_block bb = gimple_bb(choice.test);
     choice_facts facts = {};
@@ -105,22 +130,23 @@ choice_facts facts_of(const choice &choice, const std::vector<double> &loop_work
     class loop *loop = bb->loop_father;
     if (loop_outer(loop) && executions(loop->header->count)) {
         facts.recurrence = find_recurrence(choice);
-        facts.trip_size = loop_work[loop->num] / double(executions(loop->header->count));
+        facts.trip_size = loop_work / double(executions(loop->header->count));
     }
     return facts;
 }
 
-bool convert_innermost(bool explains_refusals)
+bool convert_innermost(bool is_early, bool explains_refusals)
 {
-    std::vector<double> loop_work = weigh_loops();
+    std::vector<loop_facts> loops = examine_loops();
     bool changed = false;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun) {
         choice choice;
-        if (!executions(bb->count) || !find_choice(bb, choice) ||
-            !choice.out_of_test[0]->probability.reliable_p())
+        const loop_facts &loop = loops[bb->loop_father->num];
+        if (!executions(bb->count) || (is_early && loop.may_vectorise) ||
+            !find_choice(bb, choice) || !choice.out_of_test[0]->probability.reliable_p())
             continue;
-        choice_facts facts = facts_of(choice, loop_work);
+        choice_facts facts = facts_of(choice, loop.work);
         if (const char *refusal = select_refusal(&facts, profile_weight())) {
             if (explains_refusals)
                 explain_missed(gimple_location(choice.test), "keeping a branch: %s", refusal);
@@ -135,14 +161,25 @@ bool convert_innermost(bool explains_refusals)
     return changed;
 }
 
-} // namespace
-
-unsigned select_values()
+unsigned select_values(bool is_early)
 {
     if (!has_counts_for(FEATURE_SELECT) || optimize_size || !flag_if_conversion ||
         cfun->can_throw_non_call_exceptions)
         return 0;
-    for (unsigned depth = 0; depth < nesting_limit && convert_innermost(depth == 0); depth++)
+    for (unsigned depth = 0;
+         depth < nesting_limit && convert_innermost(is_early, !is_early && depth == 0); depth++)
         cleanup_tree_cfg();
     return 0;
+}
+
+} // namespace
+
+unsigned select_early()
+{
+    return select_values(true);
+}
+
+unsigned select_late()
+{
+    return select_values(false);
 }

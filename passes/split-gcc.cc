@@ -20,7 +20,7 @@ std::vector<std::pair<basic_block, profile_count>> true_counts;
 bool chooses_alignment()
 {
     return lays_out_blocks() || (arguments.use && !(arguments.disabled & FEATURE_LAYOUT) &&
-                                 is_untrained(current_function_decl));
+                                 flag_reorder_blocks && is_untrained(current_function_decl));
 }
 
 bool is_worth_aligning(basic_block bb)

@@ -134,10 +134,13 @@ void register_passes()
          "cunrolli"},
 
         /* After inlining, and before jump threading.  */
-        {"arcprof_select", GIMPLE_PASS, select_values, PASS_POS_INSERT_AFTER, "retslot"},
+        {"arcprof_select", GIMPLE_PASS, select_early, PASS_POS_INSERT_AFTER, "retslot"},
 
         /* After inlining and constant propagation have had the whole switch to work on.  */
         {"arcprof_switch", GIMPLE_PASS, test_dominant_cases, PASS_POS_INSERT_BEFORE, "switchlower"},
+
+        /* After the vectoriser, and before tails are duplicated.  */
+        {"arcprof_select_late", GIMPLE_PASS, select_late, PASS_POS_INSERT_BEFORE, "tracer"},
 
         /* Where GCC duplicates tails: the loop passes would trip over the copies, and a last round
            of scalar passes follows to simplify them.  */

@@ -1,6 +1,10 @@
 /* An arm that could fault, raise a flag or be seen stays behind its branch.  So does a rare one.
+   { dg-options "-lm" }
    { dg-final-use { did-not-say {replaced a branch} } } */
 #include "usual.h"
+
+#include <fenv.h>
+#include <math.h>
 
 #define OPAQUE __attribute__((noipa))
 
@@ -24,6 +28,11 @@ OPAQUE static int shifts(int a, int by)
 OPAQUE static double may_overflow(double a, double limit)
 {
     return a < limit ? a * a : a;
+}
+
+OPAQUE static double quietly_greater(double a, double b)
+{
+    return isgreaterequal(a, b) ? a : b;
 }
 
 OPAQUE static int reads_port(int wanted, int otherwise)
@@ -61,6 +70,8 @@ static void play(int round)
     note(divides(round, odd));
     note(shifts(1, odd * 40));
     note(may_overflow(odd * 1e300, 1) > 1);
+    note(quietly_greater(is_unusual ? NAN : odd, 0.5) > 0.7);
+    note(fetestexcept(FE_INVALID | FE_OVERFLOW));
     note(reads_port(odd, round));
     stores(cells[odd], 1);
     note(biased(round % 100, round));

@@ -1,7 +1,7 @@
 /* Each choice is converted, and picks as its branch did: at the ends of a type's range too, where
    the arm that is not taken overflows.
    { dg-skip-if "-m32" }
-   { dg-final-use { check-equal "choices" [regexp -all -line {^choices:.*replaced a branch} [read-file remarks]] 6 } } */
+   { dg-final-use { check-equal "choices" [regexp -all -line {^choices:.*replaced a branch} [read-file remarks]] 7 } } */
 #include "usual.h"
 
 #include <limits.h>
@@ -10,14 +10,32 @@
 
 #define OPAQUE __attribute__((noipa))
 
-#line 1 "choices"
-OPAQUE static int step_towards(int value, int limit)
+OPAQUE static void opaque(void)
 {
-    int next = value;
-    if (value < limit)
-        next = value + 1;
-    /* If the sum were taken not to overflow, this would fold.  */
-    return next ^ (value == INT_MAX ? 0x55 : 0) * is_unusual;
+}
+
+#line 1 "choices"
+/* If the product were taken not to overflow, the loop would seem to end early.  */
+OPAQUE static int wraps(int n, int below)
+{
+    int sum = 0;
+    for (int i = 0; i < n; i++) {
+        int term = i;
+        if (i < below)
+            term = i * 0x30000000;
+        sum ^= term;
+        opaque();
+    }
+    return sum;
+}
+
+/* The first sum is small only in its arm.  */
+OPAQUE static unsigned ranges(unsigned value)
+{
+    unsigned result = value * 7;
+    if (value < 100)
+        result = value + 3;
+    return result ^ (value + 3 > 200);
 }
 
 OPAQUE static long nested(long a, long b, long c)
@@ -60,10 +78,10 @@ static void note_real(double value)
 
 static void play(int round)
 {
-    static const int ends[] = {INT_MAX, INT_MIN, INT_MAX - 1, 0};
     static const double reals[] = {0.0, -0.0, NAN, INFINITY, 1, -1, 0.5};
     int mixed = (int)(round * 2654435761U >> 12);
-    note(step_towards(USUALLY(mixed % 100, ends[mixed % 4]), USUALLY(50, ends[mixed / 4 % 4])));
+    note(wraps(6 + round % 2, 3));
+    note(ranges(round & 1 ? round % 100 : round + 300));
     note(nested(USUALLY(mixed, LONG_MIN), USUALLY(mixed / 32, LONG_MIN), round));
     note(two_values("abc", mixed & 1, round));
     note_real(greater(USUALLY(mixed % 9, reals[mixed % 7]), USUALLY(4, reals[mixed / 7 % 7])));
