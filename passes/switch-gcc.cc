@@ -14,9 +14,8 @@ const unsigned fewest_labels = 5;
 const unsigned fewest_targets = 5;
 
 /* The cases that go along TAKEN if the default does not, and else those that do not.  */
-std::vector<tree> cases_apart_from_default(gswitch *selection, edge taken)
+std::vector<tree> cases_apart_from_default(gswitch *selection, edge taken, bool is_default)
 {
-    bool is_default = gimple_switch_default_bb(cfun, selection) == taken->dest;
     std::vector<tree> cases;
     for (unsigned i = 1; i < gimple_switch_num_labels(selection); i++)
         if ((gimple_switch_label_bb(cfun, selection, i) == taken->dest) != is_default)
@@ -114,8 +113,8 @@ bool consider(gswitch *selection)
     double share = estimated_probability(taken);
     if (share < least_share || gimple_switch_num_labels(selection) < fewest_labels)
         return false;
-    std::vector<tree> cases = cases_apart_from_default(selection, taken);
     bool is_default = gimple_switch_default_bb(cfun, selection) == taken->dest;
+    std::vector<tree> cases = cases_apart_from_default(selection, taken, is_default);
     bool is_set = is_default || cases.size() > 1;
     tree selector = gimple_switch_index(selection);
     if (is_set && EDGE_COUNT(bb->succs) < fewest_targets)

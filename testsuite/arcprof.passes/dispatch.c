@@ -11,7 +11,7 @@ enum {
 
 volatile long a, b;
 
-__attribute__((noipa)) static long interpret(const unsigned char *code)
+OPAQUE static long interpret(const unsigned char *code)
 {
     for (long steps = 0;; steps++)
         switch (*code++) {

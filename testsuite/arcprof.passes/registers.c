@@ -5,8 +5,6 @@
    { dg-final-use { did-not-say {rare calls of 'always_calls'} } } */
 #include "usual.h"
 
-#define OPAQUE __attribute__((noipa))
-
 OPAQUE static long clobber(long value)
 {
     char text[32];

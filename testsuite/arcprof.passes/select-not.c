@@ -6,8 +6,6 @@
 #include <fenv.h>
 #include <math.h>
 
-#define OPAQUE __attribute__((noipa))
-
 static volatile int port;
 
 OPAQUE static int loads(const int *maybe)

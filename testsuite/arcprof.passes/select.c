@@ -9,8 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-#define OPAQUE __attribute__((noipa))
-
 OPAQUE static void opaque(void)
 {
 }

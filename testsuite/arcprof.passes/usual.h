@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #define KEEP __attribute__((noinline))
+#define OPAQUE __attribute__((noipa))
 
 enum {
     ROUNDS = 20000
