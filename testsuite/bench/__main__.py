@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     either("--collectors", action="store_true",
            help="compare the ways of taking a profile: probes, counters and samples")
     either("--build-costs", action="store_true",
-           help="compare the time and memory of compiling, a unit at a time")
+           help="compare the time and memory of building, a unit at a time")
     either("--scale", action="store_true", help="time large databases and large functions")
     add("--jobs", type=_positive, default=len(os.sched_getaffinity(0)), metavar="N",
         help="compilers to run at once (default: one for each core)")

@@ -108,34 +108,34 @@ class Builder:
             return self.toolchains.arcprof.table_flags()
         return self.toolchains.compilers[variant.tool].flags(directory, profile)
 
-    def _compiles(self, directory: Path, recipe: Recipe, variant: Variant,
-                  flags: Flags) -> list[Command]:
+    def _commands(self, directory: Path, recipe: Recipe, variant: Variant,
+                  profile: Profile | None) -> list[Command]:
         (directory / TREE).symlink_to(recipe.tree)
         driver = self.toolchains.compilers[variant.tool].driver(recipe.is_cxx)
-        return [[driver, "-O2", *recipe.cflags, *flags.compile, *variant.flags,
-                 "-c", f"{TREE}/{unit}", "-o", output]
-                for unit, output in zip(recipe.units, _objects(recipe))]
-
-    def compiles(self, directory: Path, program: Program, variant: Variant) -> list[Command]:
-        """Train if need be, and return the command for each unit, to be run in `directory`."""
-        profile = (Profile(self._train(program, variant.trainer), is_stale=False)
-                   if variant.trainer else None)
-        return self._compiles(directory, recipe_of(program.source), variant,
-                              self._flags(directory, variant, profile))
-
-    def _compile(self, directory: Path, recipe: Recipe, variant: Variant,
-                 profile: Profile | None) -> float:
-        driver = self.toolchains.compilers[variant.tool].driver(recipe.is_cxx)
         flags = self._flags(directory, variant, profile)
-        compiles = self._compiles(directory, recipe, variant, flags)
+        compiles: list[Command] = [
+            [driver, "-O2", *recipe.cflags, *flags.compile, *variant.flags,
+             "-c", f"{TREE}/{unit}", "-o", output]
+            for unit, output in zip(recipe.units, _objects(recipe))]
         # GCC rejects an argument for a plugin that is not loaded, and the link may load none.
         link_flags = [flag for flag in variant.flags if not flag.startswith("-fplugin-arg-")
                       or any(word.startswith("-fplugin=") for word in flags.link)]
+        return [*compiles, [driver, "-O2", *_objects(recipe), *flags.link, *link_flags,
+                            *recipe.libraries, "-o", _EXECUTABLE]]
+
+    def commands(self, directory: Path, program: Program, variant: Variant) -> list[Command]:
+        """Train if need be; return each unit's command and the link's, to run in `directory`."""
+        profile = (Profile(self._train(program, variant.trainer), is_stale=False)
+                   if variant.trainer else None)
+        return self._commands(directory, recipe_of(program.source), variant, profile)
+
+    def _compile(self, directory: Path, recipe: Recipe, variant: Variant,
+                 profile: Profile | None) -> float:
+        *compiles, link = self._commands(directory, recipe, variant, profile)
         start = child_seconds()
         with ThreadPoolExecutor(self._jobs) as pool:
             list(pool.map(lambda command: run(command, directory, directory / _LOG), compiles))
-        run([driver, "-O2", *_objects(recipe), *flags.link, *link_flags, *recipe.libraries,
-             "-o", _EXECUTABLE], directory, directory / _LOG)
+        run(link, directory, directory / _LOG)
         return child_seconds() - start
 
     def _rewrite(self, directory: Path, variant: Variant, original: Build,

@@ -1,5 +1,5 @@
-"""The time and memory of compiling.  Each unit goes through every variant before the next does,
-so that a change in the machine's speed falls on all alike."""
+"""The time and memory of compiling and linking.  Each unit goes through every variant before the
+next does, so that a change in the machine's speed falls on all alike."""
 
 import random
 import statistics
@@ -20,11 +20,11 @@ DEFAULT = ["gcc-pgo", "gcc-pgo-partial", "arcprof", "arcprof+cold=size", "gcc-in
 def _measure(builder: Builder, program: Program, variants: Sequence[Variant]) -> list[Cost]:
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in variants]
-        compiles = [builder.compiles(folder, program, variant)
-                    for folder, variant in zip(folders, variants)]
+        builds = [builder.commands(folder, program, variant)
+                  for folder, variant in zip(folders, variants)]
         progress(f"{program.name}: compiling")
         costs: list[list[Cost]] = [[] for _ in variants]
-        for unit, commands in enumerate(zip(*compiles)):
+        for unit, commands in enumerate(zip(*builds)):
             for i in random.Random(unit).sample(range(len(variants)), len(variants)):
                 costs[i].append(cost_of(commands[i], folders[i]))
     return [Cost(sum(cost.seconds for cost in units), max(cost.peak_bytes for cost in units))

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shlex
+import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,6 +36,12 @@ class Runner:
         (directory / COUNTS).mkdir(parents=True)
         (directory / INPUTS).symlink_to(program.inputs())
         (directory / TREE).symlink_to(recipe_of(program.source).tree)
+
+    def use_fresh_copy(self) -> None:
+        """Where a file's pages lie in memory moves its time by about 1%, for as long as they stay
+        cached.  A copy for each round turns that bias into noise, which the intervals show."""
+        copy = shutil.copy(self.executable, self.directory / "copy")
+        self.executable = Path(copy).replace(self.directory / "program")
 
     def run(self, steps: Sequence[Step], count_instructions: bool = False) -> Outcome:
         cost = 0.0

@@ -95,6 +95,7 @@ def _measure(trial: Trial, reference: Build, method: Method, scratch: Path) -> N
             progress(f"{program.name}: {method.quantity}, round {index + 1} of {method.rounds}")
         for label in shuffler.sample(list(trial.builds), len(trial.builds)):
             with trial.attempt(label):
+                runners[label].use_fresh_copy()
                 trial.costs.setdefault(label, []).append(
                     run_checked(label, method.count_instructions))
 
