@@ -1,4 +1,5 @@
 /* The passes' decisions, apart from GCC.  */
+#include "passes/inline.h"
 #include "passes/promote.h"
 #include "passes/select.h"
 #include "passes/specialize.h"
@@ -153,6 +154,23 @@ static void moves_must_cost_less_than_the_misses(struct check *check)
     CHECK(check, select_refusal(&even, CALLS));
 }
 
+static void a_large_callee_needs_a_small_caller(struct check *check)
+{
+    /* The sizes of the callee and the caller, and whether to inline.  */
+    static const unsigned sizes[][3] = {
+        {400, 5000, true}, {401, 5000, false}, {1500, 1000, true}, {1500, 1001, false}};
+    for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
+        struct call_facts call = {.count = CALLS,
+                                  .caller_count = CALLS,
+                                  .callee_size = sizes[i][0],
+                                  .caller_size = sizes[i][1],
+                                  .saving = 10,
+                                  .growth = sizes[i][0]};
+        struct offer offer;
+        CHECK_EQUAL(check, !inline_refusal(&call, CALLS, &offer), sizes[i][2]);
+    }
+}
+
 int main(void)
 {
     struct check_suite suite = {0};
@@ -165,5 +183,6 @@ int main(void)
     check_run(&suite, "a target is judged among the calls left",
               a_target_is_judged_among_the_calls_left);
     check_run(&suite, "moves must cost less than the misses", moves_must_cost_less_than_the_misses);
+    check_run(&suite, "a large callee needs a small caller", a_large_callee_needs_a_small_caller);
     return check_exit_status(&suite);
 }
