@@ -136,3 +136,21 @@ uint64_t graph_outflow(const struct graph *graph, const struct adjacency *adjace
         sum = count_add(sum, graph->arcs[a].count);
     return sum;
 }
+
+void graph_mark_ancestors(const struct graph *graph, const struct adjacency *adjacency,
+                          uint32_t block, bool *marked, uint32_t *stack)
+{
+    uint32_t depth = 0;
+    if (!marked[block])
+        stack[depth++] = block;
+    marked[block] = true;
+    while (depth > 0) {
+        uint32_t b = stack[--depth];
+        for (uint32_t i = adjacency->first_in[b]; i < adjacency->first_in[b + 1]; i++) {
+            uint32_t from = graph->arcs[adjacency->in_arcs[i]].from;
+            if (!marked[from])
+                stack[depth++] = from;
+            marked[from] = true;
+        }
+    }
+}

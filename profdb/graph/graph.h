@@ -110,11 +110,21 @@ uint64_t graph_inflow(const struct graph *graph, const struct adjacency *adjacen
 uint64_t graph_outflow(const struct graph *graph, const struct adjacency *adjacency,
                        uint32_t block);
 
+/* Marks BLOCK and all that lead to it, stopping at blocks that are marked already.  STACK has room
+   for every block.  */
+void graph_mark_ancestors(const struct graph *graph, const struct adjacency *adjacency,
+                          uint32_t block, bool *marked, uint32_t *stack);
+
 /* Counts saturate instead of wrapping.  */
 static inline uint64_t count_add(uint64_t a, uint64_t b)
 {
     uint64_t sum;
     return __builtin_add_overflow(a, b, &sum) ? UINT64_MAX : sum;
+}
+
+static inline uint64_t count_subtract(uint64_t a, uint64_t b)
+{
+    return a > b ? a - b : 0;
 }
 
 /* The nearest count to a NUMBER that is not negative.  */

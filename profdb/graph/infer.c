@@ -59,20 +59,7 @@ static bool *find_blocks_reaching_exit(const struct graph *graph, const struct a
 {
     bool *reaches = XCNEWVEC(bool, graph->n_blocks);
     uint32_t *stack = XNEWVEC(uint32_t, graph->n_blocks);
-    uint32_t depth = 0;
-
-    reaches[GRAPH_EXIT] = true;
-    stack[depth++] = GRAPH_EXIT;
-    while (depth > 0) {
-        uint32_t b = stack[--depth];
-        for (uint32_t i = adjacency->first_in[b]; i < adjacency->first_in[b + 1]; i++) {
-            uint32_t from = graph->arcs[adjacency->in_arcs[i]].from;
-            if (!reaches[from]) {
-                reaches[from] = true;
-                stack[depth++] = from;
-            }
-        }
-    }
+    graph_mark_ancestors(graph, adjacency, GRAPH_EXIT, reaches, stack);
     free(stack);
     return reaches;
 }
@@ -149,8 +136,8 @@ static struct block_leaks apparent_leaks(const struct problem *problem, uint32_t
     uint64_t count = problem->graph->blocks[b].count;
     uint64_t in = graph_inflow(problem->graph, adjacency, b);
     uint64_t out = graph_outflow(problem->graph, adjacency, b);
-    return (struct block_leaks){in_known && count > in ? count - in : 0,
-                                out_known && count > out ? count - out : 0};
+    return (struct block_leaks){in_known ? count_subtract(count, in) : 0,
+                                out_known ? count_subtract(count, out) : 0};
 }
 
 /* An apparent leak may be mere noise, so it shrinks for free.  */

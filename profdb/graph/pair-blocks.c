@@ -10,6 +10,7 @@
 
    Each kind of key costs a few passes over the graph, and the sorting of their candidates.  */
 #include "profdb/graph/block-keys.h"
+#include "profdb/graph/compare.h"
 #include "profdb/graph/pairing.h"
 
 #include <libiberty.h>
@@ -122,7 +123,7 @@ static void dismiss_candidates(struct side *side)
 static int compare_candidates(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
-    return (a->key > b->key) - (a->key < b->key);
+    return ORDER(a->key, b->key);
 }
 
 static void sort_candidates(struct side *side, enum key_kind kind)

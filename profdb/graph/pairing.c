@@ -5,6 +5,8 @@
    An alignment takes time in proportion to the two blocks' arcs.  */
 #include "profdb/graph/pairing.h"
 
+#include "profdb/graph/compare.h"
+
 #include <libiberty.h>
 #include <stdlib.h>
 
@@ -24,11 +26,9 @@ struct labelled_arc {
 static int compare_labelled_arcs(const void *left, const void *right)
 {
     const struct labelled_arc *a = left, *b = right;
-    if (a->from != b->from)
-        return a->from < b->from ? -1 : 1;
-    if (a->label != b->label)
-        return a->label < b->label ? -1 : 1;
-    return (a->arc > b->arc) - (a->arc < b->arc);
+    return a->from != b->from     ? ORDER(a->from, b->from)
+           : a->label != b->label ? ORDER(a->label, b->label)
+                                  : ORDER(a->arc, b->arc);
 }
 
 static uint32_t *sort_arcs_by_label(const struct graph *graph)
@@ -93,11 +93,10 @@ uint32_t version_skip_empty(const struct version *version, uint32_t block)
     return block;
 }
 
-uint32_t pairing_align_labels(struct pairing *pairing, uint32_t old, uint32_t current)
+void pairing_align_labels(struct pairing *pairing, uint32_t old, uint32_t current)
 {
     const struct version *was = &pairing->old, *now = &pairing->current;
     uint32_t i = was->adjacency.first_out[old], end = was->adjacency.first_out[old + 1];
-    uint32_t n_aligned = 0;
 
     for (uint32_t j = now->adjacency.first_out[current]; j < now->adjacency.first_out[current + 1];
          j++) {
@@ -106,9 +105,7 @@ uint32_t pairing_align_labels(struct pairing *pairing, uint32_t old, uint32_t cu
             i++;
         bool found = i < end && was->graph->arcs[was->arcs_by_label[i]].label == label;
         pairing->by_label[a] = found ? was->arcs_by_label[i++] : GRAPH_NONE;
-        n_aligned += found;
     }
-    return n_aligned;
 }
 
 /* The paired block, not empty, that tells where arc A goes; or GRAPH_NONE.  A join that lies

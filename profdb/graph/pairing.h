@@ -32,9 +32,9 @@ void pairing_free(struct pairing *pairing);
 /* Pairs all the blocks that it can (pair-blocks.c).  */
 void pairing_find_partners(struct pairing *pairing);
 
-/* Each aligns the arcs of block OLD with those of block CURRENT, one to one, and returns how many
-   found a counterpart: one with the same label, or one that leads to the partner of its target. */
-uint32_t pairing_align_labels(struct pairing *pairing, uint32_t old, uint32_t current);
+/* Each aligns the arcs of block OLD with those of block CURRENT, one to one: by their labels, or by
+   whether their targets are partners.  The second returns how many found a counterpart.  */
+void pairing_align_labels(struct pairing *pairing, uint32_t old, uint32_t current);
 uint32_t pairing_align_targets(struct pairing *pairing, uint32_t old, uint32_t current);
 
 enum case_numbering {

@@ -49,24 +49,6 @@ struct site plan_site(const struct graph *graph, const struct adjacency *adjacen
     return (struct site){SITE_TRANSITION, link};
 }
 
-static void mark_ancestors(const struct graph *graph, const struct adjacency *adjacency,
-                           uint32_t block, bool *marked, uint32_t *stack)
-{
-    uint32_t depth = 0;
-    if (!marked[block])
-        stack[depth++] = block;
-    marked[block] = true;
-    while (depth > 0) {
-        uint32_t b = stack[--depth];
-        for (uint32_t i = adjacency->first_in[b]; i < adjacency->first_in[b + 1]; i++) {
-            uint32_t from = graph->arcs[adjacency->in_arcs[i]].from;
-            if (!marked[from])
-                stack[depth++] = from;
-            marked[from] = true;
-        }
-    }
-}
-
 void open_dead_ends(struct graph *graph)
 {
     struct adjacency adjacency;
@@ -75,12 +57,12 @@ void open_dead_ends(struct graph *graph)
     uint32_t *stack = XNEWVEC(uint32_t, graph->n_blocks);
     for (uint32_t b = GRAPH_EXIT; b < graph->n_blocks; b++)
         if (b == GRAPH_EXIT || (graph->blocks[b].flags & BLOCK_OPEN_END))
-            mark_ancestors(graph, &adjacency, b, can_leave, stack);
+            graph_mark_ancestors(graph, &adjacency, b, can_leave, stack);
     /* Backwards, as the last block of such a region is usually in its endless loop.  */
     for (uint32_t b = graph->n_blocks; b-- > GRAPH_FIRST_BLOCK;)
         if (!can_leave[b]) {
             graph->blocks[b].flags |= BLOCK_OPEN_END;
-            mark_ancestors(graph, &adjacency, b, can_leave, stack);
+            graph_mark_ancestors(graph, &adjacency, b, can_leave, stack);
         }
     free(stack);
     free(can_leave);

@@ -53,11 +53,11 @@ struct simplex {
     uint32_t first_suspect, last_suspect;
 };
 
-/* Flow goes down the tree from APEX to TAIL, through PIPE to HEAD, and up again to APEX.  */
+/* Flow goes down the tree from APEX to TAIL, through the new pipe to HEAD, and up to APEX.  */
 struct cycle {
-    uint32_t pipe, tail, head, apex;
+    uint32_t tail, head, apex;
     simplex_amount room;
-    uint32_t tightest; /* The node whose stem has least room, or NONE if PIPE has.  */
+    uint32_t tightest; /* The node whose stem has least room, or NONE if the new pipe has.  */
     bool tightest_above_head;
 };
 
@@ -217,8 +217,7 @@ static struct cycle trace_cycle(const struct simplex *simplex, uint32_t p)
 {
     const struct simplex_pipe *pipe = &simplex->pipes[p];
     const struct node *nodes = simplex->nodes;
-    struct cycle cycle = {.pipe = p,
-                          .tail = pipe->flow ? pipe->to : pipe->from,
+    struct cycle cycle = {.tail = pipe->flow ? pipe->to : pipe->from,
                           .head = pipe->flow ? pipe->from : pipe->to,
                           .room = pipe->capacity,
                           .tightest = NONE};

@@ -65,11 +65,6 @@ static const struct block *old_block(const struct transfer *transfer, uint32_t b
     return partner == GRAPH_NONE ? NULL : &transfer->pairing->old.graph->blocks[partner];
 }
 
-static uint64_t excess(uint64_t count, uint64_t flow)
-{
-    return count > flow ? count - flow : 0;
-}
-
 static struct block_leaks old_leaks(const struct pairing *pairing, uint32_t b)
 {
     const struct version *old = &pairing->old;
@@ -78,8 +73,9 @@ static struct block_leaks old_leaks(const struct pairing *pairing, uint32_t b)
     if (b < GRAPH_FIRST_BLOCK || partner == GRAPH_NONE)
         return (struct block_leaks){0};
     uint64_t count = old->graph->blocks[partner].count;
-    struct block_leaks leaks = {excess(count, graph_inflow(old->graph, &old->adjacency, partner)),
-                                excess(count, graph_outflow(old->graph, &old->adjacency, partner))};
+    struct block_leaks leaks = {
+        count_subtract(count, graph_inflow(old->graph, &old->adjacency, partner)),
+        count_subtract(count, graph_outflow(old->graph, &old->adjacency, partner))};
     /* Control stopped there only for want of a way on, and now there is one.  */
     if (version_out_degree(old, partner) == 0 && version_out_degree(&pairing->current, b) > 0)
         leaks.departures = 0;

@@ -26,12 +26,6 @@ struct decoder {
 #define APPEND(writer, item) put_bytes(&(writer), &(item), sizeof(item))
 #define LENGTH(writer, type) ((uint32_t)((writer).size / sizeof(type)))
 
-/* For anything that starts with a 64-bit key.  */
-static int by_key(const void *left, const void *right)
-{
-    return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 struct keyed_record {
     uint64_t id;
     size_t position;
@@ -100,7 +94,8 @@ static void decode_scope_list(struct decoder *decoder, struct reader *reader, ui
     uint32_t n_records = get_length(reader), *records = XNEWVEC(uint32_t, n_records + 1);
     for (uint32_t i = 1; i <= n_records; i++) {
         uint64_t id = get_word(reader, 8);
-        uint64_t *found = bsearch(&id, decoder->ids, decoder->table->n_records, sizeof id, by_key);
+        uint64_t *found =
+            bsearch(&id, decoder->ids, decoder->table->n_records, sizeof id, by_first_word);
         records[i] = found ? (uint32_t)(found - decoder->ids) : GRAPH_NONE;
     }
 
@@ -215,7 +210,8 @@ static void decode_part(struct decoder *decoder, struct reader *reader,
 static const struct scope_list *find_list(const struct decoder *decoder, uint64_t offset)
 {
     uint32_t count = LENGTH(decoder->lists, struct scope_list);
-    return count ? bsearch(&offset, decoder->lists.data, count, sizeof(struct scope_list), by_key)
+    return count ? bsearch(&offset, decoder->lists.data, count, sizeof(struct scope_list),
+                           by_first_word)
                  : NULL;
 }
 
@@ -271,7 +267,6 @@ const char *table_decode(struct table *table, struct table_sections sections)
     table->strings = (char **)decoder.strings.data;
     table->n_strings = LENGTH(decoder.strings, char *);
     table->scopes = (struct scope *)decoder.scopes.data;
-    table->n_scopes = LENGTH(decoder.scopes, struct scope);
     table->ranges = (struct range *)decoder.ranges.data;
     table->n_ranges = LENGTH(decoder.ranges, struct range);
     table->stretches = (struct stretch *)decoder.stretches.data;

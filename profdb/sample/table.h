@@ -33,7 +33,7 @@ struct stretch {
 };
 
 struct table {
-    uint32_t n_records, n_scopes, n_ranges, n_stretches, n_strings;
+    uint32_t n_records, n_ranges, n_stretches, n_strings;
     struct record *records; /* By ascending record_id, with the compiler's estimates.  */
     struct scope *scopes;
     struct range *ranges;

@@ -28,15 +28,10 @@ struct builder {
     size_t n_bodies, arc_capacity;
 };
 
-static int by_key(const void *left, const void *right)
-{
-    return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 static int heaviest_of_each_key(const void *left, const void *right)
 {
     const struct body *a = left, *b = right;
-    int order = by_key(a, b);
+    int order = by_first_word(a, b);
     order = order ? order : ORDER(b->weight, a->weight);
     return order ? order : record_compare(a->record, b->record);
 }
@@ -45,7 +40,7 @@ static uint32_t find_node(const struct calls *calls, uint64_t key)
 {
     const struct call_node *nodes = calls->graph.nodes;
     const struct call_node *found =
-        bsearch(&key, nodes, calls->graph.n_nodes, sizeof *nodes, by_key);
+        bsearch(&key, nodes, calls->graph.n_nodes, sizeof *nodes, by_first_word);
     return found ? (uint32_t)(found - nodes) : GRAPH_NONE;
 }
 

@@ -7,6 +7,7 @@
    Each lookup costs O(log records) plus the candidates in the circles that it needs.  */
 #include "profdb/store/lookup.h"
 
+#include "profdb/graph/compare.h"
 #include "profdb/graph/hash.h"
 
 #include <libiberty.h>
@@ -81,8 +82,7 @@ static unsigned resemblance(const struct graph *a, const struct graph *b)
    and yet nothing in common.  */
 static unsigned agreement(const struct sketch *a, const struct sketch *b)
 {
-    static const struct sketch empty;
-    return sketch_agreement(a, &empty) == SKETCH_SIZE ? 0 : sketch_agreement(a, b);
+    return sketch_is_empty(a) ? 0 : sketch_agreement(a, b);
 }
 
 static enum verdict judge(const struct search *search, const struct record *record)
@@ -131,7 +131,7 @@ static void consider(struct search *search, struct record *record, bool by_shape
     rank_record(search, record, verdict, by_shape, rank);
     int order = 0;
     for (unsigned i = 0; i < N_CRITERIA && !order; i++)
-        order = (rank[i] > search->rank[i]) - (rank[i] < search->rank[i]);
+        order = ORDER(rank[i], search->rank[i]);
 
     struct record *best = &search->best->record;
     if (rank[BY_STANDING] == UNFIT)

@@ -1,5 +1,6 @@
 #include "profdb/store/merged.h"
 
+#include "profdb/graph/compare.h"
 #include "profdb/graph/hash.h"
 #include "profdb/store/codec.h"
 #include "profdb/store/error.h"
@@ -63,9 +64,7 @@ static struct header_words header_words(struct merged *m, uint64_t *size)
 static int by_key(const void *left, const void *right)
 {
     const struct entry *a = left, *b = right;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    return (a->offset > b->offset) - (a->offset < b->offset);
+    return a->key != b->key ? ORDER(a->key, b->key) : ORDER(a->offset, b->offset);
 }
 
 /* Appends the CRC of all that was written since START.  */

@@ -1,5 +1,7 @@
 #include "profdb/store/profile.h"
 
+#include "profdb/graph/compare.h"
+
 #include <hashtab.h>
 #include <libiberty.h>
 #include <stdlib.h>
@@ -91,18 +93,12 @@ void profile_sort(struct profile *profile)
     }
 }
 
-static int ascending(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 uint64_t lightest_hot_weight(uint64_t *weights, size_t count)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < count; i++)
         total = count_add(total, weights[i]);
-    qsort(weights, count, sizeof *weights, ascending);
+    qsort(weights, count, sizeof *weights, by_first_word);
     size_t n_cold = 0;
     uint64_t allowance = total / cold_parts;
     while (n_cold < count && weights[n_cold] <= allowance)

@@ -155,3 +155,9 @@ unsigned sketch_agreement(const struct sketch *a, const struct sketch *b)
         agreement += a->bytes[i] == b->bytes[i];
     return agreement;
 }
+
+bool sketch_is_empty(const struct sketch *sketch)
+{
+    static const struct sketch empty;
+    return sketch_agreement(sketch, &empty) == SKETCH_SIZE;
+}

@@ -126,5 +126,6 @@ void source_copy(struct source *copy, const struct source *source);
 /* MINIMA holds the state between calls, and starts as UINT64_MAX throughout.  */
 void sketch_add(struct sketch *sketch, uint64_t minima[SKETCH_SIZE], uint64_t name);
 unsigned sketch_agreement(const struct sketch *a, const struct sketch *b);
+bool sketch_is_empty(const struct sketch *sketch);
 
 #endif

@@ -3,18 +3,13 @@
    is gone from this unit, and B either is new to the profile or has A's shape.  */
 #include "profdb/store/renames.h"
 
+#include "profdb/graph/compare.h"
+
 #include <libiberty.h>
 #include <stdlib.h>
 
 /* How many records of one name are searched for a shape.  */
 static const uint64_t namesake_limit = 64;
-
-/* Also for definitions, which start with their name.  */
-static int by_name(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
 
 void renames_init(struct renames *renames, const struct merged *database,
                   struct definition *definitions, size_t n_definitions)
@@ -28,7 +23,7 @@ void renames_init(struct renames *renames, const struct merged *database,
         for (uint32_t k = 0; k < definitions[i].source.n_callees; k++)
             renames->mentioned[renames->n_mentioned++] = definitions[i].source.callees[k];
     }
-    qsort(renames->mentioned, n, sizeof *renames->mentioned, by_name);
+    qsort(renames->mentioned, n, sizeof *renames->mentioned, by_first_word);
 }
 
 void renames_free(struct renames *renames)
@@ -41,7 +36,7 @@ struct definition *find_definition(const struct renames *renames, uint64_t name)
     if (renames->n_definitions == 0)
         return NULL;
     return bsearch(&name, renames->definitions, renames->n_definitions,
-                   sizeof *renames->definitions, by_name);
+                   sizeof *renames->definitions, by_first_word);
 }
 
 static const struct inlinee *find_inlinee(const struct record *record, uint64_t name)
@@ -86,7 +81,7 @@ static bool had_shape(struct renames *renames, const struct record *caller, uint
 static bool is_rename(struct renames *renames, const struct record *caller, uint64_t from,
                       uint64_t to)
 {
-    if (bsearch(&from, renames->mentioned, renames->n_mentioned, sizeof from, by_name) ||
+    if (bsearch(&from, renames->mentioned, renames->n_mentioned, sizeof from, by_first_word) ||
         !was_profiled(renames, caller, from))
         return false;
     const struct definition *definition = find_definition(renames, to);

@@ -4,6 +4,7 @@
    blocks, of the smaller of the block's two shares.  A branch's error is the largest difference
    in the probability of any of its arcs, and its weight is the mean of its two shares.  */
 #include "passes/trace.h"
+#include "profdb/graph/compare.h"
 #include "profdb/tool/tool.h"
 
 #include <math.h>
@@ -127,7 +128,7 @@ static int by_name_and_graph(const void *left, const void *right)
                                 {a->graph.n_arcs, b->graph.n_arcs},
                                 {graph_hash(&a->graph), graph_hash(&b->graph)}};
     for (size_t i = 0; i < ARRAY_SIZE(keys) && !order; i++)
-        order = (keys[i][0] > keys[i][1]) - (keys[i][0] < keys[i][1]);
+        order = ORDER(keys[i][0], keys[i][1]);
     return order;
 }
 

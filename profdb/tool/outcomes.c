@@ -2,17 +2,11 @@
    by its company: the records of the same name, and those of the same unit.  */
 #include "profdb/tool/binaries.h"
 
+#include "profdb/graph/compare.h"
 #include "profdb/graph/hash.h"
 
 #include <libiberty.h>
 #include <stdlib.h>
-
-/* Also for manifest entries, which start with their record's number.  */
-static int by_word(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
 
 /* Sets of words are kept in writers, and sorted before they are searched.  */
 static void set_add(struct writer *set, uint64_t word)
@@ -23,21 +17,20 @@ static void set_add(struct writer *set, uint64_t word)
 static void set_sort(struct writer *set)
 {
     if (set->size)
-        qsort(set->data, set->size / sizeof(uint64_t), sizeof(uint64_t), by_word);
+        qsort(set->data, set->size / sizeof(uint64_t), sizeof(uint64_t), by_first_word);
 }
 
 static bool set_has(const struct writer *set, uint64_t word)
 {
-    return set->size && bsearch(&word, set->data, set->size / sizeof word, sizeof word, by_word);
+    return set->size &&
+           bsearch(&word, set->data, set->size / sizeof word, sizeof word, by_first_word);
 }
 
 /* Equal for the functions of one unit.  A unit that defines only main has an empty sketch.  */
 static uint64_t unit_key(const struct record *record)
 {
-    static const struct sketch empty;
-    return sketch_agreement(&record->sketch, &empty) == SKETCH_SIZE
-               ? hash_string(0, record->file)
-               : hash_bytes(0, record->sketch.bytes, SKETCH_SIZE);
+    return sketch_is_empty(&record->sketch) ? hash_string(0, record->file)
+                                            : hash_bytes(0, record->sketch.bytes, SKETCH_SIZE);
 }
 
 /* Two bodies of one function agree in one of these.  */
@@ -56,9 +49,9 @@ static uint64_t key_by_unit(const struct record *record)
 static int by_record_then_use(const void *left, const void *right)
 {
     const struct manifest_entry *a = left, *b = right;
-    int order = by_word(a, b);
+    int order = by_first_word(a, b);
     order = order ? order : (int)b->fate - (int)a->fate;
-    return order ? order : (a->recovered < b->recovered) - (a->recovered > b->recovered);
+    return order ? order : ORDER(b->recovered, a->recovered);
 }
 
 static void keep_best_uses(struct manifest *manifest)
@@ -82,7 +75,7 @@ static struct record_outcome named_outcome(const struct manifest *manifest, uint
                                             [FATE_EXACT] = OUTCOME_EXACT};
     const struct manifest_entry *entry =
         manifest->n_entries
-            ? bsearch(&id, manifest->entries, manifest->n_entries, sizeof *entry, by_word)
+            ? bsearch(&id, manifest->entries, manifest->n_entries, sizeof *entry, by_first_word)
             : NULL;
     return entry ? (struct record_outcome){outcomes[entry->fate], entry->recovered, true}
                  : (struct record_outcome){OUTCOME_NOT_OFFERED, 0, false};

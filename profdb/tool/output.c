@@ -1,4 +1,5 @@
 /* Listings, as text and as JSON.  */
+#include "profdb/graph/compare.h"
 #include "profdb/store/names.h"
 #include "profdb/tool/tool.h"
 
@@ -40,9 +41,7 @@ bool has_too_few_samples(const struct profile *profile)
 static int by_rank(const void *left, const void *right)
 {
     const struct ranked *a = left, *b = right;
-    if (a->key != b->key)
-        return a->key > b->key ? -1 : 1;
-    return (a->index > b->index) - (a->index < b->index);
+    return a->key != b->key ? ORDER(b->key, a->key) : ORDER(a->index, b->index);
 }
 
 void sort_ranked(struct ranked *items, size_t count)

@@ -10,7 +10,7 @@ static struct arc leak(const struct graph *graph, const struct adjacency *adjace
 {
     uint64_t count = graph->blocks[block].count;
     uint64_t flow = (arriving ? graph_inflow : graph_outflow)(graph, adjacency, block);
-    return (struct arc){.count = count > flow ? count - flow : 0,
+    return (struct arc){.count = count_subtract(count, flow),
                         .from = arriving ? GRAPH_ENTRY : block,
                         .to = arriving ? block : GRAPH_EXIT};
 }
