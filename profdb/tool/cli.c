@@ -1,15 +1,8 @@
 /* The command line, and the errors that end the program.  */
 #include "profdb/tool/tool.h"
-#include "runtime/arena-format.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <fnmatch.h>
-#include <libgen.h>
-#include <signal.h>
 #include <stdarg.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 const struct command *current_command;
 
@@ -58,6 +51,15 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
     return option;
 }
 
+bool take_json_option(int argc, char **argv)
+{
+    static const struct option options[] = {{"json", no_argument, NULL, 'j'}, HELP_OPTION, {0}};
+    bool json = false;
+    while (next_option(argc, argv, "h", options) != -1)
+        json = true;
+    return json;
+}
+
 char **take_operands(int argc, char **argv, int least, int most)
 {
     if (argc - optind < least)
@@ -77,71 +79,10 @@ uint64_t positive_argument(const char *option)
     return number;
 }
 
-struct profile load_profile(const char *path)
+uint64_t bounded_argument(const char *option, uint64_t most)
 {
-    if (!*path)
-        usage_error("the database's name is empty");
-    struct profile profile = {0};
-    char *error;
-    if (!database_load(path, &profile, &error))
-        die("%s", error);
-    profile_sort(&profile);
-    return profile;
-}
-
-void check_output_name(const char *path)
-{
-    struct stat status;
-    if (!*path)
-        usage_error("the output's name is empty");
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        die("%s: cannot write: it is a folder, and the output is a single file", path);
-    /* That would replace a run's counts, and leave its folder unreadable.  */
-    if (fnmatch("*" RAW_SUFFIX, path, 0) == 0)
-        die("%s: cannot write: names that end in " RAW_SUFFIX " are for the counts of runs", path);
-}
-
-int open_parent(const char *file)
-{
-    char *copy = xstrdup(file);
-    int fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0 || faccessat(fd, ".", W_OK, 0) != 0)
-        die("%s: cannot write: %s", file, strerror(errno));
-    free(copy);
-    return fd;
-}
-
-void check_replaceable_profile(const char *path)
-{
-    check_output_name(path);
-    close(open_parent(path));
-    if (access(path, F_OK) == 0) {
-        struct profile earlier = load_profile(path);
-        profile_free(&earlier);
-    }
-}
-
-void replace_file(const char *path, const void *data, size_t size)
-{
-    /* A signal waits until the draft has been renamed or removed, so that none is left behind.  */
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    char *error;
-    if (!file_replace(path, data, size, &error))
-        die("%s", error);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-}
-
-void save_profile(struct profile *profile, const char *path)
-{
-    check_output_name(path);
-    if (profile_size(profile) > RECORD_LIMIT)
-        die("%s: not written: its %zu records would be past the limit of %d; 'arcprof prune' drops "
-            "those of old builds",
-            path, profile_size(profile), RECORD_LIMIT);
-    struct writer bytes = {0};
-    merged_encode(&bytes, profile, 0);
-    replace_file(path, bytes.data, bytes.size);
-    free(bytes.data);
+    uint64_t number = positive_argument(option);
+    if (number > most)
+        usage_error("%s takes at most %" PRIu64, option, most);
+    return number;
 }

@@ -280,10 +280,7 @@ static void print_text(const struct comparison *comparison)
 
 static int run(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'}, HELP_OPTION, {0}};
-    bool json = false;
-    while (next_option(argc, argv, "h", options) != -1)
-        json = true;
+    bool json = take_json_option(argc, argv);
     char **operands = take_operands(argc, argv, 2, 2);
 
     struct profile profiles[2];

@@ -1,4 +1,4 @@
-/* Listings, as text and as JSON.  */
+/* What listings share: names, ranking and the number of samples.  */
 #include "profdb/graph/compare.h"
 #include "profdb/store/names.h"
 #include "profdb/tool/tool.h"
@@ -49,21 +49,7 @@ void sort_ranked(struct ranked *items, size_t count)
     qsort(items, count, sizeof *items, by_rank);
 }
 
-void json_put_count(json_object *object, const char *key, uint64_t count)
-{
-    json_object_object_add(object, key, json_object_new_uint64(count));
-}
-
-void json_put_share(json_object *object, const char *key, double share)
-{
-    /* Twelve digits hide the rounding of a long sum, so that a whole prints as 1.  */
-    char digits[32];
-    snprintf(digits, sizeof digits, "%.12g", share);
-    json_object_object_add(object, key, json_object_new_double_s(share, digits));
-}
-
-/* JSON must be UTF-8, and a file's name need not be: each stray byte becomes a question mark.  */
-static void replace_stray_bytes(char *text)
+void replace_stray_bytes(char *text)
 {
     iconv_t validator = iconv_open("WCHAR_T", "UTF-8");
     if ((intptr_t)validator == -1)
@@ -82,65 +68,4 @@ char *printable(const char *text)
     char *copy = on_one_line(xstrdup(text));
     replace_stray_bytes(copy);
     return copy;
-}
-
-json_object *json_text(const char *text)
-{
-    char *valid = xstrdup(text);
-    replace_stray_bytes(valid);
-    json_object *string = json_object_new_string(valid);
-    free(valid);
-    return string;
-}
-
-void json_put_text(json_object *object, const char *key, const char *text)
-{
-    json_object_object_add(object, key, json_text(text));
-}
-
-void json_put_texts(json_object *object, const char *key, const struct paths *texts)
-{
-    json_object *array = json_put_array(object, key);
-    for (size_t i = 0; i < texts->count; i++)
-        json_object_array_add(array, json_text(texts->items[i]));
-}
-
-json_object *json_put_array(json_object *object, const char *key)
-{
-    json_object *array = json_object_new_array();
-    json_object_object_add(object, key, array);
-    return array;
-}
-
-json_object *json_add_object(json_object *array)
-{
-    json_object *object = json_object_new_object();
-    json_object_array_add(array, object);
-    return object;
-}
-
-json_object *json_add_function(json_object *array, const struct record *record)
-{
-    json_object *object = json_add_object(array);
-    char *demangled = demangled_name(record), checksum[17];
-    snprintf(checksum, sizeof checksum, "%016" PRIx64, record->checksum);
-    json_put_text(object, "name", record->name);
-    json_put_text(object, "demangled", demangled);
-    json_put_text(object, "file", record->file);
-    json_put_count(object, "line", record->line);
-    json_put_text(object, "checksum", checksum);
-    free(demangled);
-    return object;
-}
-
-void json_print(json_object *object)
-{
-    puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
-    json_object_put(object);
-}
-
-const char *from_here(const char *path)
-{
-    size_t length = strlen(getpwd());
-    return strncmp(path, getpwd(), length) == 0 && path[length] == '/' ? path + length + 1 : path;
 }

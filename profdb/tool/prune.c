@@ -31,7 +31,7 @@ static int run(int argc, char **argv)
         if (late_outcome(&binaries, &profile.late->records[i]).present)
             profile_add(&kept, &profile.late->records[i]);
     save_profile(&kept, output);
-    size_t n_kept = kept.n_records + (kept.late ? kept.late->n_records : 0);
+    size_t n_kept = profile_size(&kept);
     fprintf(stderr, "arcprof: kept %zu records, and dropped %zu\n", n_kept,
             profile.n_records + n_late - n_kept);
 

@@ -89,14 +89,6 @@ static int judge_command(const struct session *session, const char *name)
     return EXIT_FAILURE;
 }
 
-static uint64_t bounded_argument(const char *option, uint64_t most)
-{
-    uint64_t number = positive_argument(option);
-    if (number > most)
-        usage_error("%s takes at most %" PRIu64, option, most);
-    return number;
-}
-
 static double seconds_argument(void)
 {
     char *end;

@@ -177,6 +177,17 @@ static void print_graph(const struct record *record, const struct summary *summa
     print_traces(graph, summary);
 }
 
+static void print_graphs(const struct listing *listing)
+{
+    for (size_t i = 0; i < listing->n_functions; i++) {
+        fputs(i ? "\n" : "", stdout);
+        const struct record *record = &listing->profile->records[listing->functions[i].index];
+        print_graph(record, &listing->summary);
+        fputs(record->sites.count && record_entry_count(record) ? "\n" : "", stdout);
+        print_sites(&listing->roster, record, "", 0);
+    }
+}
+
 static void print_totals(const struct listing *listing)
 {
     const struct profile *profile = listing->profile;
@@ -257,6 +268,18 @@ static void print_never_run(const struct listing *listing, size_t limit)
         printf("and %zu more, which --never lists\n", listing->n_functions - limit);
 }
 
+static void print_overview(struct listing *listing, uint64_t top)
+{
+    print_totals(listing);
+    if (listing->summary.weight || top)
+        print_hot_functions(listing, top);
+    keep_those_never_run(listing);
+    if (!top && listing->summary.weight && listing->n_functions) {
+        putchar('\n');
+        print_never_run(listing, never_run_limit);
+    }
+}
+
 static int run(int argc, char **argv)
 {
     static const struct option options[] = {{"function", required_argument, NULL, 'f'},
@@ -285,28 +308,14 @@ static int run(int argc, char **argv)
     if (top && top < listing.n_functions)
         listing.n_functions = top;
 
-    if (json) {
+    if (json)
         print_json(&listing);
-    } else if (name) {
-        for (size_t i = 0; i < listing.n_functions; i++) {
-            fputs(i ? "\n" : "", stdout);
-            const struct record *record = &profile.records[listing.functions[i].index];
-            print_graph(record, &listing.summary);
-            fputs(record->sites.count && record_entry_count(record) ? "\n" : "", stdout);
-            print_sites(&listing.roster, record, "", 0);
-        }
-    } else if (never) {
+    else if (name)
+        print_graphs(&listing);
+    else if (never)
         print_never_run(&listing, SIZE_MAX);
-    } else {
-        print_totals(&listing);
-        if (listing.summary.weight || top)
-            print_hot_functions(&listing, top);
-        keep_those_never_run(&listing);
-        if (!top && listing.summary.weight && listing.n_functions) {
-            putchar('\n');
-            print_never_run(&listing, never_run_limit);
-        }
-    }
+    else
+        print_overview(&listing, top);
     free(listing.roster.entries);
     free(listing.functions);
     profile_free(&profile);

@@ -45,13 +45,23 @@ void print_command_help(const struct command *command);
 
 /* getopt_long, with --help and wrong usage dealt with.  */
 int next_option(int argc, char **argv, const char *letters, const struct option *options);
+/* For a command whose only option is --json: whether it was given.  */
+bool take_json_option(int argc, char **argv);
 /* Checks the number of operands, and returns them.  */
 char **take_operands(int argc, char **argv, int least, int most);
+/* The value of OPTION, which was the last one read: a whole number from 1.  */
 uint64_t positive_argument(const char *option);
+uint64_t bounded_argument(const char *option, uint64_t most);
+
+/* files.c */
+
+/* An absolute PATH, or its tail if it lies under this folder.  */
+const char *from_here(const char *path);
+/* PATH made absolute, from the heap.  */
+char *from_root(const char *path);
 
 /* These end the program if they fail.  A loaded profile is in the canonical order.  */
 struct profile load_profile(const char *path);
-void check_output_name(const char *path);
 /* Before long work: PATH can be written, and is a profile if it is there.  */
 void check_replaceable_profile(const char *path);
 /* The folder that holds FILE, which must be writable.  */
@@ -66,16 +76,15 @@ struct draft {
 };
 
 /* Sends standard output to PATH, unless that is null.  It must be none of INPUTS, which end with a
- * null.  */
+   null.  */
 struct draft start_draft(const char *path, char *const *inputs);
 void refuse_to_overwrite(const char *output, const char *input);
 void finish_draft(const struct draft *draft);
 
 /* output.c */
 
-/* An absolute PATH, or its tail if it lies under this folder.  */
-const char *from_here(const char *path);
-
+/* JSON must be UTF-8, and a file's name need not be: each stray byte becomes a question mark.  */
+void replace_stray_bytes(char *text);
 /* As UTF-8 on one line, from the heap.  */
 char *printable(const char *text);
 
@@ -97,6 +106,8 @@ struct ranked {
 };
 
 void sort_ranked(struct ranked *items, size_t count);
+
+/* json.c */
 
 void json_put_count(json_object *object, const char *key, uint64_t count);
 void json_put_share(json_object *object, const char *key, double share);

@@ -117,10 +117,7 @@ static void print_trace(const char *path, const struct folder *folder, bool json
 
 static int run(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'}, HELP_OPTION, {0}};
-    bool json = false;
-    while (next_option(argc, argv, "h", options) != -1)
-        json = true;
+    bool json = take_json_option(argc, argv);
     char *path = take_operands(argc, argv, 1, 1)[0], *copy = xstrdup(path), *error;
     struct stat status;
     bool is_file = stat(path, &status) == 0 && !S_ISDIR(status.st_mode);

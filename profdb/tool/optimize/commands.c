@@ -1,3 +1,4 @@
+/* Running the user's commands, with the compiler intercepted.  */
 #include "profdb/tool/flag-list.h"
 #include "profdb/tool/optimize/interception.h"
 #include "profdb/tool/optimize/optimize.h"
@@ -40,44 +41,56 @@ static void set_variable(const char *name, const char *value)
         unsetenv(name);
 }
 
+static void preload_library(const char *preload, const char *folder)
+{
+    /* The loader splits its list at spaces and colons, so such a path is reached through a link. */
+    char *link = concat(folder, "/" PRELOAD_FILE, NULL);
+    bool needs_link = strpbrk(preload, " :");
+    if (needs_link && (strpbrk(link, " :") || symlink(preload, link) != 0))
+        die("%s: cannot preload it from there; set TMPDIR to a folder with no space in its path",
+            preload);
+    const char *earlier = getenv("LD_PRELOAD");
+    char *list =
+        concat(earlier ? earlier : "", earlier ? ":" : "", needs_link ? link : preload, NULL);
+    set_variable("LD_PRELOAD", list);
+    free(list);
+    free(link);
+}
+
+static void catch_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
+    /* Under nohup, a hang-up stays ignored.  */
+    for (unsigned i = 0; i < ARRAY_SIZE(numbers); i++)
+        if (numbers[i] != SIGHUP || signal(SIGHUP, SIG_IGN) != SIG_IGN)
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = take_signal}, NULL);
+    signal(SIGCHLD, SIG_DFL);
+}
+
 void workshop_open(struct workshop *workshop)
 {
     char *library = find_library(), *preload = concat(library, "/" PRELOAD_FILE, NULL);
     if (access(preload, R_OK) != 0)
         die("%s: %s; install arcprof again", preload, strerror(errno));
-    char *base = lrealpath(choose_tmpdir());
+    char *base = lrealpath(choose_tmpdir()), *tool = lrealpath("/proc/self/exe");
     workshop->folder = concat(base, "/arcprof-XXXXXX", NULL);
     if (!mkdtemp(workshop->folder))
         die("%s: cannot make a temporary folder: %s", base, strerror(errno));
-    /* The loader splits its list at spaces and colons, so such a path is reached through a link. */
-    char *link = concat(workshop->folder, "/" PRELOAD_FILE, NULL);
-    if (strpbrk(preload, " :") && (strpbrk(link, " :") || symlink(preload, link) != 0))
-        die("%s: cannot preload it from there; set TMPDIR to a folder with no space in its path",
-            preload);
-    const char *earlier = getenv("LD_PRELOAD");
-    char *list = concat(earlier ? earlier : "", earlier ? ":" : "",
-                        strpbrk(preload, " :") ? link : preload, NULL);
-    char *tool = lrealpath("/proc/self/exe");
     workshop->journal = concat(workshop->folder, "/journal", NULL);
     workshop->log = concat(workshop->folder, "/log", NULL);
-    set_variable("LD_PRELOAD", list);
+    workshop->stamp = concat(workshop->journal, ".start", NULL);
+
+    preload_library(preload, workshop->folder);
     set_variable(TOOL_VARIABLE, tool);
     set_variable(JOURNAL_VARIABLE, workshop->journal);
     /* A cache in front of the driver cannot see the flags.  */
     set_variable("CCACHE_DISABLE", "1");
     set_variable("ARCPROF_DB", NULL);
+    catch_signals();
     free(library);
     free(preload);
     free(base);
-    free(link);
-    free(list);
     free(tool);
-
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
-    for (unsigned i = 0; i < ARRAY_SIZE(numbers); i++)
-        if (numbers[i] != SIGHUP || signal(SIGHUP, SIG_IGN) != SIG_IGN)
-            sigaction(numbers[i], &(struct sigaction){.sa_handler = take_signal}, NULL);
-    signal(SIGCHLD, SIG_DFL);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -100,6 +113,7 @@ void workshop_close(struct workshop *workshop)
     free(workshop->folder);
     free(workshop->journal);
     free(workshop->log);
+    free(workshop->stamp);
     *workshop = (struct workshop){0};
 }
 
@@ -108,10 +122,7 @@ void choose_build(const struct workshop *workshop, const char *generate, const c
     set_variable(GENERATE_VARIABLE, generate);
     set_variable(USE_VARIABLE, use);
     replace_file(workshop->journal, "", 0);
-    /* Its time marks the start of the build.  */
-    char *stamp = concat(workshop->journal, ".start", NULL);
-    replace_file(stamp, "", 0);
-    free(stamp);
+    replace_file(workshop->stamp, "", 0);
 }
 
 struct journal read_journal(const struct workshop *workshop)

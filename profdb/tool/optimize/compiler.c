@@ -33,11 +33,6 @@ static bool matches(const char *pattern, const char *text)
     return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }
 
-static char *from_root(const char *path)
-{
-    return *path == '/' ? xstrdup(path) : concat(getpwd(), "/", path, NULL);
-}
-
 static struct compilation understand(char **words)
 {
     struct compilation call = {.output = "a.out"};

@@ -189,8 +189,8 @@ static struct job read_options(int argc, char **argv)
         job.measure = option == 'm' ? optarg : job.measure;
         job.output = option == 'o' ? optarg : job.output;
         job.refines |= option == 'r';
-        if (option == 'n' && (job.rounds = positive_argument("--rounds")) > greatest_rounds)
-            usage_error("--rounds takes at most %" PRIu64, greatest_rounds);
+        if (option == 'n')
+            job.rounds = bounded_argument("--rounds", greatest_rounds);
         if (option == 't')
             paths_add(&job.trainings, xstrdup(optarg));
     }
@@ -215,8 +215,7 @@ static int run(int argc, char **argv)
 {
     struct job job = read_options(argc, argv);
     check_replaceable_profile(job.output);
-    job.profile =
-        *job.output == '/' ? xstrdup(job.output) : concat(getpwd(), "/", job.output, NULL);
+    job.profile = from_root(job.output);
     atexit(clean_up);
     workshop_open(open_workshop = &job.workshop);
 

@@ -9,6 +9,7 @@
 struct workshop {
     char *folder; /* Temporary.  */
     char *journal, *log;
+    char *stamp; /* An empty file, whose time marks the start of the build.  */
 };
 
 /* Also catches the signals that ask the program to stop.  */

@@ -57,11 +57,9 @@ static int by_text(const void *left, const void *right)
 
 struct paths find_products(const struct workshop *workshop, const struct paths *linked)
 {
-    char *stamp = concat(workshop->journal, ".start", NULL);
     struct stat start, own;
-    if (stat(stamp, &start) != 0 || stat(workshop->folder, &own) != 0)
+    if (stat(workshop->stamp, &start) != 0 || stat(workshop->folder, &own) != 0)
         die("%s: the build has removed arcprof's temporary folder", workshop->folder);
-    free(stamp);
     struct paths all = {0}, distinct = {0};
     for (size_t i = 0; i < linked->count; i++)
         add_if_new(&all, linked->items[i], start.st_ctim);

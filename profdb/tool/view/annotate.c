@@ -150,10 +150,7 @@ static void print_annotation(const struct annotation *annotation, const struct p
 
 static int run(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'}, HELP_OPTION, {0}};
-    bool json = false;
-    while (next_option(argc, argv, "h", options) != -1)
-        json = true;
+    bool json = take_json_option(argc, argv);
     char **operands = take_operands(argc, argv, 2, 2), *error;
     struct profile profile = load_profile(operands[0]);
     struct annotation annotation = {.path = operands[1], .others = sources_under(NULL, NULL)};
