@@ -40,7 +40,7 @@ struct arena_state {
     _Atomic uint64_t starts, forks, ends; /* Of processes.  */
     _Atomic uint64_t claims;              /* Of slots, ever.  */
     _Atomic uint64_t slots_used;          /* No slot from this one on was ever claimed.  */
-    _Atomic uint64_t shortfalls;          /* Threads that had to share a slot.  */
+    _Atomic uint64_t shortfalls;          /* Threads with no slot, and ledgers with no disk.  */
     _Atomic uint64_t last_complainer;     /* The start whose family last reported a shortfall.  */
     _Atomic uint64_t generation;          /* Of the ledger: 0 if unused, odd while it changes.  */
     _Atomic uint64_t paused;

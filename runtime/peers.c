@@ -59,20 +59,25 @@ uintptr_t arcprof_broadcast(int request)
     return broadcast.answers;
 }
 
-/* The first module is the executable.  Answers 1 if this code is in it, else 2.  */
+/* Neither is 0, so that the walk stops at the first module, which is the executable.  */
+enum {
+    IN_EXECUTABLE = 1,
+    IN_LIBRARY
+};
+
 static int locate_self(struct dl_phdr_info *module, size_t size, void *self)
 {
     (void)size;
     for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++)
         if (p->p_type == PT_LOAD && (uintptr_t)self - module->dlpi_addr - p->p_vaddr < p->p_memsz)
-            return 1;
-    return 2;
+            return IN_EXECUTABLE;
+    return IN_LIBRARY;
 }
 
 bool arcprof_in_library(void)
 {
     static char marker;
-    return dl_iterate_phdr(locate_self, &marker) == 2;
+    return dl_iterate_phdr(locate_self, &marker) == IN_LIBRARY;
 }
 
 __attribute__((visibility("hidden"))) void __arcprof_control(int command);

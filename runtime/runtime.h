@@ -20,7 +20,7 @@ void __arcprof_start(void);
 
 /* arena.c */
 
-/* Maps the module's arena in FOLDER, making both if need be.  If EXCLUSIVE, it is one that no
+/* Maps the module's arena in FOLDER, making the file if need be.  If EXCLUSIVE, it is one that no
    other run is using.  Returns 0, or the errno of the failure.  */
 int arcprof_arena_open(struct arena *arena, const char *folder, uint64_t flags, bool exclusive);
 
@@ -62,8 +62,7 @@ struct ways {
 };
 
 void __arcprof_probe(uint64_t *counters, const struct ways *ways, uint32_t previous);
-/* Starts a trace if ARCPROF_TRACE asks for one.  Returns 0, EDOM if that is no size, or an errno.
- */
+/* Starts a trace if ARCPROF_TRACE asks for one.  Returns 0 or an errno: EDOM for a bad size.  */
 int arcprof_trace_open(const struct arena *arena, const char *folder, uint64_t start_number);
 void arcprof_trace_close(void);
 

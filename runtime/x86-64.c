@@ -47,7 +47,10 @@ __attribute__((used, target("general-regs-only"))) static void lend_tls(void)
 /* Room for the x87, SSE, AVX and AVX-512 state in XSAVE's standard form, and their mask.  */
 enum {
     VECTOR_STATE_SIZE = 2688,
-    VECTOR_STATE_MASK = 0xe7
+    VECTOR_STATE_MASK = 0xe7,
+    /* Bytes: where its header lies.  */
+    HEADER_START = 512,
+    HEADER_END = 576
 };
 
 /* CPUID is slow in a virtual machine, so it runs once.  */
@@ -69,7 +72,7 @@ __attribute__((used, target("general-regs-only"))) static void attach_keeping_ve
     } state;
     if (has_xsave()) {
         /* XRSTOR wants the header's reserved bytes clear, and XSAVE does not write them.  */
-        for (unsigned i = 512 / 8; i < 576 / 8; i++)
+        for (unsigned i = HEADER_START / 8; i < HEADER_END / 8; i++)
             state.words[i] = 0;
         __asm__ volatile("xsave64 %0" : "+m"(state) : "a"(VECTOR_STATE_MASK), "d"(0));
         __arcprof_attach();

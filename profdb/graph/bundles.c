@@ -99,8 +99,7 @@ static void list_at_end(struct market *market, struct entry *entry, unsigned sid
     market->clusters->of[cluster].n_bundles++;
 }
 
-/* Files ENTRY by its ends, and returns it; or adds it to the one that is there, and returns that.
- */
+/* Files ENTRY by its ends, or adds it to the one that is there.  Returns the one on file.  */
 static struct entry *file_entry(struct market *market, struct entry *entry)
 {
     struct entry **slot = (struct entry **)htab_find_slot(market->by_ends, entry, INSERT);

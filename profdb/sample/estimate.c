@@ -25,6 +25,9 @@ static const double greatest_stall = 1.5;
 static const double stall_credit = 0.03;
 /* A stack may go round one loop several times, so this many passes make one independent sample.  */
 static const double passes_per_sample = 2;
+/* A copy of a block is believed as far as it is busy.  One with no samples still has this share of
+   its function's busiest count, and never less than the least, so that its exposure is known.  */
+static const double idle_belief = 1e-3, least_belief = 1e-6;
 
 /* A stretch that counts for a block, in one copy of its function.  */
 struct witness {
@@ -87,8 +90,7 @@ static struct sighting sight(const struct estimator *estimator, const struct wit
                              timer_bias * sharing / sqrt(size), 0};
 }
 
-/* The copies of a block, summed.  Each is believed as far as it is busy; and a little even with no
-   samples, so that something is known of the exposure where no copy has any.  */
+/* The copies of a block, summed.  */
 struct sum {
     double count, belief, dispersion, bias, copies_seen;
 };
@@ -106,7 +108,7 @@ static const struct witness *add_copy(const struct estimator *estimator,
     for (const struct witness *witness = first; witness < end; witness++) {
         struct sighting one = sight(estimator, witness);
         struct sum *sum = &sums[witness->block];
-        double belief = one.count + 1e-3 * busiest + 1e-6;
+        double belief = one.count + idle_belief * busiest + least_belief;
         sum->count += one.count;
         sum->belief += belief;
         sum->dispersion += belief / one.exposure;

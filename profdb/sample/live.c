@@ -82,8 +82,7 @@ static char *find_file(pid_t process, const char *path, struct stat *status)
     struct stat own;
     for (unsigned i = 0; i < ARRAY_SIZE(candidates); i++)
         if (!found && (i > 0 || is_deleted) && stat(candidates[i], status) == 0 &&
-            /* The plain path outlasts the process, so it is better unless that is in a container.
-             */
+            /* The plain path outlasts the process, so it is better outside a container.  */
             (i != 1 || stat(path, &own) != 0 || own.st_ino != status->st_ino))
             found = candidates[i];
         else

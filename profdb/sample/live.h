@@ -10,7 +10,7 @@
 struct session {
     struct recording *recording;
     pid_t process;
-    /* If we started the process: closing this lets it go on to run its command.  Else -1.  */
+    /* If we started the process: a byte written here lets it run its command.  Else -1.  */
     int gate;
     unsigned frequency;              /* Samples a second of each thread's processor time.  */
     double seconds;                  /* How long to go on; 0 for as long as the process does.  */

@@ -1,6 +1,6 @@
 /* A binary with a block table, and the samples that fell in it.  Its size is fixed by the table. */
-#ifndef ARCPROF_MODULE_H
-#define ARCPROF_MODULE_H
+#ifndef ARCPROF_SAMPLE_MODULE_H
+#define ARCPROF_SAMPLE_MODULE_H
 
 #include "profdb/sample/binary.h"
 #include "profdb/store/profile.h"

@@ -56,7 +56,6 @@ static struct perf_event_attr describe_event(const struct session *session, bool
         .exclude_hv = 1,
         .mmap = 1,
         .mmap2 = 1,
-        .build_id = 1,
         .comm = 1,
         .comm_exec = 1,
         .task = 1,
@@ -114,12 +113,15 @@ static int open_events(struct sampler *sampler, const pid_t *threads)
 
 static int open_best_events(struct sampler *sampler, const pid_t *threads)
 {
-    int cause = 0;
     /* Kernels before 5.12 refuse to give build IDs.  */
-    for (unsigned attempt = 0; attempt < 4; attempt++) {
-        sampler->event = describe_event(sampler->session, attempt < 2);
-        sampler->event.build_id = attempt % 2 == 0;
-        sampler->session->method = attempt < 2 ? "branch stacks" : "the timer";
+    static const struct {
+        bool with_stacks, with_build_ids;
+    } attempts[] = {{true, true}, {true, false}, {false, true}, {false, false}};
+    int cause = 0;
+    for (unsigned i = 0; i < ARRAY_SIZE(attempts); i++) {
+        sampler->event = describe_event(sampler->session, attempts[i].with_stacks);
+        sampler->event.build_id = attempts[i].with_build_ids;
+        sampler->session->method = attempts[i].with_stacks ? "branch stacks" : "the timer";
         if (!(cause = open_events(sampler, threads)))
             break;
     }

@@ -12,8 +12,8 @@
 
 enum {
     TABLE_VERSION = 1,
-    SAME_SECTION =
-        0 /* In place of the version: a part with the base and scopes of the one before.  */
+    /* In place of the version: a part with the base and scopes of the one before.  */
+    SAME_SECTION = 0
 };
 
 /* Below the size, in a range's first number.  */

@@ -2,8 +2,7 @@
    that is running is stopped just long enough to read its program counter.  Sleeping threads are
    left alone, so this too samples processor time.
 
-   Tracees belong to a thread, and are let go when it ends, so the work is done in one of its own.
- */
+   Tracees belong to a thread, and are let go when it ends, so the work has one of its own.  */
 #include "profdb/sample/live.h"
 
 #include <errno.h>

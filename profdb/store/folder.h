@@ -21,11 +21,11 @@ struct folder {
     struct paths raw_files, estimates, traces;
     struct paths run_notes; /* The small files that change with each run.  */
     uint64_t shortfalls;    /* Notes left by runs that could not make an arena.  */
-    uint64_t stamp;         /* raw_stamp of them all; never 0.  */
+    uint64_t stamp;         /* Of the raw files, estimates and shortfalls; never 0.  */
     bool live;
 };
 
-/* Lists the folder and verifies each raw file's header.  It is an error if there is none.  */
+/* Lists the folder and verifies each file's header.  It is an error if no file has counts.  */
 bool folder_scan(struct folder *folder, const char *path, char **error);
 bool folder_load(const struct folder *folder, struct profile *profile, char **error);
 void folder_free(struct folder *folder);

@@ -30,7 +30,7 @@ enum {
 
 /* Compared in this order; more is better.  */
 enum criterion {
-    BY_STANDING,
+    BY_CLOSENESS,
     BY_SAME_UNIT,
     BY_SAME_CHECKSUM,
     BY_SAME_PATH,
@@ -110,18 +110,18 @@ static void rank_record(const struct search *search, const struct record *record
         verdict == VERDICT_EXACT ? 0 : resemblance(&record->graph, &function->graph);
 
     if (rank[BY_SAME_UNIT] || rank[BY_SAME_FILE] || rank[BY_AGREEMENT] >= related_agreement)
-        rank[BY_STANDING] = verdict == VERDICT_EXACT     ? RELATED_AND_EXACT
-                            : verdict == VERDICT_INLINED ? RELATED_WITH_OTHER_GRAPH
-                                                         : RELATED_BUT_STALE;
+        rank[BY_CLOSENESS] = verdict == VERDICT_EXACT     ? RELATED_AND_EXACT
+                             : verdict == VERDICT_INLINED ? RELATED_WITH_OTHER_GRAPH
+                                                          : RELATED_BUT_STALE;
     else
-        rank[BY_STANDING] = verdict == VERDICT_STALE ? UNFIT : UNRELATED_BUT_UNCHANGED;
+        rank[BY_CLOSENESS] = verdict == VERDICT_STALE ? UNFIT : UNRELATED_BUT_UNCHANGED;
 
     /* A function that is still here under its old name has not been renamed.  */
     if (by_shape &&
         (verdict == VERDICT_STALE || find_definition(search->renames, name_hash(record->name)) ||
-         (rank[BY_STANDING] == UNRELATED_BUT_UNCHANGED &&
+         (rank[BY_CLOSENESS] == UNRELATED_BUT_UNCHANGED &&
           record->graph.n_blocks < GRAPH_FIRST_BLOCK + distinctive_blocks)))
-        rank[BY_STANDING] = UNFIT;
+        rank[BY_CLOSENESS] = UNFIT;
 }
 
 static void consider(struct search *search, struct record *record, bool by_shape)
@@ -134,7 +134,7 @@ static void consider(struct search *search, struct record *record, bool by_shape
         order = ORDER(rank[i], search->rank[i]);
 
     struct record *best = &search->best->record;
-    if (rank[BY_STANDING] == UNFIT)
+    if (rank[BY_CLOSENESS] == UNFIT)
         order = -1;
     else if (order > 0)
         search->ambiguous = false;

@@ -18,7 +18,7 @@ enum fate {
 };
 
 struct manifest_entry {
-    uint64_t record; /* record_id.  */
+    uint64_t record; /* record_id.  It comes first, as searches take it for the whole.  */
     enum fate fate;
     double recovered; /* For FATE_MATCHED, the share of its weight: from 0 to 1.  */
 };

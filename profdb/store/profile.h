@@ -10,7 +10,7 @@ struct training {
     uint64_t runs;          /* Starts of instrumented executables.  */
     uint64_t library_loads; /* Starts of instrumented shared libraries.  */
     uint64_t unfinished;    /* Starts and forks that had not reached the end of exit.  */
-    uint64_t shortfalls;    /* Threads that got no slot of their own: counts may be short.  */
+    uint64_t shortfalls;    /* Times that a slot or the disk was lacking: counts may be short.  */
     uint64_t refining_runs; /* Starts of modules that count late records; not in the first two.  */
 };
 

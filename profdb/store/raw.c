@@ -28,7 +28,7 @@ static const struct arcprof_raw_header *header_of(const struct raw *raw)
     return (const struct arcprof_raw_header *)raw->mapping.data;
 }
 
-static bool is_dump(const struct raw *raw)
+static bool is_stream(const struct raw *raw)
 {
     return header_of(raw)->flags & ARCPROF_RAW_DUMP;
 }
@@ -60,19 +60,19 @@ static bool verify_header(const struct raw *raw, char **error)
                     header->version, ARCPROF_RAW_VERSION);
     if (!checksum_holds(arcprof_header_check(header), header->check) ||
         header->units_size > size_limit || header->units_size % 8 ||
-        (is_dump(raw) && header->n_sites) || header->n_slots > ARENA_SLOT_LIMIT)
+        (is_stream(raw) && header->n_sites) || header->n_slots > ARENA_SLOT_LIMIT)
         return FAIL(error, "%s: damaged: the header fails its checksum", path);
     if (header->n_counters > COUNTER_LIMIT || header->n_sites > COUNTER_LIMIT)
         return FAIL(error, "%s: its module is past the limit of %d counters or value sites", path,
                     COUNTER_LIMIT);
 
-    uint64_t expected = is_dump(raw)
+    uint64_t expected = is_stream(raw)
                             ? sizeof *header + header->units_size + 8 * (header->n_counters + 1)
                             : arena_layout(header).size;
     if (size != expected)
         return FAIL(error, "%s: %s: it has %zu bytes, and should have %" PRIu64, path,
                     size < expected ? "cut short" : "damaged", size, expected);
-    if (is_dump(raw))
+    if (is_stream(raw))
         return true;
 
     struct arena arena = arena_at(raw->mapping.data);
@@ -103,7 +103,7 @@ void raw_close(struct raw *raw)
 
 bool raw_is_live(const struct raw *raw)
 {
-    if (is_dump(raw))
+    if (is_stream(raw))
         return false;
     struct arena arena = arena_at(raw->mapping.data);
     return arena_users(&arena) > 0;
@@ -112,7 +112,7 @@ bool raw_is_live(const struct raw *raw)
 uint64_t raw_stamp(const struct raw *raw)
 {
     uint64_t stamp = header_of(raw)->check;
-    if (is_dump(raw))
+    if (is_stream(raw))
         return hash_bytes(stamp, raw->mapping.data + raw->mapping.size - 8, 8);
     const struct arena_state *state = arena_at(raw->mapping.data).state;
     stamp = hash_word(hash_word(stamp, state->starts), state->generation);
@@ -137,7 +137,7 @@ static void read_arena(const struct raw *raw, uint64_t *values, struct training 
     training->shortfalls = state->shortfalls;
 }
 
-static const char *read_dump(const struct raw *raw, uint64_t *values, struct training *training)
+static const char *read_stream(const struct raw *raw, uint64_t *values, struct training *training)
 {
     const struct arcprof_raw_header *header = header_of(raw);
     struct reader reader = reader_of(raw->mapping.data, raw->mapping.size);
@@ -258,8 +258,8 @@ bool raw_load(const struct raw *raw, struct profile *profile, char **error)
     uint64_t *values = XNEWVEC(uint64_t, header_of(raw)->n_counters);
     struct training training = {0};
     const char *fault = NULL;
-    if (is_dump(raw))
-        fault = read_dump(raw, values, &training);
+    if (is_stream(raw))
+        fault = read_stream(raw, values, &training);
     else
         read_arena(raw, values, &training);
     struct destination to = {profile, .values = values};
@@ -283,7 +283,7 @@ bool raw_visit(const struct raw *raw, raw_visitor *visit, void *context, char **
 
 bool raw_command(const struct raw *raw, int command, char **error)
 {
-    if (is_dump(raw))
+    if (is_stream(raw))
         return FAIL(error, "%s: a freestanding program's dump cannot be changed", raw->path);
     struct arena arena = arena_at(raw->mapping.data);
     int fd = open(raw->path, O_RDWR | O_CLOEXEC);

@@ -1,4 +1,4 @@
-/* Reading raw files: the arenas of hosted programs, and the dumps of freestanding ones.  */
+/* Reading raw files: the arenas of hosted programs, and the streams of freestanding ones.  */
 #ifndef ARCPROF_STORE_RAW_H
 #define ARCPROF_STORE_RAW_H
 

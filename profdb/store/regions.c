@@ -3,9 +3,9 @@
    Such a program runs in phases, and each phase needs half the pages if all of its code is
    together.
 
-   Start-up code runs once, so all that matters is to page it in from front
-   to back.  The profile has no clock, but a walk of the call graph from main, in the order of the
-   code, meets functions much as the program does.  */
+   Start-up code runs once, so all that matters is to page it in from front to back.  The profile
+   has no clock, but a walk of the call graph from main, in the order of the code, meets functions
+   much as the program does.  */
 #include "profdb/store/regions.h"
 
 #include <libiberty.h>

@@ -6,7 +6,7 @@
 
 /* A function that the unit being compiled defines, even if early inlining then removed it.  */
 struct definition {
-    uint64_t name; /* name_hash.  */
+    uint64_t name; /* name_hash.  It comes first, as searches take it for the whole.  */
     struct source source;
     uint64_t former_name; /* Set by source_is_unchanged, if a caller shows a rename.  */
     bool is_library;      /* It is from a system header, and so no edit has renamed it.  */

@@ -1,5 +1,4 @@
-/* The records are at the end of the text, so one pass decodes them and a second gives them counts.
- */
+/* The records end the text, so one pass decodes them and a second gives them counts.  */
 #include "profdb/store/text-form.h"
 
 #include "profdb/graph/compare.h"

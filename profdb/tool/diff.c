@@ -302,8 +302,8 @@ const struct command diff_command = {
     "Overlap is the sum, over blocks, of the smaller of the block's two shares of the weight.\n"
     "A branch's arc-weight error is the largest difference in the probability of one of its\n"
     "arcs: 40/60 against 44/56 is 4%.  Means are weighted by the blocks' shares.\n"
-    "Trace-selection error is the share of A's weight that leaves its trace at a branch, but "
-    "would\n"
+    "Trace-selection error is the share of A's weight that leaves its trace at a branch, "
+    "but would\n"
     "not if the traces had been selected from A rather than from B.\n\n"
     "  --json  shares from 0 to 1, and every function whose weight moved\n",
     run};

@@ -50,7 +50,7 @@ struct arcprof_unit {
 
 enum arcprof_raw_flags {
     ARCPROF_RAW_LIBRARY = 1, /* The module is a shared library.  */
-    ARCPROF_RAW_DUMP = 2     /* A freestanding program wrote it; it is not an arena.  */
+    ARCPROF_RAW_DUMP = 2     /* It is the stream of a freestanding program, not an arena.  */
 };
 
 struct arcprof_raw_header {

@@ -87,7 +87,7 @@ static void print_sizes(const struct workshop *workshop, const struct paths *pro
 }
 
 /* A first run, which also warms the caches.  If it opens no product, both sides would time the
- * same. */
+   same.  */
 static bool try_once(const struct workshop *workshop, const struct paths *products,
                      const char *command, double *seconds, bool *runs_products)
 {
@@ -144,8 +144,7 @@ bool compare_builds(const struct workshop *workshop, const struct paths *product
     bool runs_products, ran = try_once(workshop, &both, command, &seconds, &runs_products);
     if (ran && !runs_products) {
         puts("\nNo gain can be measured: the command runs nothing that both builds left here.  "
-             "Does it "
-             "run an installed copy?");
+             "Does it run an installed copy?");
     } else if (ran) {
         keep_copies(workshop, OPTIMISED_BUILD, &both);
         size_t n_links = count_links(workshop);

@@ -42,8 +42,7 @@ static void announce(struct job *job, const char *what, const char *command)
     fprintf(stderr, "[%u/%u] %s: %s\n", ++job->step, n_steps, what, command);
 }
 
-/* Adds the latest counts to the profile, and writes that to PATH.  Returns false if there are none.
- */
+/* Adds the latest counts to the profile, and writes that to PATH.  False if there are none.  */
 static bool save_counts(struct job *job, const char *path)
 {
     struct profile profile = {0};
@@ -83,8 +82,7 @@ static void judge_build(struct job *job, const struct journal *journal)
 {
     if (job->step == 1 && !journal->n_compiled)
         fputs("arcprof: the build compiled nothing with GCC.  It must recompile everything each "
-              "time, "
-              "as with " REBUILD_ADVICE
+              "time, as with " REBUILD_ADVICE
               "; and not use another compiler, or clear the environment\n",
               stderr);
     else if (!journal->n_compiled)
@@ -97,8 +95,7 @@ static void judge_build(struct job *job, const struct journal *journal)
     if (job->step == 1 && 2 * journal->n_unoptimised > journal->n_compiled)
         fprintf(stderr,
                 "arcprof: warning: %zu of %zu files were compiled with no -O, so a profile can do "
-                "little; "
-                "make a release build\n",
+                "little; make a release build\n",
                 journal->n_unoptimised, journal->n_compiled);
     if (job->step == 1)
         job->n_compiled = journal->n_compiled;

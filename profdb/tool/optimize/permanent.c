@@ -1,3 +1,4 @@
+/* The closing advice: what to add to a project so that it goes on using its profile.  */
 #include "profdb/tool/flag-list.h"
 #include "profdb/tool/optimize/optimize.h"
 
@@ -35,8 +36,9 @@ static void print_for_build_system(const char *profile, const char *build)
                profile);
     else if (is_here("config.status") && is_here("Makefile.am"))
         printf("In configure.ac and Makefile.am, and then configure with --enable-arcprof:\n\n"
-               "  ARCPROF_PROFILE([%s])\n  AM_CFLAGS = $(ARCPROF_CFLAGS)\n  AM_CXXFLAGS = "
-               "$(ARCPROF_CFLAGS)\n"
+               "  ARCPROF_PROFILE([%s])\n"
+               "  AM_CFLAGS = $(ARCPROF_CFLAGS)\n"
+               "  AM_CXXFLAGS = $(ARCPROF_CFLAGS)\n"
                "  AM_LDFLAGS = $(ARCPROF_LDFLAGS)\n\n",
                profile);
     else if (strstr(build, "make") && !is_here("config.status"))

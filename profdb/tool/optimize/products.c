@@ -1,3 +1,4 @@
+/* The executables and libraries that a build made: finding them, and keeping copies.  */
 #include "profdb/graph/hash.h"
 #include "profdb/store/raw.h"
 #include "profdb/tool/binaries.h"

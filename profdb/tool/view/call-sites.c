@@ -1,6 +1,5 @@
 /* Inclusive weights are those of gprof (Graham, Kessler and McKusick, 1982): all calls of a
-   function are taken to cost the same, and functions that recurse through one another count as one.
- */
+   function are taken to cost the same, and mutually recursive functions count as one.  */
 #include "profdb/tool/view/call-sites.h"
 
 #include "profdb/graph/compare.h"
@@ -73,8 +72,8 @@ struct node {
     size_t parent, next_site;
     size_t cycle;   /* Its component's root, plus 1; or 0 until that is finished.  */
     double claimed; /* The counts of the sites that call it.  */
-    double
-        per_call; /* At the root: the component's inclusive weight, for each call from outside.  */
+    /* At the root: the component's inclusive weight, for each call from outside.  */
+    double per_call;
 };
 
 struct search {

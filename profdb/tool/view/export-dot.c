@@ -10,6 +10,9 @@ enum {
     LONGEST_LABEL = 200
 };
 
+/* A caller that makes one in this many of a hot function's calls is shown with it.  */
+static const uint64_t notable_caller_parts = 10;
+
 /* Inside quotes, where Graphviz acts on backslashes and on HTML's entities.  */
 static void print_name(const struct record *record)
 {
@@ -62,7 +65,8 @@ void export_call_graph(const struct profile *profile, uint64_t top)
         busiest = fmax(busiest, (double)site->count);
         is_shown[site->caller] |=
             !top && is_chosen[site->callee] &&
-            site->count >= record_entry_count(&profile->records[site->callee]) / 10;
+            site->count >=
+                record_entry_count(&profile->records[site->callee]) / notable_caller_parts;
     }
     start_graph("calls");
     for (size_t i = 0; i < count; i++) {

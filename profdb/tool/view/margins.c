@@ -5,7 +5,7 @@
 #include "profdb/graph/compare.h"
 
 /* A value is worth a note from this share of its site's executions, and a way from this of its
- * test's. */
+   test's.  */
 static const double dominant_share = 0.3, notable_share = 0.005;
 
 enum {

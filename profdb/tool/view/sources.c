@@ -108,8 +108,7 @@ bool is_file_of(const struct passage *passage, const struct source_text *text)
     return passage->file_digest == source_text_digest(text, 1, text->n_lines);
 }
 
-/* Two files of one name may have a function alike, so one that has not changed at all comes first.
- */
+/* Two files of one name may have a function alike, so a wholly unchanged one comes first.  */
 static struct place try_candidates(const struct writer *list, const struct passage *passage)
 {
     struct source_file *const *files = (struct source_file *const *)list->data;
