@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT-0
 
-   The arena: the raw file that running programs map and count in (doc/formats.md).  The runtime
-   and the tool both work on it, so its layout and its arithmetic are here.
+   The arena: the raw file that running programs map and count in (doc/format-raw.md).  The
+   runtime and the tool both work on it, so its layout and its arithmetic are here.
 
    Every thread counts in a slot of its own, a copy of the module's counters.  A slot's lock is a
    robust mutex, which the kernel frees however its thread ends; the next thread then counts on

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT-0
 
-   The file in which mode=probe keeps a run's blocks in order (doc/formats.md).  */
+   The file in which mode=probe keeps a run's blocks in order (doc/format-raw.md).  */
 #ifndef ARCPROF_TRACE_FORMAT_H
 #define ARCPROF_TRACE_FORMAT_H
 

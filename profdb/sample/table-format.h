@@ -1,4 +1,4 @@
-/* What the plugin and the tool share of the block table's layout (doc/formats.md).  */
+/* What the plugin and the tool share of the block table's layout (doc/format-sections.md).  */
 #ifndef ARCPROF_TABLE_FORMAT_H
 #define ARCPROF_TABLE_FORMAT_H
 

@@ -1,4 +1,4 @@
-/* A binary's block table (doc/formats.md), decoded.  */
+/* A binary's block table (doc/format-sections.md), decoded.  */
 #ifndef ARCPROF_TABLE_H
 #define ARCPROF_TABLE_H
 

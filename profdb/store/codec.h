@@ -1,5 +1,5 @@
-/* A record as bytes (doc/formats.md).  Raw and merged files share this encoding: a record in a
-   raw file carries its plan, and one in a merged file its counts.  */
+/* A record as bytes (doc/format-records.md).  Raw and merged files share this encoding: a record
+   in a raw file carries its plan, and one in a merged file its counts.  */
 #ifndef ARCPROF_CODEC_H
 #define ARCPROF_CODEC_H
 

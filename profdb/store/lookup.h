@@ -1,4 +1,4 @@
-/* Finding the record of each function of a unit, across edits, renames and moves.  */
+/* Finding the record of each function of a unit, across edits and renames (doc/identity.md).  */
 #ifndef ARCPROF_LOOKUP_H
 #define ARCPROF_LOOKUP_H
 

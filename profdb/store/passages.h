@@ -1,5 +1,5 @@
-/* Which lines of source a record's blocks came from (doc/formats.md).  Only people need this, so a
-   record keeps it as bytes.  */
+/* Which lines of source a record's blocks came from (doc/format-records.md).  Only people need
+   this, so a record keeps it as bytes.  */
 #ifndef ARCPROF_PASSAGES_H
 #define ARCPROF_PASSAGES_H
 

@@ -1,4 +1,4 @@
-/* What the passes did to each function, left in the object for arcprof report (doc/formats.md).  */
+/* What the passes did, left in the object for arcprof report (doc/format-sections.md).  */
 #ifndef ARCPROF_REMARKS_H
 #define ARCPROF_REMARKS_H
 

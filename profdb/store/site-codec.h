@@ -1,4 +1,4 @@
-/* A record's value sites as bytes (doc/formats.md).  */
+/* A record's value sites as bytes (doc/format-records.md).  */
 #ifndef ARCPROF_SITE_CODEC_H
 #define ARCPROF_SITE_CODEC_H
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT-0
 
-   What the plugin leaves in a program, and how a raw file starts (doc/formats.md).  Kernels
+   What the plugin leaves in a program, and how a raw file starts (doc/format-raw.md).  Kernels
    include this through arcprof.h, so it needs no other header and suits any C or C++ dialect.  */
 #ifndef ARCPROF_RAW_H
 #define ARCPROF_RAW_H
