@@ -1,7 +1,7 @@
 /* The sites at one place, such as a function's arguments, share a countdown, which is one more of
    the thread's counters.  The hot path is a decrement and a branch.
 
-   Until GIMPLE is over, a place is only a "marker": an empty asm statement with these inputs.
+   Until GIMPLE is over, each place has only a *placeholder*: an empty asm with these inputs.
 
        &countdown, then for each site: &site, value, divisor
 
@@ -19,16 +19,16 @@ namespace
 
 const unsigned inputs_of_a_site = 3;
 
-tree marker_input(const gasm *marker, unsigned position)
+tree placeholder_input(const gasm *placeholder, unsigned position)
 {
-    return TREE_VALUE(gimple_asm_input_op(marker, position));
+    return TREE_VALUE(gimple_asm_input_op(placeholder, position));
 }
 
-bool is_marker(const gimple *stmt)
+bool is_placeholder(const gimple *stmt)
 {
-    const gasm *marker = dyn_cast<const gasm *>(stmt);
-    return marker && !*gimple_asm_string(marker) && gimple_asm_ninputs(marker) > 0 &&
-           counters_in(marker_input(marker, 0));
+    const gasm *placeholder = dyn_cast<const gasm *>(stmt);
+    return placeholder && !*gimple_asm_string(placeholder) && gimple_asm_ninputs(placeholder) > 0 &&
+           counters_in(placeholder_input(placeholder, 0));
 }
 
 /* The numbers of the sites at each place, in the order of their first.  */
@@ -54,11 +54,11 @@ tree widen(gimple_seq *code, tree value)
 }
 
 /* Returns the next gap.  */
-tree build_sample(gimple_seq *code, const gasm *marker, unsigned first_input)
+tree build_sample(gimple_seq *code, const gasm *placeholder, unsigned first_input)
 {
-    tree site = unshare_expr(marker_input(marker, first_input));
-    tree value = widen(code, marker_input(marker, first_input + 1));
-    tree divisor = widen(code, marker_input(marker, first_input + 2));
+    tree site = unshare_expr(placeholder_input(placeholder, first_input));
+    tree value = widen(code, placeholder_input(placeholder, first_input + 1));
+    tree divisor = widen(code, placeholder_input(placeholder, first_input + 2));
     tree gap = make_ssa_name(uint64_type_node);
     gimple *call;
     if (target_is_x86_64()) {
@@ -99,23 +99,23 @@ gcond *build_decrement(gimple_seq *code, tree countdown)
                              NULL_TREE);
 }
 
-void expand(gasm *marker)
+void expand(gasm *placeholder)
 {
-    tree countdown = build_fold_indirect_ref(marker_input(marker, 0));
+    tree countdown = build_fold_indirect_ref(placeholder_input(placeholder, 0));
     gimple_seq fast = nullptr, slow = nullptr;
     gcond *ran_out = build_decrement(&fast, countdown);
-    gimple_stmt_iterator position = gsi_for_stmt(marker);
+    gimple_stmt_iterator position = gsi_for_stmt(placeholder);
     gsi_insert_seq_before(&position, fast, GSI_SAME_STMT);
-    basic_block sampling =
-        insert_cond_bb(gimple_bb(marker), marker, ran_out, profile_probability::very_unlikely());
+    basic_block sampling = insert_cond_bb(gimple_bb(placeholder), placeholder, ran_out,
+                                          profile_probability::very_unlikely());
 
     tree gap = NULL_TREE;
-    for (unsigned i = 1; i < gimple_asm_ninputs(marker); i += inputs_of_a_site)
-        gap = build_sample(&slow, marker, i);
+    for (unsigned i = 1; i < gimple_asm_ninputs(placeholder); i += inputs_of_a_site)
+        gap = build_sample(&slow, placeholder, i);
     gimple_seq_add_stmt(&slow, gimple_build_assign(unshare_expr(countdown), gap));
     gimple_stmt_iterator end = gsi_last_bb(sampling);
     gsi_insert_seq_after(&end, slow, GSI_NEW_STMT);
-    position = gsi_for_stmt(marker);
+    position = gsi_for_stmt(placeholder);
     gsi_remove(&position, true);
 }
 
@@ -154,13 +154,13 @@ void sampler::insert(const value_sites &sites, const std::vector<live_site> &liv
         vec<tree, va_gc> *inputs = nullptr;
         for (tree operand : operands)
             vec_safe_push(inputs, asm_operand("r", operand));
-        gasm *marker = gimple_build_asm_vec("", inputs, nullptr, nullptr, nullptr);
-        gimple_asm_set_volatile(marker, true);
+        gasm *placeholder = gimple_build_asm_vec("", inputs, nullptr, nullptr, nullptr);
+        gimple_asm_set_volatile(placeholder, true);
         if (stmt) {
             gimple_stmt_iterator position = gsi_for_stmt(stmt);
-            gsi_insert_before(&position, marker, GSI_SAME_STMT);
+            gsi_insert_before(&position, placeholder, GSI_SAME_STMT);
         } else {
-            gsi_insert_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), marker);
+            gsi_insert_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), placeholder);
         }
     }
     m_next_site += sites.count;
@@ -168,14 +168,14 @@ void sampler::insert(const value_sites &sites, const std::vector<live_site> &liv
 
 void expand_samples()
 {
-    std::vector<gasm *> markers;
+    std::vector<gasm *> placeholders;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
         for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))
-            if (is_marker(gsi_stmt(i)))
-                markers.push_back(as_a<gasm *>(gsi_stmt(i)));
-    if (!markers.empty())
+            if (is_placeholder(gsi_stmt(i)))
+                placeholders.push_back(as_a<gasm *>(gsi_stmt(i)));
+    if (!placeholders.empty())
         free_dominance_info(CDI_DOMINATORS);
-    for (gasm *marker : markers)
-        expand(marker);
+    for (gasm *placeholder : placeholders)
+        expand(placeholder);
 }

@@ -24,7 +24,7 @@ class sampler
     tree m_counters = NULL_TREE, m_sites = NULL_TREE;
 };
 
-/* Turns the current function's markers into code.  */
+/* Turns the current function's placeholders into code.  */
 void expand_samples();
 
 #endif
