@@ -7,7 +7,7 @@
    here, by the counts that it has ended up with.  */
 #include "passes/passes.h"
 #include "plugin/counted-flow.h"
-#include "plugin/counters.h"
+#include "plugin/driver.h"
 #include "plugin/manifests.h"
 #include "plugin/standing.h"
 #include "plugin/tree-hash.h"

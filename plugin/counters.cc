@@ -1,6 +1,11 @@
 #include "plugin/counters.h"
 
+#include "plugin/driver.h"
 #include "runtime/include/arcprof-raw.h"
+
+/* The symbol that only an LTO link with the plugin defines.  The linker's complaint about it is
+   the message that the user gets.  */
+#define LINK_GUARD "arcprof_needs_its_link_flags_at_an_lto_link"
 
 /* With a space, so that no source can spell it.  LTO carries it to the link.  */
 static const char counters_attribute[] = "arcprof counters";
@@ -20,24 +25,6 @@ tree counters_in(tree expression)
 bool is_in_segment(tree counters)
 {
     return TYPE_ADDR_SPACE(TREE_TYPE(counters)) == gs_address_space;
-}
-
-bool driver_was_given(const char *quoted_option)
-{
-    const char *options = getenv("COLLECT_GCC_OPTIONS");
-    return options && strstr(options, quoted_option);
-}
-
-bool links_shared_library()
-{
-    return driver_was_given("'-shared'");
-}
-
-bool may_be_shared()
-{
-    /* Small libraries are often built in one command without -fPIC; and an LTO link turns a
-       default -fPIE into -fPIC.  Only the driver knows.  */
-    return links_shared_library() || (flag_shlib && (!in_lto_p || driver_was_given("'-r'")));
 }
 
 static tree declare_static(const char *name, tree type, const char *section)
@@ -139,6 +126,17 @@ static tree link_guard()
     DECL_ARTIFICIAL(guard) = DECL_IGNORED_P(guard) = 1;
     SET_DECL_ASSEMBLER_NAME(guard, DECL_NAME(guard));
     return build_fold_addr_expr(guard);
+}
+
+static void define_link_guard(void *, void *)
+{
+    if (asm_out_file && (in_lto_p || (flag_generate_lto && arguments.generate)))
+        fputs("\t.set " LINK_GUARD ", 0\n", asm_out_file);
+}
+
+void register_link_guard()
+{
+    register_callback(plugin_name, PLUGIN_FINISH_UNIT, define_link_guard, nullptr);
 }
 
 /* A structure with a field of the type of each of VALUES, and these as its contents.  */

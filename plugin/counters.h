@@ -4,10 +4,6 @@
 
 #include "plugin/plugin.h"
 
-/* The symbol that only an LTO link with the plugin defines.  The linker's complaint about it is
-   the message that the user gets.  */
-#define LINK_GUARD "arcprof_needs_its_link_flags_at_an_lto_link"
-
 /* The function behind arcprof.h's commands, and the one behind arcprof_write.  */
 #define CONTROL_FUNCTION "__arcprof_control"
 #define WRITE_FUNCTION "__arcprof_write"
@@ -27,11 +23,5 @@ tree array_element(tree array, unsigned index);
 tree counters_in(tree expression);
 /* Whether the hardware adds the distance, as the base of %gs.  */
 bool is_in_segment(tree counters);
-
-bool driver_was_given(const char *quoted_option);
-
-/* Whether the code will go into a shared library, and whether it may.  */
-bool links_shared_library();
-bool may_be_shared();
 
 #endif

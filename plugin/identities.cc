@@ -2,7 +2,7 @@
    functions alive that it wants to remove, and refer to some that nobody defines.  */
 #include "plugin/identities.h"
 
-#include "plugin/counters.h"
+#include "plugin/driver.h"
 #include "plugin/tree-hash.h"
 #include "runtime/include/arcprof-raw.h"
 

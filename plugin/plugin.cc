@@ -70,6 +70,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     register_passes();
     register_preprocessor_callbacks();
     register_thread_callbacks();
+    register_link_guard();
     if (options_sample_values(&arguments))
         register_identity_callbacks();
     if (arguments.use) {

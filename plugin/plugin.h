@@ -63,6 +63,9 @@ unsigned count_loops_in_registers();
 unsigned count_per_thread();
 void register_thread_callbacks();
 
+/* counters.cc */
+void register_link_guard();
+
 /* count-repairs.cc */
 unsigned cap_counts();
 unsigned cap_counts_of_parts();

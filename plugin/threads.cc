@@ -7,6 +7,7 @@
    A new thread's delta is zero, and it inherits its parent's %gs.  So every function that can be
    a thread's first in the module checks the delta, and attaches the thread if it is zero.  */
 #include "plugin/counters.h"
+#include "plugin/driver.h"
 #include "plugin/increments.h"
 #include "plugin/runtime-calls.h"
 #include "plugin/sampling.h"
@@ -185,12 +186,6 @@ void rewrite_block(basic_block bb, survey *found)
     }
 }
 
-void define_link_guard(void *, void *)
-{
-    if (asm_out_file && (in_lto_p || (flag_generate_lto && arguments.generate)))
-        fputs("\t.set " LINK_GUARD ", 0\n", asm_out_file);
-}
-
 } // namespace
 
 unsigned count_per_thread()
@@ -229,5 +224,4 @@ void register_thread_callbacks()
 {
     register_callback(plugin_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
                       const_cast<ggc_root_tab *>(roots));
-    register_callback(plugin_name, PLUGIN_FINISH_UNIT, define_link_guard, nullptr);
 }

@@ -1,0 +1,13 @@
+/* What the command line of GCC's driver says, and the compiler's own does not.  */
+#ifndef ARCPROF_DRIVER_H
+#define ARCPROF_DRIVER_H
+
+#include "plugin/plugin.h"
+
+bool driver_was_given(const char *quoted_option);
+
+/* Whether the code will go into a shared library, and whether it may.  */
+bool links_shared_library();
+bool may_be_shared();
+
+#endif
