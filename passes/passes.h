@@ -1,4 +1,5 @@
-/* The entry points of the optimising passes, for the pass table.  */
+/* The entry points of the optimising passes, for the pass table.  Those that return bool say
+   whether GCC's own pass is to be overruled for the current function.  */
 #ifndef ARCPROF_PASSES_H
 #define ARCPROF_PASSES_H
 
@@ -37,8 +38,6 @@ unsigned finish_allocation();
 /* dispatch-gcc.cc */
 unsigned thread_dispatches();
 
-/* Each of these comes with a test of whether it takes the current function from GCC's pass.  */
-
 /* superblock-gcc.cc */
 bool forms_superblocks();
 unsigned form_superblocks();
@@ -51,9 +50,10 @@ unsigned lay_out_blocks();
 bool splits_function();
 bool has_one_section();
 unsigned hide_cold_blocks();
+
+/* align-gcc.cc */
 bool leaves_function_unaligned();
 unsigned hide_blocks_not_to_align();
-unsigned restore_hidden_counts();
 
 /* order-gcc.cc */
 unsigned rank_functions_for_link();

@@ -1,6 +1,6 @@
-/* Steering two of GCC's passes by hiding counts from them.  A block whose count is a precise zero
-   is put in the cold part by the pass that splits functions, and is left unaligned by the one that
-   pads.  The first also repairs jumps and landing pads, with code that a plugin cannot call.  */
+/* Steering GCC's pass that splits functions, by hiding counts from it: a block whose count is a
+   precise zero goes to the cold part.  That pass also repairs jumps and landing pads, with code
+   that a plugin cannot call.  */
 #include "passes/passes.h"
 #include "plugin/counted-flow.h"
 #include "plugin/untrained.h"
@@ -12,32 +12,8 @@ extern "C" {
 namespace
 {
 
-/* Padding is worth its room in the cache before a block with this share of the profile.  */
-const double least_aligned_weight = 3e-4;
-
-std::vector<std::pair<basic_block, profile_count>> true_counts;
-
-bool chooses_alignment()
-{
-    return lays_out_blocks() || (arguments.use && !(arguments.disabled & FEATURE_LAYOUT) &&
-                                 flag_reorder_blocks && is_untrained(current_function_decl));
-}
-
-bool is_worth_aligning(basic_block bb)
-{
-    return executions(bb->count) >= least_aligned_weight * profile_weight();
-}
-
-/* All of them, since GCC goes on to zero whatever lies behind a hidden block.  */
-void save_counts()
-{
-    basic_block bb;
-    FOR_ALL_BB_FN (bb, cfun)
-        true_counts.emplace_back(bb, bb->count);
-}
-
-/* By its instruction: GCC moves code to other functions, as for OpenMP, and leaves the variables.
- */
+/* Known by its instruction, since GCC may move code to another function, as for OpenMP, and leave
+   the variables behind.  */
 tree find_own_label(tree *part, int *, void *)
 {
     rtx label = TREE_CODE(*part) == LABEL_DECL ? DECL_RTL_IF_SET(*part) : NULL_RTX;
@@ -109,42 +85,5 @@ unsigned hide_cold_blocks()
                 "split %u of %u blocks off '%s' (%u ran rarely, and the others never)", n_cold,
                 flow.graph.n_blocks - GRAPH_FIRST_BLOCK,
                 display_name(current_function_decl).c_str(), n_rare);
-    return 0;
-}
-
-bool leaves_function_unaligned()
-{
-    if (!chooses_alignment())
-        return false;
-    basic_block bb;
-    FOR_EACH_BB_FN (bb, cfun)
-        if (is_worth_aligning(bb))
-            return false;
-    return true;
-}
-
-unsigned hide_blocks_not_to_align()
-{
-    const gcc_options &set = global_options_set;
-    if (!chooses_alignment())
-        return 0;
-    /* GCC adds nothing to an alignment that it takes for the user's.  */
-    if (leaves_function_unaligned() && !set.x_str_align_functions && !set.x_flag_align_functions)
-        DECL_USER_ALIGN(current_function_decl) = 1;
-    if (set.x_str_align_loops || set.x_str_align_jumps || set.x_str_align_labels)
-        return 0;
-    save_counts();
-    basic_block bb;
-    FOR_EACH_BB_FN (bb, cfun)
-        if (!is_worth_aligning(bb))
-            bb->count = profile_count::zero();
-    return 0;
-}
-
-unsigned restore_hidden_counts()
-{
-    for (const auto &saved : true_counts)
-        saved.first->count = saved.second;
-    true_counts.clear();
     return 0;
 }

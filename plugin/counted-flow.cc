@@ -36,6 +36,23 @@ counted_flow::counted_flow()
     }
 }
 
+static std::vector<std::pair<basic_block, profile_count>> saved_counts;
+
+void save_counts()
+{
+    basic_block bb;
+    FOR_ALL_BB_FN (bb, cfun)
+        saved_counts.emplace_back(bb, bb->count);
+}
+
+unsigned restore_counts()
+{
+    for (const auto &saved : saved_counts)
+        saved.first->count = saved.second;
+    saved_counts.clear();
+    return 0;
+}
+
 bool has_counts_for(feature feature)
 {
     return arguments.use && !(arguments.disabled & feature) && optimize && !optimize_debug &&

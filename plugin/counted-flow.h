@@ -22,6 +22,11 @@ class counted_flow
 /* The count, on the profile's scale, if it comes from there; else 0.  */
 uint64_t executions(profile_count count);
 
+/* Round a pass of GCC's from which some counts are to be hidden.  All are saved, since GCC goes on
+   to zero whatever lies behind a hidden block.  */
+void save_counts();
+unsigned restore_counts();
+
 /* Whether FEATURE is on, and the current function has counts for it to work from.  */
 bool has_counts_for(feature feature);
 

@@ -1,6 +1,7 @@
 /* Where the plugin's passes go in GCC's pipeline, and why.  */
 #include "passes/passes.h"
 #include "plugin/block-table.h"
+#include "plugin/counted-flow.h"
 #include "plugin/guided.h"
 #include "plugin/markers.h"
 
@@ -63,8 +64,11 @@ void override_gate(void *gate_, void *)
     auto is = [](const char *name) { return strcmp(current_pass->name, name) == 0; };
     /* This is a sub-pass of the one that we replace.  Splitting by estimates would only add
        calls to the training build.  */
-    if ((is("feedback_fnsplit") && arguments.generate) || (is("tracer") && forms_superblocks()) ||
-        (is("bbro") && lays_out_blocks()) || (is("bbpart") && has_one_section()) ||
+    if (is("feedback_fnsplit") && arguments.generate)
+        gate = false;
+    /* Our passes have decided for these.  Older versions of GCC lack the last.  */
+    if ((is("tracer") && forms_superblocks()) || (is("bbro") && lays_out_blocks()) ||
+        (is("bbpart") && has_one_section()) ||
         (is("align_tight_loops") && leaves_function_unaligned()))
         gate = false;
     /* GCC would leave inline and template functions whole.  */
@@ -160,7 +164,7 @@ void register_passes()
 
         /* Round GCC's pass, which these steer.  */
         {"arcprof_split", RTL_PASS, hide_cold_blocks, PASS_POS_INSERT_BEFORE, "bbpart"},
-        {"*arcprof_split_end", RTL_PASS, restore_hidden_counts, PASS_POS_INSERT_AFTER, "bbpart"},
+        {"*arcprof_split_end", RTL_PASS, restore_counts, PASS_POS_INSERT_AFTER, "bbpart"},
 
         /* Round register allocation: any earlier, and GCC would remove the saves as needless.  */
         {"arcprof_registers", RTL_PASS, prepare_allocation, PASS_POS_INSERT_BEFORE, "ira"},
@@ -175,8 +179,7 @@ void register_passes()
         /* Round GCC's pass, which these steer.  */
         {"*arcprof_align", RTL_PASS, hide_blocks_not_to_align, PASS_POS_INSERT_BEFORE,
          "alignments"},
-        {"*arcprof_align_end", RTL_PASS, restore_hidden_counts, PASS_POS_INSERT_AFTER,
-         "alignments"},
+        {"*arcprof_align_end", RTL_PASS, restore_counts, PASS_POS_INSERT_AFTER, "alignments"},
 
         /* When the instructions are final, and the blocks still known.  */
         {"arcprof_order", RTL_PASS, place_function, PASS_POS_INSERT_BEFORE, "*free_cfg"},
