@@ -3,7 +3,6 @@
    The section is marked as excluded, so other linkers drop it.  */
 #include "passes/passes.h"
 #include "plugin/counted-flow.h"
-#include "plugin/tree-hash.h"
 
 namespace
 {

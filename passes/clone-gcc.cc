@@ -6,7 +6,6 @@
    interposes the function replaces the guard too.  */
 #include "passes/passes.h"
 #include "plugin/slices.h"
-#include "plugin/tree-hash.h"
 #include "plugin/unit.h"
 
 extern "C" {

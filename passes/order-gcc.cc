@@ -10,7 +10,6 @@
 #include "plugin/driver.h"
 #include "plugin/manifests.h"
 #include "plugin/standing.h"
-#include "plugin/tree-hash.h"
 #include "plugin/untrained.h"
 
 namespace

@@ -57,7 +57,7 @@ bool suits_gcc_unroller(class loop *loop)
 {
     if (expected_loop_iterations(loop) < 2U * param_max_unroll_times)
         return false;
-    std::vector<edge> exits = loop_exits(loop);
+    auto_vec<edge> exits = get_loop_exit_edges(loop);
     return std::any_of(exits.begin(), exits.end(), [&](edge exit) {
         tree_niter_desc trips;
         return number_of_iterations_exit(loop, exit, &trips, false);

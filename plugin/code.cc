@@ -1,6 +1,5 @@
 #include "plugin/code.h"
 
-#include "plugin/tree-hash.h"
 #include "plugin/unit.h"
 
 namespace

@@ -1,5 +1,4 @@
 #include "plugin/assembly.h"
-#include "plugin/tree-hash.h"
 #include "plugin/unit.h"
 #include "profdb/store/remarks.h"
 

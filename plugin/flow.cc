@@ -135,7 +135,7 @@ void read_block(basic_block bb, uint32_t number, struct block *block, inlined_bl
         if (!block->line)
             block->line = LOCATION_LINE(location);
         block->size += estimate_num_insns(stmt, &eni_size_weights);
-        if (is_a<gcond *>(stmt) || is_a<gswitch *>(stmt) || computed_goto_p(stmt)) {
+        if (is_test(stmt)) {
             block->test = hash_test(stmt, true);
             block->test_shape = hash_test(stmt, false);
             continue;

@@ -95,33 +95,6 @@ static inline bool is_link_time()
     return strcmp(lang_hooks.name, "GNU GIMPLE") == 0;
 }
 
-/* Whether PROBABILITY is unknown or above zero.  */
-static inline bool is_possible(profile_probability probability)
-{
-    return !probability.initialized_p() || probability > profile_probability::never();
-}
-
-/* Whether the function DECL, or its type, has one of these attributes.  */
-static inline bool has_any_attribute(tree decl, std::initializer_list<const char *> names)
-{
-    for (const char *name : names)
-        if (lookup_attribute(name, DECL_ATTRIBUTES(decl)) ||
-            lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(decl))))
-            return true;
-    return false;
-}
-
-static inline void add_attribute(tree decl, const char *name)
-{
-    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
-}
-
-static inline std::vector<edge> loop_exits(class loop *loop)
-{
-    auto_vec<edge> exits = get_loop_exit_edges(loop);
-    return std::vector<edge>(exits.begin(), exits.end());
-}
-
 /* The first operand for a COND_EXPR that picks as TEST branches.  What it needs is added to SEQ. */
 static inline tree select_condition(gimple_seq *seq, const gcond *test)
 {

@@ -1,7 +1,6 @@
 #include "plugin/guided.h"
 
 #include "plugin/sites.h"
-#include "plugin/tree-hash.h"
 
 namespace
 {

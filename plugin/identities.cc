@@ -3,7 +3,6 @@
 #include "plugin/identities.h"
 
 #include "plugin/driver.h"
-#include "plugin/tree-hash.h"
 #include "runtime/include/arcprof-raw.h"
 
 namespace

@@ -3,7 +3,6 @@
 #include "plugin/inlined-calls.h"
 
 #include "plugin/markers.h"
-#include "plugin/tree-hash.h"
 
 namespace
 {

@@ -5,7 +5,6 @@
 #include "plugin/inlined-calls.h"
 #include "plugin/markers.h"
 #include "plugin/sites.h"
-#include "plugin/tree-hash.h"
 #include "plugin/unit.h"
 
 extern "C" {
@@ -147,7 +146,7 @@ void describe_lines(struct record *record, const flow_map &map)
             if (is_bookkeeping(stmt) && gimple_code(stmt) != GIMPLE_PREDICT)
                 continue;
             finder.mark(gimple_location(stmt), MARK_STATEMENT, b);
-            if (is_a<gcond *>(stmt) || is_a<gswitch *>(stmt) || computed_goto_p(stmt))
+            if (is_test(stmt))
                 finder.mark(gimple_location(stmt), MARK_TEST, b);
         }
     for (const auto &call : find_inlined_calls(map))

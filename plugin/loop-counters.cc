@@ -23,7 +23,7 @@ const int least_iterations = 3;
 bool may_leave(gimple *stmt)
 {
     if (gasm *assembly = dyn_cast<gasm *>(stmt))
-        return gimple_asm_volatile_p(assembly) && *gimple_asm_string(assembly);
+        return may_not_come_back(assembly);
     return is_gimple_call(stmt) && !gimple_call_internal_p(stmt) &&
            !is_inexpensive_builtin(gimple_call_fndecl(stmt));
 }

@@ -4,6 +4,7 @@
 #define ARCPROF_PLUGIN_H
 
 #include "plugin/gcc.h"
+#include "plugin/ir.h"
 
 extern "C" {
 #include "plugin/options.h"

@@ -21,9 +21,8 @@ bool return_analysis::may_not_finish(function *fun, gimple *stmt)
 {
     if (stmt_can_throw_external(fun, stmt))
         return true;
-    /* It may be a system call, or a switch of stacks.  */
     if (gasm *assembly = dyn_cast<gasm *>(stmt))
-        return gimple_asm_volatile_p(assembly) && *gimple_asm_string(assembly);
+        return may_not_come_back(assembly);
     gcall *call = dyn_cast<gcall *>(stmt);
     if (!call)
         return false;

@@ -1,7 +1,6 @@
 #include "plugin/table-scopes.h"
 
 #include "plugin/assembly.h"
-#include "plugin/tree-hash.h"
 #include "plugin/unit.h"
 #include "profdb/sample/table-format.h"
 

@@ -2,8 +2,6 @@
    only after inlining.  */
 #include "plugin/tail-calls.h"
 
-#include "plugin/tree-hash.h"
-
 /* Whether STMT makes no code: at most it gives VALUE another name.  */
 static bool passes_on(gimple *stmt, tree *value)
 {

@@ -22,19 +22,6 @@ uint64_t hash_constant(tree value)
     }
 }
 
-const char *assembler_name(tree decl)
-{
-    const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
-    return name + (name[0] == '*');
-}
-
-bool is_bookkeeping(const gimple *stmt)
-{
-    return is_gimple_debug(stmt) || gimple_clobber_p(stmt) || gimple_code(stmt) == GIMPLE_NOP ||
-           gimple_code(stmt) == GIMPLE_PREDICT || gimple_call_internal_p(stmt, IFN_ASAN_MARK) ||
-           gimple_call_internal_p(stmt, IFN_TSAN_FUNC_EXIT);
-}
-
 /* A lambda's captures are members of a class with no name, and are named after local variables.  */
 static bool is_capture(tree decl)
 {

@@ -26,9 +26,4 @@ uint64_t hash_constant(tree value);
 /* TYPE may also be a list of types, or null.  */
 uint64_t hash_type_name(tree type);
 
-/* Whether STMT does nothing that a reader of the source would see.  */
-bool is_bookkeeping(const gimple *stmt);
-
-const char *assembler_name(tree decl);
-
 #endif

@@ -1,7 +1,6 @@
 #include "plugin/unit.h"
 
 #include "plugin/source.h"
-#include "plugin/tree-hash.h"
 
 #include <file-prefix-map.h>
 

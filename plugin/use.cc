@@ -8,7 +8,6 @@
 #include "plugin/manifests.h"
 #include "plugin/stale.h"
 #include "plugin/standing.h"
-#include "plugin/tree-hash.h"
 #include "plugin/untrained.h"
 
 namespace
