@@ -16,13 +16,11 @@ counted_flow::counted_flow()
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
         map.blocks.push_back(bb);
-    std::vector<uint32_t> numbers(last_basic_block_for_fn(cfun));
-    for (uint32_t b = 0; b < map.blocks.size(); b++) {
-        numbers[map.blocks[b]->index] = b;
-        for (edge e : map.blocks[b]->succs)
+    for (basic_block source : map.blocks)
+        for (edge e : source->succs)
             map.arcs.push_back(e);
-    }
 
+    std::vector<uint32_t> numbers = map.block_numbers();
     std::vector<bool> trained = find_trained_blocks();
     graph_init(&graph, map.blocks.size(), map.arcs.size());
     for (uint32_t b = 0; b < graph.n_blocks; b++)

@@ -252,6 +252,14 @@ void store_inlinees(struct record *record, const inlined_blocks &inlined)
 
 } // namespace
 
+std::vector<uint32_t> flow_map::block_numbers() const
+{
+    std::vector<uint32_t> numbers(last_basic_block_for_fn(cfun), GRAPH_NONE);
+    for (uint32_t b = 0; b < blocks.size(); b++)
+        numbers[blocks[b]->index] = b;
+    return numbers;
+}
+
 void read_flow(struct record *record, flow_map *map)
 {
     map->blocks = {ENTRY_BLOCK_PTR_FOR_FN(cfun), EXIT_BLOCK_PTR_FOR_FN(cfun)};
@@ -259,9 +267,7 @@ void read_flow(struct record *record, flow_map *map)
     FOR_EACH_BB_FN (bb, cfun)
         if (!is_dispatcher(bb))
             map->blocks.push_back(bb);
-    std::vector<uint32_t> numbers(last_basic_block_for_fn(cfun), GRAPH_NONE);
-    for (uint32_t b = 0; b < map->blocks.size(); b++)
-        numbers[map->blocks[b]->index] = b;
+    std::vector<uint32_t> numbers = map->block_numbers();
 
     std::vector<found_arc> arcs;
     for (basic_block source : map->blocks)

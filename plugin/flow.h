@@ -8,6 +8,9 @@
 struct flow_map {
     std::vector<basic_block> blocks;
     std::vector<edge> arcs;
+
+    /* By GCC's index of a block: its place in BLOCKS, or GRAPH_NONE.  */
+    std::vector<uint32_t> block_numbers() const;
 };
 
 /* Fills RECORD's graph from the current function, and before the main inliner its inlinees.  No

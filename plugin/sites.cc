@@ -50,9 +50,7 @@ bool describe_uses(value_site *site, tree value, const std::vector<uint32_t> &nu
 
 void find_arguments(const flow_map &map, std::vector<found_site> &found)
 {
-    std::vector<uint32_t> numbers(last_basic_block_for_fn(cfun));
-    for (uint32_t b = 0; b < map.blocks.size(); b++)
-        numbers[map.blocks[b]->index] = b;
+    std::vector<uint32_t> numbers = map.block_numbers();
     for (tree parameter = DECL_ARGUMENTS(current_function_decl);
          parameter && found.size() < argument_limit; parameter = DECL_CHAIN(parameter)) {
         tree value = is_gimple_reg(parameter) ? ssa_default_def(cfun, parameter) : NULL_TREE;
