@@ -20,7 +20,10 @@ namespace
 const uint64_t greatest_inlined_clone = 40;
 /* Counts are read relative to the entry's, as without a profile they have no other scale.  */
 const double entry_count = 1 << 20;
+/* On that scale, so that it fits in 64 bits.  */
+const double greatest_count = 1e18;
 
+/* GCC's folder passes no context to value_of.  */
 hash_map<tree, tree> *known_values;
 
 tree value_of(tree name)
@@ -105,7 +108,8 @@ division::division(const clone_plan &plan)
     for (uint32_t a = 0; a < graph->n_arcs; a++) {
         profile_count count = m_map.arcs[a]->count();
         if (count.initialized_p() && entry.nonzero_p())
-            graph->arcs[a].count = MIN(count.to_sreal_scale(entry).to_double() * entry_count, 1e18);
+            graph->arcs[a].count =
+                MIN(count.to_sreal_scale(entry).to_double() * entry_count, greatest_count);
         dead[a] = dead_edges.contains(m_map.arcs[a]);
     }
     for (basic_block bb : m_map.blocks)

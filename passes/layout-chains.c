@@ -15,11 +15,14 @@
 #include <limits.h>
 #include <stdlib.h>
 
+/* The heap takes whole numbers, and counts may be fractions.  */
+static const double keys_per_count = 1024;
+
 struct link {
     uint32_t next;      /* In its chain, or GRAPH_NONE.  */
     uint32_t other_end; /* Kept true only at a chain's two ends.  */
     uint32_t head;      /* Once the chains are complete.  */
-    bool is_followed_to, is_placed;
+    bool is_fallen_into, is_placed;
     /* For a head.  */
     double traffic;
     fibnode_t node;
@@ -54,19 +57,19 @@ static void form_chains(const struct layout_problem *problem, struct link *links
     for (uint32_t i = 0; i < problem->n_jumps && ranked[i].worth > 0; i++) {
         const struct jump *jump = &problem->jumps[ranked[i].index];
         struct link *from = &links[jump->from], *to = &links[jump->to];
-        if (from->next != GRAPH_NONE || to->is_followed_to || jump->to == 0 ||
+        if (from->next != GRAPH_NONE || to->is_fallen_into || jump->to == 0 ||
             from->other_end == jump->to)
             continue;
         uint32_t head = from->other_end, tail = to->other_end;
         from->next = jump->to;
-        to->is_followed_to = true;
+        to->is_fallen_into = true;
         links[head].other_end = tail;
         links[tail].other_end = head;
     }
     free(ranked);
 
     for (uint32_t head = 0; head < problem->n_blocks; head++)
-        if (!links[head].is_followed_to)
+        if (!links[head].is_fallen_into)
             for (uint32_t b = head; b != GRAPH_NONE; b = links[b].next)
                 links[b].head = head;
 }
@@ -89,8 +92,8 @@ static struct contact *list_contacts(const struct layout_problem *problem, struc
 static void add_traffic(fibheap_t waiting, struct link *head, double count)
 {
     head->traffic += count;
-    /* The heap takes whole numbers, the least first, and counts may be fractions.  */
-    double scaled = 1024 * head->traffic;
+    /* The heap gives the least key first.  */
+    double scaled = keys_per_count * head->traffic;
     fibheapkey_t key = scaled < (double)(LONG_MAX / 2) ? -(long)scaled : -(LONG_MAX / 2);
     if (!head->node)
         head->node = fibheap_insert(waiting, key, head);

@@ -34,10 +34,13 @@ void layout_blocks(const struct layout_problem *problem, uint32_t *order);
 /* layout-chains.c: a first order, greedily.  GIVEN settles what the counts do not.  */
 void layout_by_chains(const struct layout_problem *problem, const uint32_t *given, uint32_t *order);
 
+/* Against 1 for a conditional jump, whose instruction stays even if it falls through.  */
+static const double vanished_jump_worth = 1.05;
+
 /* What falling through is worth, for each time that JUMP is made.  */
 static inline double fall_through_worth(const struct jump *jump)
 {
-    return jump->kind == JUMP_ALWAYS ? 1.05 : jump->kind == JUMP_CONDITIONAL ? 1 : 0;
+    return jump->kind == JUMP_ALWAYS ? vanished_jump_worth : jump->kind == JUMP_CONDITIONAL ? 1 : 0;
 }
 
 /* For each block and one more: where its jumps start.  From the heap.  */

@@ -13,6 +13,8 @@ namespace
 const uint64_t greatest_weight = uint64_t(1) << 40;
 /* A weight that has saturated is taken to be this many bits short.  */
 const unsigned saturated_bits = 16;
+/* One in this many is a probability that GCC can still tell from zero.  */
+const int longest_odds = 1 << 26;
 
 gcov_type scaled(uint64_t count)
 {
@@ -116,8 +118,9 @@ void mark_never_run()
 profile_probability probability_of_counts(gcov_type part, gcov_type whole)
 {
     profile_probability probability = profile_probability::probability_in_gcov_type(part, whole);
-    return part && !is_possible(probability) ? profile_probability::always().apply_scale(1, 1 << 26)
-                                             : probability;
+    return part && !is_possible(probability)
+               ? profile_probability::always().apply_scale(1, longest_odds)
+               : probability;
 }
 
 unsigned count_shift()

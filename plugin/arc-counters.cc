@@ -11,6 +11,7 @@ namespace
 const double entry_frequency = 1 << 20;
 /* Without GCC's estimates, a loop is taken to go round this often.  */
 const double guessed_iterations = 8;
+/* So that a deep nest of loops still fits in 64 bits.  */
 const double highest_frequency = 1e17;
 
 double estimated_frequency(basic_block bb)

@@ -16,6 +16,8 @@ namespace
 
 /* With a space, so that no source can spell it.  */
 const char marker_name[] = "arcprof marker";
+/* A count that grows by up to one part in this many may only have been rounded.  */
+const int rounding_parts = 32;
 
 bool is_scope(tree scope)
 {
@@ -129,7 +131,8 @@ unsigned drop_merged_witnesses()
     if (arguments.block_table)
         filter_witnesses([](const void *witness, basic_block bb) {
             auto before = counts_before.find(witness);
-            return before != counts_before.end() && bb->count > before->second.apply_scale(33, 32);
+            return before != counts_before.end() &&
+                   bb->count > before->second.apply_scale(rounding_parts + 1, rounding_parts);
         });
     counts_before.clear();
     return 0;

@@ -14,7 +14,8 @@ namespace
 
 /* A token count grows with loop depth, so that registers still go to inner loops.  */
 const unsigned token_loop_factor = 8, token_depth_limit = 3;
-const gcov_type greatest_token = lowest_hot_count * 8 * 8 * 8;
+const gcov_type greatest_token =
+    lowest_hot_count * token_loop_factor * token_loop_factor * token_loop_factor;
 
 const char untrained_attribute[] = "arcprof untrained";
 const char unsampled_attribute[] = "arcprof unsampled";
