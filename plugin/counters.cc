@@ -48,9 +48,8 @@ static tree declare_static(const char *name, tree type, const char *section)
 
 tree define_counters(unsigned n_counters)
 {
-    /* %gs has one base for a thread, so only the executable may use it.  ThreadSanitizer
-       ignores that base, and would see every thread at one address.  A probe takes a plain pointer.
-     */
+    /* %gs has one base for a thread, so only the executable may use it.  ThreadSanitizer ignores
+       that base, and would see every thread at one address.  A probe takes a plain pointer.  */
     bool in_segment = target_is_x86_64() && !arguments.freestanding && !may_be_shared() &&
                       arguments.counters == COUNTERS_AUTO && !(flag_sanitize & SANITIZE_THREAD) &&
                       !options_use_probes(&arguments);

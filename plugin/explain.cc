@@ -1,3 +1,5 @@
+/* Saying what the passes decide: in their dumps, under -fopt-info, and as remarks in the
+   object.  */
 #include "plugin/assembly.h"
 #include "plugin/unit.h"
 #include "profdb/store/remarks.h"

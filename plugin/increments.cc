@@ -78,11 +78,13 @@ static gasm *build_x86_add(const increment &increment)
 
 void fuse_increments()
 {
+    if (!target_is_x86_64())
+        return;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
         for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i)) {
             increment found;
-            if (!target_is_x86_64() || !match_increment(gsi_stmt(i), &found))
+            if (!match_increment(gsi_stmt(i), &found))
                 continue;
             gasm *add = build_x86_add(found);
             gimple_move_vops(add, found.store);

@@ -20,9 +20,10 @@ bool match_increment(gimple *stmt, increment *found);
 /* Deletes all of an increment but its store.  */
 void delete_load_and_add(const increment &increment);
 
-/* Gives the increments of the current function their final form.  */
+/* On x86-64, makes each increment of the current function one instruction.  */
 void fuse_increments();
 
+/* For gimple_build_asm_vec.  */
 tree asm_operand(const char *constraint, tree value);
 
 #endif

@@ -27,10 +27,11 @@ void admit_side_effects(const unit &unit)
 {
     std::vector<cgraph_node *> nodes = functions_with_bodies();
     /* An excluded function may have been found pure because of the callees that now count.  */
-    for (cgraph_node *node : unit.nodes.empty() ? unit.nodes : nodes) {
-        node->set_const_flag(false, false);
-        node->set_pure_flag(false, false);
-    }
+    if (!unit.nodes.empty())
+        for (cgraph_node *node : nodes) {
+            node->set_const_flag(false, false);
+            node->set_pure_flag(false, false);
+        }
     for (cgraph_node *node : nodes) {
         function_scope scope(node);
         basic_block bb;

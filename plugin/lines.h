@@ -1,3 +1,4 @@
+/* The source lines of a record's blocks.  */
 #ifndef ARCPROF_LINES_H
 #define ARCPROF_LINES_H
 

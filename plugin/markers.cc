@@ -88,8 +88,7 @@ void unlink_markers(tree outermost)
     }
 }
 
-/* Calls VISIT with the address and the block of each witness, and deletes it if that returns true.
- */
+/* Calls VISIT with each witness's address and block, and deletes it if that returns true.  */
 template <class visitor> void filter_witnesses(visitor visit)
 {
     basic_block bb;
@@ -98,8 +97,10 @@ template <class visitor> void filter_witnesses(visitor visit)
             rtx_insn *insn, *next;
             marker facts;
             FOR_BB_INSNS_SAFE(bb, insn, next)
-            if (witness_marker(insn, &facts) && visit(insn, bb))
-                delete_insn(insn);
+            {
+                if (witness_marker(insn, &facts) && visit(insn, bb))
+                    delete_insn(insn);
+            }
             continue;
         }
         for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i);)

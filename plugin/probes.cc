@@ -4,10 +4,10 @@
 
    Three kinds of block need more.
    - No code may precede a call that returns twice, or follow a tail call.  Such a block is probed
-   on each arc that leads to it.
+     on each arc that leads to it.
    - After the second return, the frame remembers wherever it was left, so it is told again.
    - Control may come to the target of a non-local goto from a predecessor's call, and not by its
-   arc. So the arcs into it have ordinary counters, as have those into the exit.  */
+     arc.  So the arcs into it have ordinary counters, as have those into the exit.  */
 #include "plugin/probes.h"
 
 #include "plugin/counters.h"

@@ -326,13 +326,13 @@ struct source source_hasher::run(tree decl)
     return copy;
 }
 
-} // namespace
-
-static bool is_base_variant(const std::string &name)
+bool is_base_variant(const std::string &name)
 {
     return is_gnu_v3_mangled_ctor(name.c_str()) == gnu_v3_base_object_ctor ||
            is_gnu_v3_mangled_dtor(name.c_str()) == gnu_v3_base_object_dtor;
 }
+
+} // namespace
 
 /* Callers name the complete variant of a constructor or destructor, which is most often an alias.
    The record is the base variant's, whose mangled name has a 2 in place of one 1.  */

@@ -21,7 +21,7 @@ const char untrained_attribute[] = "arcprof untrained";
 const char unsampled_attribute[] = "arcprof unsampled";
 
 std::vector<std::pair<int, profile_count>> hidden_counts; /* By block index.  */
-decltype(targetm.asm_out.function_section) default_function_section;
+decltype(targetm.asm_out.function_section) next_function_section;
 
 bool may_be_token(profile_count count)
 {
@@ -65,7 +65,7 @@ section *choose_section(tree decl, node_frequency frequency, bool startup, bool 
 {
     if (decl && is_untrained(decl))
         frequency = NODE_FREQUENCY_UNLIKELY_EXECUTED;
-    return default_function_section(decl, frequency, startup, exit);
+    return next_function_section(decl, frequency, startup, exit);
 }
 
 /* A call in a function that has no profile may well run.  */
@@ -166,6 +166,6 @@ void mark_untrained_functions(const std::vector<cgraph_node *> &never_run)
 void register_untrained_callbacks()
 {
     register_callback(plugin_name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
-    default_function_section = targetm.asm_out.function_section;
+    next_function_section = targetm.asm_out.function_section;
     targetm.asm_out.function_section = choose_section;
 }

@@ -13,8 +13,6 @@
 namespace
 {
 
-/* Returns the share of the old record's weight that was used, or a negative number if the function
-   keeps GCC's estimates.  */
 double apply_matched(struct record *function, const flow_map &map, const struct record &old)
 {
     std::vector<double> estimates;
@@ -31,6 +29,8 @@ double apply_matched(struct record *function, const flow_map &map, const struct 
     return result.recovered;
 }
 
+/* Returns the share of the old record's weight that was used, or a negative number if the function
+   keeps GCC's estimates.  */
 double apply(struct record *function, const flow_map &map, const finding &found)
 {
     if (found.verdict == VERDICT_UNKNOWN)
@@ -123,24 +123,8 @@ void delete_runtime_calls()
         }
 }
 
-} // namespace
-
-const database &used_database()
-{
-    static database opened;
-    char *error;
-    if (!opened.merged.data && !database_open(&opened, arguments.use, KEEP_LIVE_SNAPSHOT, &error))
-        fail(error);
-    return opened;
-}
-
-uint64_t profile_weight()
-{
-    return arguments.use ? used_database().merged.summary.weight : 0;
-}
-
 /* Returns the functions that never ran.  */
-static std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
+std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
 {
     const merged &database = used_database().merged;
     if (const char *error = unit.look_up(&database))
@@ -173,6 +157,22 @@ static std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
     }
     report_stale(unit, recovered, database.summary);
     return never_run;
+}
+
+} // namespace
+
+const database &used_database()
+{
+    static database opened;
+    char *error;
+    if (!opened.merged.data && !database_open(&opened, arguments.use, KEEP_LIVE_SNAPSHOT, &error))
+        fail(error);
+    return opened;
+}
+
+uint64_t profile_weight()
+{
+    return arguments.use ? used_database().merged.summary.weight : 0;
 }
 
 unsigned optimise_unit(void (*transform)(trained_unit &))

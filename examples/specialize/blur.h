@@ -3,8 +3,8 @@
 
 #include <stddef.h>
 
-/* Sets each of the LENGTH items of OUT to the mean of WINDOW items of IN, from the same place on.
- */
+/* Sets each of the LENGTH items of OUT to the mean of the WINDOW items of IN that start at the
+   same place.  */
 void blur(unsigned short *restrict out, const unsigned short *restrict in, size_t length,
           int window);
 
