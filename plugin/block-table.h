@@ -1,4 +1,4 @@
-/* The block table (doc/formats.md), by which a binary alone turns samples into records.  */
+/* The block table (doc/format-sections.md), by which a binary alone turns samples into records. */
 #ifndef ARCPROF_BLOCK_TABLE_H
 #define ARCPROF_BLOCK_TABLE_H
 
