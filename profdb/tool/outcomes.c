@@ -77,8 +77,10 @@ static struct record_outcome named_outcome(const struct manifest *manifest, uint
         manifest->n_entries
             ? bsearch(&id, manifest->entries, manifest->n_entries, sizeof *entry, by_first_word)
             : NULL;
-    return entry ? (struct record_outcome){outcomes[entry->fate], entry->recovered, true}
-                 : (struct record_outcome){OUTCOME_NOT_OFFERED, 0, false};
+    /* The later fates are not those of records, whatever their ids.  */
+    if (!entry || entry->fate >= ARRAY_SIZE(outcomes))
+        return (struct record_outcome){OUTCOME_NOT_OFFERED, 0, false};
+    return (struct record_outcome){outcomes[entry->fate], entry->recovered, true};
 }
 
 struct record_outcome *find_outcomes(const struct profile *profile, struct binaries *binaries)
