@@ -39,8 +39,7 @@ std::vector<unsigned> values_across(rtx_insn *call, bitmap live_after)
     std::vector<unsigned> values;
     unsigned number;
     bitmap_iterator i;
-    EXECUTE_IF_SET_IN_BITMAP(live_after, FIRST_PSEUDO_REGISTER, number, i)
-    {
+    EXECUTE_IF_SET_IN_BITMAP (live_after, FIRST_PSEUDO_REGISTER, number, i) {
         rtx value = regno_reg_rtx[number];
         if (SCALAR_INT_MODE_P(GET_MODE(value)) &&
             known_le(GET_MODE_SIZE(GET_MODE(value)), unsigned(UNITS_PER_WORD)) &&
@@ -60,8 +59,7 @@ std::vector<call_site> find_calls()
         bitmap_copy(live, df_get_live_out(bb));
         df_simulate_initialize_backwards(bb, live);
         rtx_insn *insn;
-        FOR_BB_INSNS_REVERSE(bb, insn)
-        {
+        FOR_BB_INSNS_REVERSE (bb, insn) {
             if (CALL_P(insn) && !SIBLING_CALL_P(insn))
                 calls.push_back({insn, double(executions(bb->count)), values_across(insn, live)});
             df_simulate_one_insn_backwards(bb, insn, live);

@@ -58,8 +58,7 @@ double find_recurrence(const choice &choice)
             continue;
         use_operand_p use;
         ssa_op_iter i;
-        FOR_EACH_PHI_OR_STMT_USE(use, at.stmt, i, SSA_OP_USE)
-        {
+        FOR_EACH_PHI_OR_STMT_USE (use, at.stmt, i, SSA_OP_USE) {
             tree operand = USE_FROM_PTR(use);
             gimple *source = TREE_CODE(operand) == SSA_NAME ? SSA_NAME_DEF_STMT(operand) : nullptr;
             if (source && gimple_bb(source) && gimple_bb(source)->loop_father == loop)

@@ -96,8 +96,7 @@ template <class visitor> void filter_witnesses(visitor visit)
         if (bb->flags & BB_RTL) {
             rtx_insn *insn, *next;
             marker facts;
-            FOR_BB_INSNS_SAFE(bb, insn, next)
-            {
+            FOR_BB_INSNS_SAFE (bb, insn, next) {
                 if (witness_marker(insn, &facts) && visit(insn, bb))
                     delete_insn(insn);
             }
