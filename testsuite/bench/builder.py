@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cache
@@ -13,7 +13,7 @@ from programs import Program
 from recipes import TREE, Recipe, Source, recipe_of
 from runner import Runner
 from toolchains import COUNTS, Flags, Profile, Toolchains
-from variants import BLOCK_TABLE, BOLT_ORDER, Variant
+from variants import BLOCK_TABLE, BOLT_ORDER, Tool, Variant
 
 _EXECUTABLE = "program"
 _LOG = "build.log"
@@ -39,6 +39,14 @@ def _objects(recipe: Recipe) -> list[Path]:
     return [Path(unit.replace("/", "-")).with_suffix(".o") for unit in recipe.units]
 
 
+def _trainer_of(program: Program, variant: Variant) -> Variant | None:
+    trainer = variant.trainer
+    needs_lto = program.gcc_trains_with_lto and "-flto" in variant.flags
+    if trainer and trainer.tool is Tool.GCC and needs_lto:
+        return replace(trainer, flags=(*trainer.flags, "-flto"))
+    return trainer
+
+
 class Builder:
     def __init__(self, toolchains: Toolchains, variants: Iterable[Variant], jobs: int) -> None:
         """Find every tool now, so that a missing one is reported before hours of building."""
@@ -51,8 +59,8 @@ class Builder:
         """Build a variant.  `trained_on` takes the profile from another release."""
         recipe = recipe_of(program.source)
         profile = None
-        if variant.trainer is not None:
-            counts = self._train(program.at(trained_on or program.source), variant.trainer)
+        if trainer := _trainer_of(program, variant):
+            counts = self._train(program.at(trained_on or program.source), trainer)
             profile = Profile(counts, is_stale=trained_on is not None)
         original = self.build(program, variant.rewrites) if variant.rewrites else None
         objects = self.build(program, variant.relinks) if variant.relinks else None
@@ -125,8 +133,8 @@ class Builder:
 
     def commands(self, directory: Path, program: Program, variant: Variant) -> list[Command]:
         """Train if need be; return each unit's command and the link's, to run in `directory`."""
-        profile = (Profile(self._train(program, variant.trainer), is_stale=False)
-                   if variant.trainer else None)
+        trainer = _trainer_of(program, variant)
+        profile = Profile(self._train(program, trainer), is_stale=False) if trainer else None
         return self._commands(directory, recipe_of(program.source), variant, profile)
 
     def _compile(self, directory: Path, recipe: Recipe, variant: Variant,

@@ -39,6 +39,8 @@ class Program:
     is_held_out: bool = False  # never tuned on: run it only to confirm a finished change
     # Too slow to build for every run: it is on request, and its baseline stands in for -O2.
     is_large: bool = False
+    # GCC 16 gives some of its functions other graphs under -flto, and then refuses their counts.
+    gcc_trains_with_lto: bool = False
 
     def at(self, source: Source) -> "Program":
         """Return the same workload on another release."""
@@ -134,7 +136,7 @@ PROGRAMS = {program.name: program for program in [
             _cmark_steps("measure.md"), write_markdown, is_held_out=True),
     Program("json", "nlohmann's JSON library (C++ templates); held out", _JSON,
             (Step(f"{INPUTS}/train.json"),), (Step(f"{INPUTS}/measure.json"),), inputs.write_json,
-            is_held_out=True),
+            is_held_out=True, gcc_trains_with_lto=True),
     Program("lame", "LAME encoding MP3 (floating point); held out", Source(recipes.lame, "lame"),
             _lame_steps("train.wav"), _lame_steps("measure.wav"), inputs.write_sound,
             is_held_out=True),
