@@ -46,5 +46,5 @@ def markdown(builder: Builder, programs: Sequence[Program], variants: Sequence[V
                             ["Variant", *(program.name for program in programs), "Geometric mean"],
                             rows)
 
-    return "\n\n".join([table("Compile time", lambda cost: cost.seconds, "s"),
+    return "\n\n".join([table("Build time", lambda cost: cost.seconds, "s"),
                         table("Peak memory", lambda cost: cost.peak_bytes / 2**20, "MiB")])
