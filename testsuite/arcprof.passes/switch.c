@@ -66,9 +66,12 @@ KEEP static void even(void)
         }                                                                                          \
     }
 
+/* A set must fit in a word.  */
+#define WIDEST (8 * __SIZEOF_LONG__ - 2)
+
 SHARED(from_zero, unsigned char, 0, 9)
-SHARED(widest_set, int, -40, 22)
-SHARED(too_wide, int, 100, 163)
+SHARED(widest_set, int, -40, -40 + WIDEST)
+SHARED(too_wide, int, 100, 101 + WIDEST)
 
 KEEP static void mostly_default(void)
 {
@@ -90,9 +93,9 @@ static void play(int round)
     even();
     selector = USUALLY(round % 2 ? 0 : 8, round / 10);
     from_zero(selector);
-    selector = USUALLY(round % 2 ? -40 : 22, round / 10 % 300 - 150);
+    selector = USUALLY(round % 2 ? -40 : -40 + WIDEST, round / 10 % 300 - 150);
     widest_set(selector);
-    selector = USUALLY(round % 2 ? 100 : 163, round / 10 % 300);
+    selector = USUALLY(round % 2 ? 100 : 101 + WIDEST, round / 10 % 300);
     too_wide(selector);
     selector = USUALLY(round - ROUNDS, round / 10 % 300 - 100);
     mostly_default();
