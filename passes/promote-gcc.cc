@@ -2,7 +2,6 @@
 #include "passes/passes.h"
 #include "plugin/slices.h"
 #include "plugin/unit.h"
-#include "runtime/include/arcprof-raw.h"
 
 extern "C" {
 #include "passes/promote.h"
@@ -78,24 +77,17 @@ void promote_constant(const live_site &site, uint64_t value, profile_probability
                   gimple_seq_alloc_with_stmt(fast), gimple_get_lhs(fast), holds);
 }
 
-/* Neither test holds for a divisor of zero, which is left to trap as before.  */
-void promote_remainder(gimple *stmt, uint64_t shortcut, profile_probability holds)
+/* The test reads only the divisor, as the dividend may be a secret.  It fails for a divisor of
+   zero, which is left to trap as before.  */
+void promote_remainder(gimple *stmt, profile_probability holds)
 {
-    tree a = gimple_assign_rhs1(stmt), b = gimple_assign_rhs2(stmt), type = TREE_TYPE(b), result;
+    tree a = gimple_assign_rhs1(stmt), b = gimple_assign_rhs2(stmt), type = TREE_TYPE(b);
     gimple_seq test = nullptr, fast = nullptr;
-    if (shortcut == ARCPROF_MASK) {
-        /* Only a power of two leaves no higher bit set when it loses its lowest.  */
-        tree mask = gimple_build(&test, MINUS_EXPR, type, b, build_one_cst(type));
-        tree changed = gimple_build(&test, BIT_XOR_EXPR, type, b, mask);
-        test = end_with_test(test, GT_EXPR, changed, mask);
-        result = gimple_build(&fast, BIT_AND_EXPR, type, a, mask);
-    } else {
-        /* If a is less than b, the difference wraps round to more than a.  */
-        tree less = gimple_build(&test, MINUS_EXPR, type, a, b);
-        result = gimple_build(&test, MIN_EXPR, type, a, less);
-        test = end_with_test(test, LT_EXPR, result, b);
-    }
-    add_fast_form(stmt, test, fast, result, holds);
+    /* Only a power of two leaves no higher bit set when it loses its lowest.  */
+    tree mask = gimple_build(&test, MINUS_EXPR, type, b, build_one_cst(type));
+    tree changed = gimple_build(&test, BIT_XOR_EXPR, type, b, mask);
+    tree result = gimple_build(&fast, BIT_AND_EXPR, type, a, mask);
+    add_fast_form(stmt, end_with_test(test, GT_EXPR, changed, mask), fast, result, holds);
 }
 
 bool can_promote(value_kind kind, gimple *stmt)
@@ -170,9 +162,8 @@ void promote_operand(const value_site &site, const live_site &live,
     for (const promotion &each : chosen) {
         std::string what;
         if (site.kind == VALUE_REMAINDER) {
-            promote_remainder(live.stmt, each.value, conditional(each.share, reaching));
-            what =
-                each.value == ARCPROF_MASK ? "remainder to a mask" : "remainder to a subtraction";
+            promote_remainder(live.stmt, conditional(each.share, reaching));
+            what = "remainder to a mask";
         } else {
             promote_constant(live, each.value, conditional(each.share, reaching));
             what = (site.kind == VALUE_SIZE ? "size " : "divisor ") +
@@ -188,7 +179,7 @@ void promote_operand(const value_site &site, const live_site &live,
 void promote_function(const trained_unit &unit, const trained_function &function)
 {
     hash_set<gimple *> promoted;
-    /* A constant divisor is better than any shortcut, so it comes first.  */
+    /* A constant divisor is better than a mask that varies, so it comes first.  */
     for (value_kind kind : {VALUE_TARGET, VALUE_SIZE, VALUE_DIVISOR, VALUE_REMAINDER})
         for (size_t i = 0; i < function.sites.size(); i++) {
             const value_site &site = function.record->sites.items[i];

@@ -31,15 +31,13 @@ static bool pays(const struct value_site *site, double share, double reaching, u
            offer_pays(&offer, profile_weight);
 }
 
-static struct promotion commonest_shortcut(const struct value_site *site)
+static struct promotion mask_of(const struct value_site *site)
 {
-    struct promotion mask = {ARCPROF_MASK, 0}, subtract = {ARCPROF_SUBTRACT, 0};
-    for (uint32_t i = 0; i < site->n_values; i++) {
-        double share = site_share(site, site->values[i].count);
-        mask.share += site->values[i].value & ARCPROF_MASK ? share : 0;
-        subtract.share += site->values[i].value & ARCPROF_SUBTRACT ? share : 0;
-    }
-    return mask.share >= subtract.share ? mask : subtract;
+    struct promotion mask = {ARCPROF_MASK, 0};
+    for (uint32_t i = 0; i < site->n_values; i++)
+        if (site->values[i].value & ARCPROF_MASK)
+            mask.share += site_share(site, site->values[i].count);
+    return mask;
 }
 
 static bool has_fast_form(const struct value_site *site, uint64_t value)
@@ -53,7 +51,7 @@ unsigned choose_promotions(const struct value_site *site, uint64_t executions,
     if (site->kind == VALUE_ARGUMENT)
         return 0;
     if (site->kind == VALUE_REMAINDER) {
-        *chosen = commonest_shortcut(site);
+        *chosen = mask_of(site);
         return pays(site, chosen->share, 1, executions, profile_weight);
     }
     struct value_count top[PROMOTION_LIMIT];

@@ -8,6 +8,7 @@
 #include "passes/specialize.h"
 
 #include "profdb/graph/loops.h"
+#include "profdb/store/privacy.h"
 
 #include <libiberty.h>
 #include <stdlib.h>
@@ -67,7 +68,8 @@ struct candidate {
 };
 
 /* The BINDING_LIMIT usual values that save the most, best first.  */
-static unsigned find_candidates(const struct record *function, struct candidate *best)
+static unsigned find_candidates(const struct record *function, uint64_t profile_weight,
+                                struct candidate *best)
 {
     struct adjacency adjacency;
     adjacency_init(&adjacency, &function->graph);
@@ -76,7 +78,8 @@ static unsigned find_candidates(const struct record *function, struct candidate 
         const struct value_site *site = &function->sites.items[i];
         struct value_count top;
         if (site->kind != VALUE_ARGUMENT || !site_top_values(site, &top, 1) ||
-            site_share(site, top.count) < least_share)
+            site_share(site, top.count) < least_share ||
+            !value_may_be_kept(function, site, top, profile_weight))
             continue;
         struct candidate next = {{site, top.value}, site_share(site, top.count), 0};
         next.saving = saving_of(&function->graph, &adjacency, next.binding);
@@ -104,7 +107,7 @@ static void choose(const struct record *function, uint64_t profile_weight,
                    struct specialization *choice)
 {
     struct candidate candidates[BINDING_LIMIT + 1];
-    unsigned n_candidates = find_candidates(function, candidates);
+    unsigned n_candidates = find_candidates(function, profile_weight, candidates);
     double share = 1, saving = 0, calls = (double)record_entry_count(function);
     for (unsigned i = 0; i < n_candidates; i++) {
         share -= 1 - candidates[i].share;

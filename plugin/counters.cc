@@ -106,6 +106,31 @@ tree define_words(const char *name, const std::vector<uint32_t> &words)
     return decl;
 }
 
+/* Nothing refers to DECL by name, yet neither GCC nor --gc-sections may drop it.  */
+static void define_retained(tree decl)
+{
+    DECL_PRESERVE_P(decl) = 1;
+    add_attribute(decl, "used");
+    if (SUPPORTS_SHF_GNU_RETAIN)
+        add_attribute(decl, "retain");
+    varpool_node::finalize_decl(decl);
+}
+
+void define_constants(const std::set<uint64_t> &values)
+{
+    if (values.empty())
+        return;
+    vec<constructor_elt, va_gc> *contents = nullptr;
+    for (uint64_t value : values)
+        CONSTRUCTOR_APPEND_ELT(contents, NULL_TREE, build_int_cstu(uint64_type_node, value));
+    tree decl = declare_static("__arcprof_constants",
+                               build_array_type_nelts(uint64_type_node, values.size()),
+                               ARCPROF_CONSTANTS_SECTION);
+    DECL_INITIAL(decl) = build_constructor(TREE_TYPE(decl), contents);
+    TREE_STATIC(DECL_INITIAL(decl)) = 1;
+    define_retained(decl);
+}
+
 static tree database_path()
 {
     /* The program may run anywhere.  A freestanding one has no use for the path.  */
@@ -161,6 +186,7 @@ void define_descriptor(tree counters, unsigned n_counters, tree sites, struct wr
     while (records->size == 0 || records->size % 8)
         put_word(records, 0, 1);
     unsigned size = n_counters ? records->size : 0;
+    unsigned n_words = int_size_in_bytes(TREE_TYPE(counters)) / sizeof(uint64_t);
     unsigned flags = is_in_segment(counters) ? ARCPROF_UNIT_SEGMENT : 0;
     if (options_use_probes(&arguments))
         flags |= ARCPROF_UNIT_PROBES;
@@ -174,7 +200,8 @@ void define_descriptor(tree counters, unsigned n_counters, tree sites, struct wr
         build_int_cstu(uint32_type_node, flags),
         build_int_cstu(uint32_type_node, n_counters),
         build_int_cstu(uint32_type_node, size),
-        build_int_cstu(uint64_type_node, sites ? int_size_in_bytes(TREE_TYPE(sites)) : 0),
+        build_int_cstu(uint32_type_node, sites ? int_size_in_bytes(TREE_TYPE(sites)) : 0),
+        build_int_cstu(uint32_type_node, sites ? n_words - n_counters : 0),
         build_fold_addr_expr(counters),
         sites ? build_fold_addr_expr(sites) : null_pointer_node,
         define_bytes("__arcprof_records", records->data, records->size),
@@ -183,10 +210,5 @@ void define_descriptor(tree counters, unsigned n_counters, tree sites, struct wr
     });
     tree descriptor = declare_static("__arcprof_unit", TREE_TYPE(contents), ARCPROF_UNITS_SECTION);
     DECL_INITIAL(descriptor) = contents;
-    /* Nothing refers to it by name, yet neither GCC nor --gc-sections may drop it.  */
-    DECL_PRESERVE_P(descriptor) = 1;
-    add_attribute(descriptor, "used");
-    if (SUPPORTS_SHF_GNU_RETAIN)
-        add_attribute(descriptor, "retain");
-    varpool_node::finalize_decl(descriptor);
+    define_retained(descriptor);
 }

@@ -13,6 +13,8 @@
 tree define_counters(unsigned n_counters);
 /* A byte for each value site: its enum arcprof_sampling.  */
 tree define_sites(const std::vector<char> &samplings);
+/* For the runtime, which lets a profile hold them.  */
+void define_constants(const std::set<uint64_t> &values);
 /* N_COUNTERS counts those of the records, which come first.  SITES may be null.  */
 void define_descriptor(tree counters, unsigned n_counters, tree sites, struct writer *records);
 /* A constant array.  */

@@ -1,6 +1,7 @@
 /* generate=: plan every function's counters, then insert them.  */
 #include "plugin/arc-counters.h"
 #include "plugin/code.h"
+#include "plugin/constants.h"
 #include "plugin/counters.h"
 #include "plugin/identities.h"
 #include "plugin/lines.h"
@@ -85,6 +86,8 @@ unsigned instrument_unit()
         manifest_add(&manifest, {record_id(record), FATE_INSTRUMENTED, 0});
     }
 
+    if (options_sample_values(&arguments))
+        define_constants(source_constants());
     tree counters = define_counters(n_counters + sampler.n_countdowns());
     define_descriptor(counters, n_counters, sampler.define(counters, n_counters), &records);
     emit_manifest(manifest);
@@ -92,7 +95,7 @@ unsigned instrument_unit()
     unsigned first = 0;
     for (size_t i = 0; i < unit.nodes.size(); i++) {
         function_scope scope(unit.nodes[i]);
-        sampler.insert(unit.records[i].sites, sites[i]);
+        sampler.insert(sites[i]);
         if (arguments.mode == MODE_PROBE)
             prober.insert(unit.records[i].graph, unit.maps[i], counters);
         else

@@ -8,7 +8,6 @@
 
 extern "C" {
 #include "plugin/options.h"
-#include "plugin/paths.h"
 #include "profdb/graph/hash.h"
 #include "profdb/graph/match.h"
 #include "profdb/store/codec.h"
@@ -16,6 +15,8 @@ extern "C" {
 #include "profdb/store/lookup.h"
 #include "profdb/store/manifest.h"
 #include "profdb/store/names.h"
+#include "profdb/store/privacy.h"
+#include "profdb/store/source-path.h"
 }
 
 const char *const plugin_name = "arcprof";

@@ -3,7 +3,7 @@
 
    Until GIMPLE is over, each place has only a *placeholder*: an empty asm with these inputs.
 
-       &countdown, then for each site: &site, value, divisor
+       &countdown, then for each site: &site, value
 
    It touches no memory and has no size to speak of, so it hinders neither inlining nor the
    optimisers.  */
@@ -17,7 +17,7 @@
 namespace
 {
 
-const unsigned inputs_of_a_site = 3;
+const unsigned inputs_of_a_site = 2;
 
 tree placeholder_input(const gasm *placeholder, unsigned position)
 {
@@ -58,17 +58,16 @@ tree build_sample(gimple_seq *code, const gasm *placeholder, unsigned first_inpu
 {
     tree site = unshare_expr(placeholder_input(placeholder, first_input));
     tree value = widen(code, placeholder_input(placeholder, first_input + 1));
-    tree divisor = widen(code, placeholder_input(placeholder, first_input + 2));
     tree gap = make_ssa_name(uint64_type_node);
     gimple *call;
     if (target_is_x86_64()) {
-        call = build_preserving_call("__arcprof_sample_preserving", {site, value, divisor}, gap);
+        call = build_preserving_call("__arcprof_sample_value_preserving", {site, value}, gap);
     } else {
-        tree sample = build_fn_decl(
-            "__arcprof_sample", build_function_type_list(uint64_type_node, const_ptr_type_node,
-                                                         uint64_type_node, uint64_type_node, NULL));
+        tree sample = build_fn_decl("__arcprof_sample_value",
+                                    build_function_type_list(uint64_type_node, const_ptr_type_node,
+                                                             uint64_type_node, NULL));
         make_runtime_symbol(sample);
-        call = gimple_build_call(sample, 3, site, value, divisor);
+        call = gimple_build_call(sample, 2, site, value);
         gimple_call_set_lhs(call, gap);
     }
     gimple_seq_add_stmt(code, call);
@@ -125,9 +124,10 @@ void sampler::reserve(const value_sites &sites, const std::vector<live_site> &li
 {
     m_n_countdowns += group_by_place(live).size();
     for (const value_site *site = sites.items; site < sites.items + sites.count; site++)
-        m_samplings.push_back(site->kind == VALUE_REMAINDER  ? ARCPROF_SAMPLE_REMAINDER
-                              : site->type == VALUE_FUNCTION ? ARCPROF_SAMPLE_FUNCTION
-                                                             : ARCPROF_SAMPLE_INTEGER);
+        m_samplings.push_back(site->kind == VALUE_REMAINDER   ? ARCPROF_SAMPLE_REMAINDER
+                              : site->type == VALUE_FUNCTION  ? ARCPROF_SAMPLE_FUNCTION
+                              : site_is_divisor_or_size(site) ? ARCPROF_SAMPLE_DIVISOR_OR_SIZE
+                                                              : ARCPROF_SAMPLE_INTEGER);
 }
 
 tree sampler::define(tree counters, unsigned first)
@@ -138,18 +138,15 @@ tree sampler::define(tree counters, unsigned first)
     return m_sites;
 }
 
-void sampler::insert(const value_sites &sites, const std::vector<live_site> &live)
+void sampler::insert(const std::vector<live_site> &live)
 {
     for (const std::vector<unsigned> &place : group_by_place(live)) {
         gimple *stmt = live[place[0]].stmt;
         std::vector<tree> operands = {
             build_fold_addr_expr(array_element(m_counters, m_next_countdown++))};
         for (unsigned i : place) {
-            tree operand = live[i].operand;
             operands.push_back(build_fold_addr_expr(array_element(m_sites, m_next_site + i)));
-            operands.push_back(sites.items[i].kind == VALUE_REMAINDER ? gimple_assign_rhs1(stmt)
-                                                                      : operand);
-            operands.push_back(operand);
+            operands.push_back(live[i].operand);
         }
         vec<tree, va_gc> *inputs = nullptr;
         for (tree operand : operands)
@@ -163,7 +160,7 @@ void sampler::insert(const value_sites &sites, const std::vector<live_site> &liv
             gsi_insert_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), placeholder);
         }
     }
-    m_next_site += sites.count;
+    m_next_site += live.size();
 }
 
 void expand_samples()

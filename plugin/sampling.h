@@ -16,7 +16,7 @@ class sampler
     /* The countdowns are those of COUNTERS from FIRST on.  Returns the unit's sites, or null.  */
     tree define(tree counters, unsigned first);
     /* The caller commits the insertions on edges.  */
-    void insert(const value_sites &sites, const std::vector<live_site> &live);
+    void insert(const std::vector<live_site> &live);
 
   private:
     std::vector<char> m_samplings;

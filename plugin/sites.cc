@@ -32,14 +32,16 @@ bool can_sample(tree value)
            !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value);
 }
 
-/* Returns false if the argument could not pay.  */
+/* Returns false if no pass would use the argument's values.  */
 bool describe_uses(value_site *site, tree value, const std::vector<uint32_t> &numbers)
 {
     std::vector<std::pair<uint32_t, uint32_t>> uses;
     for (const auto &use : slice_from({value}).uses)
         uses.emplace_back(numbers[gimple_bb(use.first)->index], use.second);
-    if (std::all_of(uses.begin(), uses.end(),
-                    [](const auto &use) { return use.second == ROLE_ARITHMETIC; }))
+    unsigned roles = 0;
+    for (const auto &use : uses)
+        roles |= 1U << use.second;
+    if (!roles_decide_time(roles))
         return false;
     std::sort(uses.begin(), uses.end());
     site->uses = XNEWVEC(value_use, uses.size());

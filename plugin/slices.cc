@@ -19,6 +19,8 @@ class slicer
     bool folds(gassign *assign);
     void spread_constants();
     void find_bounds();
+    void find_addresses();
+    void note_quantity(gimple *stmt, role role, tree operand);
     void note_call(gcall *call, tree name);
     void note_assignment(gassign *assign);
     void note_use(gimple *stmt, tree name);
@@ -110,6 +112,60 @@ void slicer::find_bounds()
     }
 }
 
+/* Whether STMT, which uses NAME, makes an address of it.  */
+bool indexes(gimple *stmt, tree name)
+{
+    if (is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == POINTER_PLUS_EXPR)
+        return true;
+    for (unsigned i = 0; !is_a<gphi *>(stmt) && i < gimple_num_ops(stmt); i++) {
+        tree part = gimple_op(stmt, i);
+        if (part && TREE_CODE(part) == ADDR_EXPR)
+            part = TREE_OPERAND(part, 0);
+        for (; part && handled_component_p(part); part = TREE_OPERAND(part, 0))
+            if (TREE_CODE(part) == ARRAY_REF && TREE_OPERAND(part, 1) == name)
+                return true;
+    }
+    return false;
+}
+
+/* Through any arithmetic, since it takes no constant for an address to vary.  */
+void slicer::find_addresses()
+{
+    hash_set<tree> seen;
+    hash_set<basic_block> noted;
+    for (std::vector<tree> pending = m_slice.constants; !pending.empty();) {
+        tree name = pending.back();
+        pending.pop_back();
+        for (gimple *user : users_of(name)) {
+            tree result = is_a<gphi *>(user)                             ? gimple_phi_result(user)
+                          : is_gimple_assign(user) && !gimple_vuse(user) ? gimple_assign_lhs(user)
+                                                                         : NULL_TREE;
+            if (indexes(user, name)) {
+                if (!noted.add(gimple_bb(user)))
+                    m_slice.uses.emplace_back(user, ROLE_ADDRESS);
+            } else if (result && TREE_CODE(result) == SSA_NAME && !seen.add(result)) {
+                pending.push_back(result);
+            }
+        }
+    }
+}
+
+/* Where ARC leads, past a block with no code.  */
+basic_block destination_of(edge arc)
+{
+    basic_block bb = arc->dest;
+    return single_pred_p(bb) && single_succ_p(bb) && empty_block_p(bb) ? single_succ(bb) : bb;
+}
+
+/* Constant-time code has two kinds of test that cost every value the same: an assertion, and a
+   choice between two values, which becomes a conditional move.  */
+bool takes_one_time(const gcond *test)
+{
+    edge first = EDGE_SUCC(gimple_bb(test), 0), second = EDGE_SUCC(gimple_bb(test), 1);
+    return destination_of(first) == destination_of(second) || !EDGE_COUNT(first->dest->succs) ||
+           !EDGE_COUNT(second->dest->succs);
+}
+
 bool steps_counter(gassign *assign)
 {
     for (tree operand : {gimple_assign_rhs1(assign), gimple_assign_rhs2(assign)})
@@ -119,13 +175,29 @@ bool steps_counter(gassign *assign)
     return false;
 }
 
+/* A divisor or a size.  */
+void slicer::note_quantity(gimple *stmt, role role, tree operand)
+{
+    m_slice.uses.emplace_back(stmt, role);
+    while (TREE_CODE(operand) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(operand))) {
+        gimple *step = SSA_NAME_DEF_STMT(operand);
+        tree source = gimple_assign_rhs1(step);
+        if ((!sum_of(step) && gimple_assign_rhs_code(step) != MULT_EXPR) ||
+            TYPE_PRECISION(TREE_TYPE(operand)) < MIN(TYPE_PRECISION(TREE_TYPE(source)), 32U))
+            return;
+        operand = source;
+    }
+    if (TREE_CODE(operand) == SSA_NAME)
+        m_slice.uses.emplace_back(stmt, ROLE_WHOLE);
+}
+
 void slicer::note_call(gcall *call, tree name)
 {
     int size = size_position(call);
     if (gimple_call_fn(call) == name)
         m_slice.uses.emplace_back(call, ROLE_CALLEE);
     else if (size >= 0 && is_constant(gimple_call_arg(call, size)))
-        m_slice.uses.emplace_back(call, ROLE_SIZE);
+        note_quantity(call, ROLE_SIZE, gimple_call_arg(call, size));
     else if (!gimple_call_internal_p(call))
         m_slice.uses.emplace_back(call, ROLE_PASSED);
 }
@@ -138,7 +210,7 @@ void slicer::note_assignment(gassign *assign)
     if (is_constant(gimple_assign_lhs(assign)))
         m_slice.uses.emplace_back(assign, ROLE_ARITHMETIC);
     else if (is_division(assign) && is_constant(gimple_assign_rhs2(assign)))
-        m_slice.uses.emplace_back(assign, ROLE_DIVISOR);
+        note_quantity(assign, ROLE_DIVISOR, gimple_assign_rhs2(assign));
     else if (shifts && is_constant(gimple_assign_rhs2(assign)))
         m_slice.uses.emplace_back(assign, ROLE_SHIFT);
     else if (code == MULT_EXPR || steps_counter(assign))
@@ -154,7 +226,9 @@ void slicer::note_use(gimple *stmt, tree name)
     if ((ends_loop(stmt) && !decided) || m_noted.add(stmt))
         return;
     if (test)
-        m_slice.uses.emplace_back(stmt, decided ? ROLE_TEST : ROLE_COMPARAND);
+        m_slice.uses.emplace_back(stmt, !decided               ? ROLE_COMPARAND
+                                        : takes_one_time(test) ? ROLE_ARITHMETIC
+                                                               : ROLE_TEST);
     else if (is_a<gswitch *>(stmt))
         m_slice.uses.emplace_back(stmt, ROLE_SELECTOR);
     else if (gcall *call = dyn_cast<gcall *>(stmt))
@@ -173,6 +247,7 @@ slice slicer::run(const std::vector<tree> &entry_values)
         for (gimple *user : users_of(name))
             note_use(user, name);
     find_bounds();
+    find_addresses();
     return m_slice;
 }
 

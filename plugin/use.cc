@@ -72,6 +72,7 @@ std::vector<live_site> carry_values(struct record *function, const flow_map &map
         site->n_values = old->n_values;
         site->values = XDUPVEC(value_count, old->values, old->n_values);
     }
+    drop_private_values(function, profile_weight());
     return live;
 }
 

@@ -8,21 +8,20 @@
    top of what is there.  So a counter's value is its sum over the slots.
 
    Nobody else may write to a slot, so resetting and pausing are book-keeping in three more
-   areas, the ledger:  value = (paused ? frozen : sum of slots) - dropped.
-
-   Values are only sampled, so all threads share one table for each site.  */
+   areas, the ledger:  value = (paused ? frozen : sum of slots) - dropped.  */
 #ifndef ARCPROF_ARENA_FORMAT_H
 #define ARCPROF_ARENA_FORMAT_H
 
 #include "runtime/include/arcprof-raw.h"
 #include "runtime/include/arcprof.h"
+#include "runtime/samples-format.h"
 
 #include <linux/futex.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <string.h>
+#include <sys/utsname.h>
 
 /* Files in a database folder.  */
 #define RAW_SUFFIX ".raw"
@@ -31,8 +30,7 @@
 
 enum {
     ARENA_ALIGNMENT = 4096,
-    ARENA_SLOT_LIMIT = 1 << 20,
-    TABLE_ENTRIES = 5
+    ARENA_SLOT_LIMIT = 1 << 20
 };
 
 /* Follows the units.  */
@@ -58,16 +56,6 @@ struct slot_lock {
 
 _Static_assert(sizeof(struct slot_lock) == 64, "the lock's size is part of the format");
 
-/* The weights are in executions: a sample stands for all those up to the next.  */
-struct value_table {
-    uint64_t total;
-    struct {
-        uint64_t value;
-        uint64_t weight; /* Since the value last came into the table.  */
-        uint64_t rank;   /* The same, plus the rank of the entry that it displaced.  */
-    } entries[TABLE_ENTRIES];
-};
-
 enum arena_area {
     AREA_DROPPED,
     AREA_FROZEN,
@@ -77,54 +65,64 @@ enum arena_area {
 
 /* Offsets and sizes in bytes.  */
 struct arena_layout {
-    uint64_t state, locks, tables, areas, area_size, size;
+    uint64_t state, locks, samples, areas, area_size, size;
 };
 
 struct arena {
     struct arcprof_raw_header *header;
     struct arena_state *state;
     struct slot_lock *locks;
-    /* For each site.  A reset by the program goes back to the kept ones.  */
-    struct value_table *tables, *kept_tables;
+    struct samples *samples;
     struct arena_layout layout;
 };
+
+/* Stands for this host in the names of files, as a host is often named after its user.  */
+static inline uint32_t host_digest(void)
+{
+    struct utsname system = {0};
+    uname(&system);
+    uint64_t digest = 0;
+    for (const char *letter = system.nodename; *letter; letter++)
+        digest = arcprof_mix(digest, (unsigned char)*letter);
+    return (uint32_t)digest;
+}
 
 static inline uint64_t round_up(uint64_t size, uint64_t unit)
 {
     return (size + unit - 1) / unit * unit;
 }
 
-static inline struct arena_layout arena_layout(const struct arcprof_raw_header *header)
+/* The versions of the format differ in the size of their samples.  */
+static inline struct arena_layout arena_layout_with(const struct arcprof_raw_header *header,
+                                                    uint64_t size_of_samples)
 {
     struct arena_layout at;
     at.state = round_up(sizeof *header + header->units_size, 64);
     at.locks = round_up(at.state + sizeof(struct arena_state), 64);
-    at.tables = at.locks + header->n_slots * sizeof(struct slot_lock);
-    at.areas =
-        round_up(at.tables + 2 * header->n_sites * sizeof(struct value_table), ARENA_ALIGNMENT);
+    at.samples = at.locks + header->n_slots * sizeof(struct slot_lock);
+    at.areas = round_up(at.samples + size_of_samples, ARENA_ALIGNMENT);
     at.area_size = round_up(header->n_counters * sizeof(uint64_t), ARENA_ALIGNMENT);
     at.size = at.areas + (AREA_FIRST_SLOT + header->n_slots) * at.area_size;
     return at;
 }
 
-static inline struct arena arena_at(void *mapping)
+static inline struct arena_layout arena_layout(const struct arcprof_raw_header *header)
 {
-    struct arena arena = {.header = mapping, .layout = arena_layout(mapping)};
+    return arena_layout_with(header, samples_size(header->n_sites));
+}
+
+static inline struct arena arena_at(void *mapping, struct arena_layout layout)
+{
+    struct arena arena = {.header = mapping, .layout = layout};
     arena.state = (void *)((char *)mapping + arena.layout.state);
     arena.locks = (void *)((char *)mapping + arena.layout.locks);
-    arena.tables = (void *)((char *)mapping + arena.layout.tables);
-    arena.kept_tables = arena.tables + arena.header->n_sites;
+    arena.samples = (void *)((char *)mapping + arena.layout.samples);
     return arena;
 }
 
 static inline uint64_t *arena_area(const struct arena *arena, uint64_t area)
 {
     return (void *)((char *)arena->header + arena->layout.areas + area * arena->layout.area_size);
-}
-
-static inline size_t arena_tables_size(const struct arena *arena)
-{
-    return (size_t)arena->header->n_sites * sizeof(struct value_table);
 }
 
 static inline bool slot_is_held(struct slot_lock *lock)
@@ -169,7 +167,7 @@ static inline uint64_t arena_value(const struct arena *arena, uint64_t counter)
     return difference_or_zero(arena_gross(arena, counter), dropped);
 }
 
-/* The disk must have room for the ledger.  */
+/* For the counters.  The disk must have room for the ledger.  */
 static inline void arena_command(const struct arena *arena, enum arcprof_command command)
 {
     uint64_t *dropped = arena_area(arena, AREA_DROPPED), *frozen = arena_area(arena, AREA_FROZEN);
@@ -185,9 +183,7 @@ static inline void arena_command(const struct arena *arena, enum arcprof_command
             frozen[i] = arena_slot_sum(arena, i);
         else
             dropped[i] += difference_or_zero(arena_slot_sum(arena, i), frozen[i]);
-    if (command == ARCPROF_RESET)
-        memcpy(arena->tables, arena->kept_tables, arena_tables_size(arena));
-    else
+    if (command != ARCPROF_RESET)
         arena->state->paused = command == ARCPROF_PAUSE;
     arena->state->generation++;
 }

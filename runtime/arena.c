@@ -68,7 +68,7 @@ static int fill(void *mapping, const struct arcprof_raw_header *header)
         next = mempcpy(next, arcprof_units[i].records, arcprof_units[i].records_size);
     }
 
-    struct arena arena = arena_at(mapping);
+    struct arena arena = arena_at(mapping, arena_layout(header));
     pthread_mutexattr_t kind;
     pthread_mutexattr_init(&kind);
     pthread_mutexattr_setpshared(&kind, PTHREAD_PROCESS_SHARED);
@@ -143,7 +143,7 @@ static int adopt(struct arena *arena, const char *path, const struct arcprof_raw
             void *mapping = map(fd, size);
             cause = mapping ? 0 : errno;
             if (mapping)
-                *arena = arena_at(mapping);
+                *arena = arena_at(mapping, arena_layout(&found));
         }
     }
     close(fd);
@@ -173,12 +173,12 @@ int arcprof_arena_open(struct arena *arena, const char *folder, uint64_t flags, 
     struct arcprof_raw_header header;
     arcprof_describe_module(&header, flags);
     /* Hosts have arenas of their own: a network file system shares neither pages nor locks.  */
-    char host[HOST_NAME_MAX + 1], path[PATH_MAX];
-    arcprof_host_name(host, sizeof host);
+    uint32_t host = host_digest();
+    char path[PATH_MAX];
 
     for (unsigned n = 0; n < pool_limit; n++) {
-        if ((size_t)snprintf(path, sizeof path, "%s/%s-%016" PRIx64 "-%s%u" RAW_SUFFIX, folder,
-                             host, header.module, exclusive ? "x" : "", n) >= sizeof path)
+        if ((size_t)snprintf(path, sizeof path, "%s/%08" PRIx32 "-%016" PRIx64 "-%s%u" RAW_SUFFIX,
+                             folder, host, header.module, exclusive ? "x" : "", n) >= sizeof path)
             return ENAMETOOLONG;
         struct arena found = {0};
         int cause = adopt(&found, path, &header);

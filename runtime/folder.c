@@ -15,7 +15,8 @@
 #include <time.h>
 #include <unistd.h>
 
-void arcprof_host_name(char *name, size_t size)
+/* Fit for a file name.  */
+static void host_name(char *name, size_t size)
 {
     struct utsname system;
     snprintf(name, size, "%s", uname(&system) == 0 ? system.nodename : "");
@@ -37,7 +38,7 @@ int arcprof_folder_name(char *folder, size_t size)
         char piece[HOST_NAME_MAX + 1] = {*p};
         bool is_escape = p[0] == '%' && p[1] && strchr("hp%", p[1]);
         if (is_escape && *++p == 'h')
-            arcprof_host_name(piece, sizeof piece);
+            host_name(piece, sizeof piece);
         else if (is_escape && *p == 'p')
             snprintf(piece, sizeof piece, "%d", (int)getpid());
         length += (size_t)snprintf(folder + length, size - length, "%s", piece);

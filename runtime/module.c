@@ -112,7 +112,7 @@ static void settle_ledger(void)
         return;
     for (uint64_t i = 0; i < arena->header->n_counters; i++)
         arena_area(arena, AREA_KEPT)[i] = arena_value(arena, i);
-    memcpy(arena->kept_tables, arena->tables, arena_tables_size(arena));
+    samples_command(arena->samples, arena->header->n_sites, SAMPLES_KEEP);
     if (module.status & STATUS_PAUSED)
         arena_command(arena, ARCPROF_PAUSE);
 }
@@ -147,7 +147,7 @@ static void open_arena(int cause)
         if (!module.start_number)
             module.start_number = ++module.arena.state->starts;
         settle_ledger();
-        arcprof_sample_into(&module.arena);
+        arcprof_sampling_open(&module.arena);
         arcprof_folder_note_run(module.folder);
         if (unit_flags() & ARCPROF_UNIT_PROBES)
             open_trace();
@@ -181,6 +181,7 @@ static void attach(void)
     if (cause)
         fall_short(cause);
     module.n_attached++;
+    arcprof_sampling_attach(slot);
     count_at(arena_area(&module.arena, AREA_FIRST_SLOT + slot));
 }
 
@@ -243,8 +244,11 @@ uintptr_t arcprof_serve(int request)
         module.status |= STATUS_PAUSED;
     else if (request == ARCPROF_RESUME)
         module.status &= ~(unsigned)STATUS_PAUSED;
-    if (module.arena.header && back_ledger())
+    if (module.arena.header && back_ledger()) {
+        if (request == ARCPROF_RESET)
+            samples_command(module.arena.samples, module.arena.header->n_sites, SAMPLES_RESET);
         arena_command(&module.arena, (enum arcprof_command)request);
+    }
     leave(&saved);
     return 0;
 }
@@ -281,7 +285,7 @@ static void close_library(void)
 {
     if (module.n_attached > (__arcprof_delta != 0))
         return;
-    arcprof_sample_into(NULL);
+    arcprof_sampling_close();
     arcprof_directory_close();
     arcprof_trace_close();
     arcprof_slot_release(&module.arena);

@@ -56,16 +56,15 @@ int arcprof_trace_open(const struct arena *arena, const char *folder, uint64_t s
     const char *wanted = secure_getenv("ARCPROF_TRACE");
     if (!wanted || !*wanted || trace)
         return 0;
-    char *end, host[HOST_NAME_MAX + 1];
+    char *end;
     uint64_t capacity = strtoull(wanted, &end, 10);
     if (*end || capacity == 0 || capacity > greatest_capacity ||
         capacity > (SIZE_MAX - sizeof(struct trace_file)) / sizeof(struct trace_entry))
         return EDOM;
     /* Not on the stack, which may be a small one.  */
     static char path[PATH_MAX];
-    arcprof_host_name(host, sizeof host);
-    if ((size_t)snprintf(path, sizeof path, "%s/%s-%016llx-%llu-%d" TRACE_SUFFIX, folder, host,
-                         (unsigned long long)arena->header->module,
+    if ((size_t)snprintf(path, sizeof path, "%s/%08x-%016llx-%llu-%d" TRACE_SUFFIX, folder,
+                         (unsigned)host_digest(), (unsigned long long)arena->header->module,
                          (unsigned long long)start_number, (int)getpid()) >= sizeof path)
         return ENAMETOOLONG;
     traced_arena = arena;

@@ -31,8 +31,6 @@ int arcprof_folder_name(char *folder, size_t size);
 int arcprof_folder_make(char *folder);
 void arcprof_folder_note_run(const char *folder);
 void arcprof_folder_note_shortfall(const char *folder);
-/* The host's name, fit for a file name.  */
-void arcprof_host_name(char *name, size_t size);
 
 /* slots.c */
 
@@ -47,9 +45,12 @@ bool arcprof_areas_back(const struct arena *arena, uint64_t first, uint64_t coun
 /* values.c */
 
 /* Records a sample of SITE.  Returns how many of its executions to skip before the next.  */
-uint64_t __arcprof_sample(const char *site, uint64_t value, uint64_t divisor);
-/* Samples are dropped while ARENA is null.  */
-void arcprof_sample_into(const struct arena *arena);
+uint64_t __arcprof_sample_value(const char *site, uint64_t value);
+/* Samples are dropped before the first of these, and after the second.  */
+void arcprof_sampling_open(const struct arena *arena);
+void arcprof_sampling_close(void);
+/* Starts afresh for the thread that has just taken SLOT.  */
+void arcprof_sampling_attach(uint64_t slot);
 
 /* probes.c */
 

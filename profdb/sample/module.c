@@ -128,7 +128,7 @@ void module_add_branch(struct module *module, uint64_t from, struct module *targ
     uint64_t identity = function_identity(other->records[callee].name, other->records[callee].unit);
     struct value_site *site = find_call_site(table, range, identity);
     if (site)
-        site_add_value(site, identity, count_of(weight));
+        site_add_value(site, (struct value_count){identity, count_of(weight), false});
 }
 
 const char *module_misfit(const struct module *module)

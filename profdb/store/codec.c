@@ -18,7 +18,8 @@ enum section {
     SECTION_COUNTS,
     SECTION_CODE,
     SECTION_SITES,
-    SECTION_PASSAGES
+    SECTION_PASSAGES,
+    SECTION_CONSTANTS
 };
 
 static void put_source(struct writer *writer, const struct source *source)
@@ -241,6 +242,9 @@ static void put_section(struct writer *writer, enum section section, const struc
         if (record->passages_size)
             put_bytes(writer, record->passages, record->passages_size);
         break;
+    case SECTION_CONSTANTS:
+        constants_encode(writer, &record->sites);
+        break;
     }
 }
 
@@ -274,6 +278,8 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
         record->passages_size = (uint32_t)reader_left(reader);
         record->passages = XDUPVEC(uint8_t, reader->next, record->passages_size);
         reader->next = reader->end;
+    } else if (section == SECTION_CONSTANTS) {
+        constants_decode(reader, &record->sites);
     } else {
         reader->failed = true;
     }
@@ -282,7 +288,7 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
 void record_encode(struct writer *writer, const struct record *record, const struct plan *plan)
 {
     struct writer body = {0}, part = {0};
-    for (enum section section = SECTION_IDENTITY; section <= SECTION_PASSAGES; section++) {
+    for (enum section section = SECTION_IDENTITY; section <= SECTION_CONSTANTS; section++) {
         part.size = 0;
         put_section(&part, section, record, plan);
         if (part.size) {

@@ -23,23 +23,13 @@ static bool classify(const char *path, bool *is_folder, char **error)
     return true;
 }
 
-static bool load_raw(const char *path, struct profile *profile, char **error)
-{
-    struct raw raw;
-    if (!raw_open(&raw, path, false, error))
-        return false;
-    bool loaded = raw_load(&raw, profile, error);
-    raw_close(&raw);
-    return loaded;
-}
-
 static bool load_file(const char *path, struct profile *profile, char **error)
 {
     struct mapping mapping;
     if (!file_map(&mapping, path, false, error))
         return false;
     struct merged merged;
-    bool loaded = raw_has_magic(&mapping) ? load_raw(path, profile, error)
+    bool loaded = raw_has_magic(&mapping) ? raw_load(&path, 1, profile, error)
                   : text_has_magic(&mapping)
                       ? text_read(path, profile, error)
                       : merged_open(&merged, path, mapping.data, mapping.size, error) &&

@@ -108,15 +108,21 @@ bool folder_scan(struct folder *folder, const char *path, char **error)
     return fine;
 }
 
+/* The names of a pool's arenas differ only after the last dash.  */
+static bool in_one_pool(const char *a, const char *b)
+{
+    const char *dash = strrchr(lbasename(a), '-');
+    return dash && strncmp(a, b, (size_t)(dash + 1 - a)) == 0 && !strpbrk(b + (dash + 1 - a), "-/");
+}
+
 bool folder_load(const struct folder *folder, struct profile *profile, char **error)
 {
-    for (size_t i = 0; i < folder->raw_files.count; i++) {
-        struct raw raw;
-        if (!raw_open(&raw, folder->raw_files.items[i], false, error))
-            return false;
-        bool loaded = raw_load(&raw, profile, error);
-        raw_close(&raw);
-        if (!loaded)
+    const char *const *paths = (const char *const *)folder->raw_files.items;
+    for (size_t first = 0, end; first < folder->raw_files.count; first = end) {
+        for (end = first + 1;
+             end < folder->raw_files.count && in_one_pool(paths[first], paths[end]);)
+            end++;
+        if (!raw_load(paths + first, end - first, profile, error))
             return false;
     }
     for (size_t i = 0; i < folder->estimates.count; i++)

@@ -4,6 +4,7 @@
 #include "profdb/graph/hash.h"
 #include "profdb/store/codec.h"
 #include "profdb/store/error.h"
+#include "profdb/store/migrate.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -147,7 +148,7 @@ void merged_encode(struct writer *writer, struct profile *profile, uint64_t orig
 
     size_t start = writer->size;
     put_bytes(writer, MERGED_MAGIC, MAGIC_SIZE);
-    put_word(writer, MERGED_VERSION, 4);
+    put_word(writer, FORMAT_VERSION, 4);
     put_crc(writer, start);
     uint64_t size = HEADER_SIZE + header.n_entries * ENTRY_SIZE + records.size;
     struct header_words words = header_words(&header, &size);
@@ -175,12 +176,12 @@ bool merged_open(struct merged *merged, const char *path, const void *data, size
     get_part(&reader, MAGIC_SIZE);
     uint64_t version = get_word(&reader, 4);
     get_word(&reader, 4);
-    if (!reader.failed && version > MERGED_VERSION)
+    if (!reader.failed && version > FORMAT_VERSION)
         return FAIL(error, "%s: %s version %" PRIu64 ", and this arcprof reads up to version %d",
                     path,
                     crc_holds(data, PREAMBLE_SIZE) ? "from a newer arcprof: it has format"
                                                    : "damaged, or from a newer format: it claims",
-                    version, MERGED_VERSION);
+                    version, FORMAT_VERSION);
     if (size < HEADER_SIZE)
         return FAIL(error, "%s: cut short: its %zu bytes do not hold a header", path, size);
     if (!crc_holds(data, HEADER_SIZE))

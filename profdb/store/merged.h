@@ -8,10 +8,6 @@
 
 #define MERGED_MAGIC "ARCPROF\n"
 
-enum {
-    MERGED_VERSION = 1
-};
-
 /* A view of a merged file's bytes, which the caller keeps.  */
 struct merged {
     const char *path; /* For messages.  */

@@ -4,6 +4,9 @@
 #include "profdb/graph/solve.h"
 #include "profdb/store/codec.h"
 #include "profdb/store/error.h"
+#include "profdb/store/migrate.h"
+#include "profdb/store/privacy.h"
+#include "profdb/store/samples.h"
 #include "runtime/arena-format.h"
 
 #include <fcntl.h>
@@ -20,12 +23,14 @@ static const uint64_t size_limit = UINT64_C(1) << 36;
    half-way never ends.  */
 static const unsigned ledger_attempts = 100, ledger_wait_us = 1000;
 
-/* A value with less than one part in this many of its site's samples is noise.  */
-static const uint64_t rare_parts = 50;
-
 static const struct arcprof_raw_header *header_of(const struct raw *raw)
 {
     return (const struct arcprof_raw_header *)raw->mapping.data;
+}
+
+static struct arena arena_of(const struct raw *raw)
+{
+    return arena_at(raw->mapping.data, stored_arena_layout(header_of(raw)));
 }
 
 static bool is_stream(const struct raw *raw)
@@ -51,13 +56,13 @@ static bool verify_header(const struct raw *raw, char **error)
         return FAIL(error, "%s: not an arcprof raw file, or its first bytes are damaged", path);
     if (size < sizeof *header)
         return FAIL(error, "%s: cut short: its %zu bytes do not hold a header", path, size);
-    if (header->version > ARCPROF_RAW_VERSION)
+    if (header->version > FORMAT_VERSION)
         return FAIL(error, "%s: %s version %" PRIu64 ", and this arcprof reads up to version %d",
                     path,
                     header->check == arcprof_header_check(header)
                         ? "from a newer arcprof: it has format"
                         : "damaged, or from a newer format: it claims",
-                    header->version, ARCPROF_RAW_VERSION);
+                    header->version, FORMAT_VERSION);
     if (!checksum_holds(arcprof_header_check(header), header->check) ||
         header->units_size > size_limit || header->units_size % 8 ||
         (is_stream(raw) && header->n_sites) || header->n_slots > ARENA_SLOT_LIMIT)
@@ -68,14 +73,14 @@ static bool verify_header(const struct raw *raw, char **error)
 
     uint64_t expected = is_stream(raw)
                             ? sizeof *header + header->units_size + 8 * (header->n_counters + 1)
-                            : arena_layout(header).size;
+                            : stored_arena_layout(header).size;
     if (size != expected)
         return FAIL(error, "%s: %s: it has %zu bytes, and should have %" PRIu64, path,
                     size < expected ? "cut short" : "damaged", size, expected);
     if (is_stream(raw))
         return true;
 
-    struct arena arena = arena_at(raw->mapping.data);
+    struct arena arena = arena_of(raw);
     if (arena.state->slots_used == 0 || arena.state->slots_used > header->n_slots ||
         arena.state->paused > 1 || (arena.state->paused && !arena.state->generation) ||
         arena.locks[0].backed != 1)
@@ -105,7 +110,7 @@ bool raw_is_live(const struct raw *raw)
 {
     if (is_stream(raw))
         return false;
-    struct arena arena = arena_at(raw->mapping.data);
+    struct arena arena = arena_of(raw);
     return arena_users(&arena) > 0;
 }
 
@@ -114,14 +119,14 @@ uint64_t raw_stamp(const struct raw *raw)
     uint64_t stamp = header_of(raw)->check;
     if (is_stream(raw))
         return hash_bytes(stamp, raw->mapping.data + raw->mapping.size - 8, 8);
-    const struct arena_state *state = arena_at(raw->mapping.data).state;
+    const struct arena_state *state = arena_of(raw).state;
     stamp = hash_word(hash_word(stamp, state->starts), state->generation);
     return raw_is_live(raw) ? stamp : hash_word(hash_word(stamp, state->claims), state->ends);
 }
 
 static void read_arena(const struct raw *raw, uint64_t *values, struct training *training)
 {
-    struct arena arena = arena_at(raw->mapping.data);
+    struct arena arena = arena_of(raw);
     const struct arena_state *state = arena.state;
     for (unsigned attempt = 0; attempt < ledger_attempts; attempt++) {
         uint64_t generation = state->generation;
@@ -151,40 +156,24 @@ static const char *read_stream(const struct raw *raw, uint64_t *values, struct t
     return checksum_holds(check, get_word(&reader, 8)) ? NULL : "the counters fail their checksum";
 }
 
-/* The counters and the tables of a unit that its records have not yet taken.  */
+/* The counters and the sites of a unit that its records have not yet taken.  */
 struct readings {
     const uint64_t *counters;
-    const struct value_table *tables;
-    uint64_t n_counters, n_tables;
+    uint64_t n_counters, next_site, n_sites;
 };
 
-/* The samples give the shares, and the block's count the scale.  */
-static void read_table(struct value_site *site, struct value_table table, uint64_t executions)
+static bool take_readings(const struct raw *raw, struct record *record, const struct plan *plan,
+                          struct readings *left)
 {
-    /* Threads that race may leave the total short.  */
-    uint64_t sum = 0;
-    for (unsigned i = 0; i < TABLE_ENTRIES; i++)
-        sum = count_add(sum, table.entries[i].weight);
-    uint64_t total = sum > table.total ? sum : table.total;
-    site->total = total ? executions : 0;
-    for (unsigned i = 0; total && i < TABLE_ENTRIES; i++)
-        if (table.entries[i].weight >= total / rare_parts) {
-            double share = (double)table.entries[i].weight / (double)total;
-            site_add_value(site, table.entries[i].value, count_of(share * (double)executions));
-        }
-}
-
-static bool take_readings(struct record *record, const struct plan *plan, struct readings *left)
-{
-    if (plan->n_counters > left->n_counters || record->sites.count > left->n_tables)
+    if (plan->n_counters > left->n_counters || record->sites.count > left->n_sites)
         return false;
     if (!solve_counts(&record->graph, plan, left->counters))
         record->flags |= RECORD_REPAIRED;
     left->counters += plan->n_counters;
     left->n_counters -= plan->n_counters;
-    for (uint32_t i = 0; i < record->sites.count; i++, left->n_tables--) {
-        struct value_site *site = &record->sites.items[i];
-        read_table(site, *left->tables++, record->graph.blocks[site->block].count);
+    for (uint32_t i = 0; i < record->sites.count; i++, left->n_sites--) {
+        struct arena arena = arena_of(raw);
+        stored_samples_read(&arena, left->next_site++, &record->sites.items[i]);
     }
     return true;
 }
@@ -198,7 +187,8 @@ struct destination {
     bool refines;
 };
 
-static const char *read_unit(struct reader records, struct readings left, struct destination *to)
+static const char *read_unit(const struct raw *raw, struct reader records, struct readings left,
+                             struct destination *to)
 {
     /* No record is as short as the padding at the end.  */
     while (reader_left(&records) >= 8) {
@@ -208,7 +198,7 @@ static const char *read_unit(struct reader records, struct readings left, struct
         if (fault)
             return fault;
         uint64_t first_counter = (uint64_t)(left.counters - to->values);
-        bool fits = take_readings(&record, &plan, &left);
+        bool fits = take_readings(raw, &record, &plan, &left);
         to->refines = record_is_late(&record);
         if (fits && to->profile)
             profile_add(to->profile, &record);
@@ -219,7 +209,7 @@ static const char *read_unit(struct reader records, struct readings left, struct
         if (!fits)
             return "a record has more counters or sites than its unit";
     }
-    bool whole = !left.n_counters && !left.n_tables && !get_word(&records, reader_left(&records));
+    bool whole = !left.n_counters && !left.n_sites && !get_word(&records, reader_left(&records));
     return whole ? NULL : "a unit is malformed";
 }
 
@@ -227,7 +217,6 @@ static const char *read_units(const struct raw *raw, struct destination *to)
 {
     const struct arcprof_raw_header *header = header_of(raw);
     struct reader units = reader_of(header + 1, header->units_size);
-    static const struct value_table no_table;
     uint64_t module = 0;
     while (reader_left(&units)) {
         struct arcprof_raw_unit unit;
@@ -241,11 +230,9 @@ static const char *read_units(const struct raw *raw, struct destination *to)
         if (units.failed || count_add(unit.first_counter, unit.n_counters) > header->n_counters ||
             count_add(unit.first_site, unit.n_sites) > header->n_sites)
             return "a unit is out of bounds";
-        struct readings readings = {to->values + unit.first_counter, &no_table, unit.n_counters,
-                                    unit.n_sites};
-        if (unit.n_sites)
-            readings.tables = arena_at(raw->mapping.data).tables + unit.first_site;
-        const char *fault = read_unit(records, readings, to);
+        struct readings readings = {to->values + unit.first_counter, unit.n_counters,
+                                    unit.first_site, unit.n_sites};
+        const char *fault = read_unit(raw, records, readings, to);
         if (fault)
             return fault;
         module = arcprof_mix_unit(module, &unit);
@@ -253,7 +240,8 @@ static const char *read_units(const struct raw *raw, struct destination *to)
     return checksum_holds(module, header->module) ? NULL : "the units fail their checksum";
 }
 
-bool raw_load(const struct raw *raw, struct profile *profile, char **error)
+/* The sites are left with the weights of their samples.  */
+static bool load(const struct raw *raw, struct profile *profile, char **error)
 {
     uint64_t *values = XNEWVEC(uint64_t, header_of(raw)->n_counters);
     struct training training = {0};
@@ -273,6 +261,29 @@ bool raw_load(const struct raw *raw, struct profile *profile, char **error)
     return !fault || FAIL(error, "%s: damaged: %s", raw->path, fault);
 }
 
+bool raw_load(const char *const *paths, size_t n_paths, struct profile *profile, char **error)
+{
+    struct profile pool = {0};
+    bool loaded = true, is_whole = false;
+    for (size_t i = 0; loaded && i < n_paths; i++) {
+        struct raw raw;
+        loaded = raw_open(&raw, paths[i], false, error);
+        if (loaded) {
+            is_whole |= keeps_every_value(header_of(&raw)->version);
+            loaded = load(&raw, &pool, error);
+            raw_close(&raw);
+        }
+    }
+    uint64_t weight = profile_summary(&pool).weight;
+    for (size_t i = 0; i < pool.n_records; i++) {
+        samples_scale(&pool.records[i]);
+        if (!is_whole)
+            drop_private_values(&pool.records[i], weight);
+    }
+    profile_absorb(profile, &pool, 1);
+    return loaded;
+}
+
 bool raw_visit(const struct raw *raw, raw_visitor *visit, void *context, char **error)
 {
     uint64_t *zeros = XCNEWVEC(uint64_t, header_of(raw)->n_counters);
@@ -285,7 +296,7 @@ bool raw_command(const struct raw *raw, int command, char **error)
 {
     if (is_stream(raw))
         return FAIL(error, "%s: a freestanding program's dump cannot be changed", raw->path);
-    struct arena arena = arena_at(raw->mapping.data);
+    struct arena arena = arena_of(raw);
     int fd = open(raw->path, O_RDWR | O_CLOEXEC);
     if (fd < 0)
         return FAIL_SYSTEM(error, raw->path, "cannot open");
@@ -296,7 +307,7 @@ bool raw_command(const struct raw *raw, int command, char **error)
     bool ready = errno == 0 || FAIL_SYSTEM(error, raw->path, "cannot write");
     if (ready && command == ARCPROF_RESET) {
         memset(arena_area(&arena, AREA_KEPT), 0, arena.layout.area_size);
-        memset(arena.kept_tables, 0, arena_tables_size(&arena));
+        stored_samples_clear(&arena);
     }
     if (ready)
         arena_command(&arena, (enum arcprof_command)command);

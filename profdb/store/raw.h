@@ -24,8 +24,9 @@ bool raw_is_live(const struct raw *raw);
 /* A hash that changes with the counts, except that it stays put while one run goes on.  */
 uint64_t raw_stamp(const struct raw *raw);
 
-/* Solves every function's counts, and adds them to PROFILE.  */
-bool raw_load(const struct raw *raw, struct profile *profile, char **error);
+/* Solves every function's counts, and adds them to PROFILE.  The files are a *pool*: the arenas of
+   one module on one host.  Which of them a run takes is chance, so values are judged by the sum. */
+bool raw_load(const char *const *paths, size_t n_paths, struct profile *profile, char **error);
 
 /* Shows each record, with no counts, and where in the module its counters start.  */
 typedef void raw_visitor(void *context, const struct record *record, const struct plan *plan,

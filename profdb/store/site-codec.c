@@ -41,7 +41,7 @@ static void get_site(struct reader *reader, struct value_site *site, uint32_t n_
     }
     site->total = get_number(reader);
     site->n_values = get_length(reader);
-    site->values = XNEWVEC(struct value_count, site->n_values);
+    site->values = XCNEWVEC(struct value_count, site->n_values);
     for (uint32_t i = 0; i < site->n_values; i++) {
         site->values[i].value = get_number(reader);
         site->values[i].count = get_number(reader);
@@ -63,5 +63,25 @@ void sites_decode(struct reader *reader, struct value_sites *sites, uint32_t n_b
     for (uint32_t i = 0; i < sites->count && !reader->failed; i++) {
         get_site(reader, &sites->items[i], n_blocks);
         reader->failed |= i > 0 && sites->items[i].key <= sites->items[i - 1].key;
+    }
+}
+
+void constants_encode(struct writer *writer, const struct value_sites *sites)
+{
+    for (uint32_t i = 0; i < sites->count; i++)
+        for (uint32_t k = 0; k < sites->items[i].n_values; k++)
+            if (sites->items[i].values[k].is_constant) {
+                put_number(writer, i);
+                put_number(writer, k);
+            }
+}
+
+void constants_decode(struct reader *reader, struct value_sites *sites)
+{
+    while (reader_left(reader) && !reader->failed) {
+        uint32_t i = get_index(reader, sites->count);
+        uint32_t k = get_index(reader, reader->failed ? 0 : sites->items[i].n_values);
+        if (!reader->failed)
+            sites->items[i].values[k].is_constant = true;
     }
 }

@@ -9,4 +9,8 @@ void sites_encode(struct writer *writer, const struct value_sites *sites);
 /* The caller frees SITES, even if READER has failed.  */
 void sites_decode(struct reader *reader, struct value_sites *sites, uint32_t n_blocks);
 
+/* Which of the values are constants of the source.  Writes nothing if none is.  */
+void constants_encode(struct writer *writer, const struct value_sites *sites);
+void constants_decode(struct reader *reader, struct value_sites *sites);
+
 #endif

@@ -9,10 +9,6 @@
 
 #define TEXT_MAGIC "arcprof text"
 
-enum {
-    TEXT_VERSION = 1
-};
-
 /* The fields of struct training, by their words.  */
 struct text_total {
     const char *word;

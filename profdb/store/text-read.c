@@ -4,6 +4,7 @@
 #include "profdb/graph/compare.h"
 #include "profdb/store/codec.h"
 #include "profdb/store/error.h"
+#include "profdb/store/migrate.h"
 #include "profdb/store/source-text.h"
 
 #include <inttypes.h>
@@ -122,8 +123,10 @@ static void take_site(struct parser *parser, const struct value_sites *sites)
         return;
     site->total = take_number(parser, 10);
     while (has_more(parser)) {
-        uint64_t value = take_number(parser, 10);
-        site_add_value(site, value, take_count_of_pair(parser));
+        struct value_count next = {.value = take_number(parser, 10)};
+        next.count = take_count_of_pair(parser);
+        next.is_constant = take_word(parser, "constant");
+        site_add_value(site, next);
     }
 }
 
@@ -156,7 +159,7 @@ static void take_line(struct parser *parser, bool is_second_pass)
             return;
         take_code(parser);
     } else if (take_word(parser, TEXT_MAGIC)) {
-        require(parser, take_number(parser, 10) == TEXT_VERSION, "it is from a newer arcprof");
+        require(parser, take_number(parser, 10) <= FORMAT_VERSION, "it is from a newer arcprof");
         require(parser, is_second_pass || !parser->has_ended,
                 "a second profile starts; give each a file");
     } else if (take_word(parser, "end")) {

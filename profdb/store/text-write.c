@@ -1,6 +1,7 @@
 #include "profdb/store/text-form.h"
 
 #include "profdb/store/codec.h"
+#include "profdb/store/migrate.h"
 #include "profdb/store/names.h"
 
 #include <inttypes.h>
@@ -50,7 +51,8 @@ static void write_counts(FILE *output, const struct record *record)
             continue;
         fprintf(output, "  site %016" PRIx64 " %" PRIu64, site->key, site->total);
         for (uint32_t v = 0; v < site->n_values; v++)
-            fprintf(output, "  %" PRIu64 ":%" PRIu64, site->values[v].value, site->values[v].count);
+            fprintf(output, "  %" PRIu64 ":%" PRIu64 "%s", site->values[v].value,
+                    site->values[v].count, site->values[v].is_constant ? " constant" : "");
         fprintf(output, "  # %s\n", value_kind_name(site->kind));
     }
     free(title);
@@ -89,7 +91,7 @@ static void write_each(FILE *output, const struct profile *profile,
 
 void text_write(FILE *output, const struct profile *profile)
 {
-    fprintf(output, TEXT_MAGIC " %d\n", TEXT_VERSION);
+    fprintf(output, TEXT_MAGIC " %d\n", FORMAT_VERSION);
     for (size_t i = 0; i < ARRAY_SIZE(text_totals); i++)
         fprintf(output, "%s %" PRIu64 "\n", text_totals[i].word,
                 *(const uint64_t *)((const char *)&profile->training + text_totals[i].offset));

@@ -28,18 +28,19 @@ void sites_scale(struct value_sites *sites, uint64_t factor)
     }
 }
 
-void site_add_value(struct value_site *site, uint64_t value, uint64_t count)
+void site_add_value(struct value_site *site, struct value_count added)
 {
     uint32_t place = 0;
-    while (place < site->n_values && site->values[place].value < value)
+    while (place < site->n_values && site->values[place].value < added.value)
         place++;
-    if (place < site->n_values && site->values[place].value == value) {
-        site->values[place].count = count_add(site->values[place].count, count);
-    } else if (count) {
+    if (place < site->n_values && site->values[place].value == added.value) {
+        site->values[place].count = count_add(site->values[place].count, added.count);
+        site->values[place].is_constant |= added.is_constant;
+    } else if (added.count) {
         site->values = XRESIZEVEC(struct value_count, site->values, site->n_values + 1);
         memmove(site->values + place + 1, site->values + place,
                 (site->n_values++ - place) * sizeof *site->values);
-        site->values[place] = (struct value_count){value, count};
+        site->values[place] = added;
     }
 }
 
@@ -84,7 +85,7 @@ static struct value_site add_sites(struct value_site *a, struct value_site *b)
     struct value_site *kept = compare_descriptions(a, b) <= 0 ? a : b, *other = kept == a ? b : a;
     kept->total = count_add(kept->total, other->total);
     for (uint32_t i = 0; i < other->n_values; i++)
-        site_add_value(kept, other->values[i].value, other->values[i].count);
+        site_add_value(kept, other->values[i]);
     site_free(other);
     return *kept;
 }

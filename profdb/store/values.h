@@ -9,7 +9,7 @@ enum value_kind {
     VALUE_ARGUMENT,
     VALUE_TARGET, /* Of an indirect or virtual call.  */
     VALUE_DIVISOR,
-    VALUE_REMAINDER, /* Of an unsigned %.  Its values are sets of enum arcprof_shortcut.  */
+    VALUE_REMAINDER, /* Of an unsigned %.  A value has the bit ARCPROF_MASK if a mask would do.  */
     VALUE_SIZE,      /* Of memcpy or its kin.  */
     N_VALUE_KINDS
 };
@@ -33,7 +33,9 @@ enum role {
     ROLE_FACTOR, /* A multiplier, or the step of a loop's counter.  */
     ROLE_SIZE,
     ROLE_CALLEE,
-    ROLE_PASSED, /* An argument of another call.  */
+    ROLE_PASSED,  /* An argument of another call.  */
+    ROLE_ADDRESS, /* A part of one, perhaps through arithmetic with other variables.  */
+    ROLE_WHOLE,   /* Beside a divisor or a size that is the argument, and not some bits of it.  */
     N_ROLES
 };
 
@@ -43,6 +45,7 @@ struct value_use {
 
 struct value_count {
     uint64_t value, count;
+    bool is_constant; /* It is kept because it is a constant of the program's source.  */
 };
 
 struct value_site {
@@ -76,7 +79,7 @@ void sites_scale(struct value_sites *sites, uint64_t factor);
 void sites_absorb(struct value_sites *sum, struct value_sites *addend);
 void sites_free(struct value_sites *sites);
 
-void site_add_value(struct value_site *site, uint64_t value, uint64_t count);
+void site_add_value(struct value_site *site, struct value_count added);
 /* Fills TOP with the LIMIT commonest values, commonest first, and returns how many there are.  */
 unsigned site_top_values(const struct value_site *site, struct value_count *top, unsigned limit);
 

@@ -1,12 +1,13 @@
 #include "profdb/tool/estimates.h"
 
+#include "runtime/arena-format.h"
+
 #include "profdb/tool/tool.h"
 #include "runtime/arena-format.h"
 
 #include <errno.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 /* With fewer samples than this, a new database would be worse than none.  */
@@ -33,10 +34,8 @@ static bool is_folder(const char *path)
 /* In a folder each host has its own, so that folders can be copied into one another.  */
 static char *file_of(const char *path)
 {
-    struct utsname system;
-    if (!is_folder(path) || uname(&system) != 0)
-        return xstrdup(path);
-    return concat(path, "/", lbasename(system.nodename), ESTIMATES_SUFFIX, NULL);
+    return is_folder(path) ? xasprintf("%s/%08" PRIx32 ESTIMATES_SUFFIX, path, host_digest())
+                           : xstrdup(path);
 }
 
 void check_output(const char *path)

@@ -1,6 +1,21 @@
-/* arcprof prune: dropping the records of code that no longer exists.  */
+/* arcprof prune: dropping the records of code that no longer exists, and what a profile may not
+   hold.  */
+#include "profdb/store/privacy.h"
+#include "profdb/store/source-path.h"
 #include "profdb/tool/binaries.h"
 #include "profdb/tool/tool.h"
+
+/* Returns the number of values dropped.  */
+static uint64_t drop_private_data(struct profile *profile)
+{
+    uint64_t weight = profile_summary(profile).weight, n_values = 0;
+    for (; profile; profile = profile->late)
+        for (size_t i = 0; i < profile->n_records; i++) {
+            n_values += drop_private_values(&profile->records[i], weight);
+            hide_homes(&profile->records[i]);
+        }
+    return n_values;
+}
 
 static int run(int argc, char **argv)
 {
@@ -30,10 +45,14 @@ static int run(int argc, char **argv)
     for (size_t i = 0; i < n_late; i++)
         if (late_outcome(&binaries, &profile.late->records[i]).present)
             profile_add(&kept, &profile.late->records[i]);
+    uint64_t n_values = drop_private_data(&kept);
     save_profile(&kept, output);
     size_t n_kept = profile_size(&kept);
     fprintf(stderr, "arcprof: kept %zu records, and dropped %zu\n", n_kept,
             profile.n_records + n_late - n_kept);
+    if (n_values)
+        fprintf(stderr, "arcprof: dropped %" PRIu64 " values that are cold or may be private\n",
+                n_values);
 
     free(outcomes);
     binaries_free(&binaries);
@@ -46,5 +65,6 @@ const struct command prune_command = {
     "prune", "-o OUT DB BINARY...", "Drop the records that these binaries no longer have",
     "  -o OUT  the file to write; it may be DB\n\n"
     "Name every executable and shared library that shares the profile, built with either set\n"
-    "of flags.  A stale record stays for as long as it is the best that its function has.\n",
+    "of flags.  A stale record stays for as long as it is the best that its function has.\n"
+    "Values and home folders that a profile may not hold are dropped too.\n",
     run};

@@ -6,7 +6,7 @@ enum {
     LISTED_VALUES = 5
 };
 
-/* By the bits of enum arcprof_shortcut.  */
+/* By a remainder's value.  Only a profile of version 1 has the last two.  */
 static const char *const shortcuts[] = {"division", "mask", "subtraction", "mask or subtraction"};
 
 static int by_identity(const void *left, const void *right)

@@ -8,7 +8,7 @@
 typedef __UINT32_TYPE__ arcprof_u32;
 typedef __UINT64_TYPE__ arcprof_u64;
 
-#define ARCPROF_RAW_VERSION 1
+#define ARCPROF_RAW_VERSION 2
 /* "ARCPRAW\n", as a little-endian word.  */
 #define ARCPROF_RAW_MAGIC ((arcprof_u64)0x0a57415250435241)
 
@@ -17,17 +17,18 @@ typedef __UINT64_TYPE__ arcprof_u64;
 #define ARCPROF_COUNTERS_SECTION "arcprof_counters"
 #define ARCPROF_SITES_SECTION "arcprof_sites"
 #define ARCPROF_FUNCTIONS_SECTION "arcprof_functions"
+#define ARCPROF_CONSTANTS_SECTION "arcprof_constants"
 
-/* A value site is one byte in the program, which says what to make of its operands.  */
+/* A value site is one byte in the program, which says what to make of its operand.  */
 enum arcprof_sampling {
     ARCPROF_SAMPLE_INTEGER,
-    ARCPROF_SAMPLE_FUNCTION, /* Its identity, in place of its address.  */
-    ARCPROF_SAMPLE_REMAINDER /* Which of the shortcuts below would do for a % b.  */
+    ARCPROF_SAMPLE_FUNCTION,       /* Its identity, in place of its address.  */
+    ARCPROF_SAMPLE_REMAINDER,      /* ARCPROF_MASK if the divisor is a power of two, else 0.  */
+    ARCPROF_SAMPLE_DIVISOR_OR_SIZE /* An integer that may be kept if it has at most 32 bits.  */
 };
 
-enum arcprof_shortcut {
-    ARCPROF_MASK = 1,    /* b is a power of two.  */
-    ARCPROF_SUBTRACT = 2 /* a is less than twice b.  */
+enum {
+    ARCPROF_MASK = 1
 };
 
 enum arcprof_unit_flags {
@@ -40,7 +41,7 @@ enum arcprof_unit_flags {
 struct arcprof_unit {
     arcprof_u64 digest; /* Of the records.  */
     arcprof_u32 version, flags, n_counters, records_size;
-    arcprof_u64 n_sites;
+    arcprof_u32 n_sites, n_countdowns; /* The countdowns follow the counters.  */
     arcprof_u64 *counters;
     const char *sites;
     const char *records;

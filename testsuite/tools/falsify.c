@@ -62,7 +62,7 @@ static void falsify_site(struct value_site *site, const struct profile *profile,
         value = site->values[rng_below(rng, site->n_values)].value;
     site->n_values = 0;
     site->total = total;
-    site_add_value(site, value, total - total / 8);
+    site_add_value(site, (struct value_count){value, total - total / 8, true});
 }
 
 static void falsify(struct profile *profile, uint64_t (*count)(struct rng *), struct rng *rng)

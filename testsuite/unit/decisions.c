@@ -40,7 +40,7 @@ static void add_divisor(struct record *record, unsigned percent)
     struct value_site *site = &sites->items[sites->count++];
     *site = (struct value_site){.n_uses = 1, .uses = XNEW(struct value_use), .total = 100};
     site->uses[0] = (struct value_use){5, ROLE_DIVISOR};
-    site_add_value(site, 8, percent);
+    site_add_value(site, (struct value_count){8, percent, false});
 }
 
 static void a_decided_arm_goes_to_one_body(struct check *check)
@@ -119,7 +119,7 @@ static void a_target_is_judged_among_the_calls_left(struct check *check)
     for (size_t i = 0; i < ARRAY_SIZE(percents); i++) {
         struct value_site site = {.kind = VALUE_TARGET, .total = 100};
         for (unsigned k = 0; k < 3; k++)
-            site_add_value(&site, 9 - k, percents[i][k]);
+            site_add_value(&site, (struct value_count){9 - k, percents[i][k], false});
         struct promotion chosen[PROMOTION_LIMIT];
         unsigned count = choose_promotions(&site, CALLS, CALLS, chosen);
         CHECK_EQUAL(check, count, percents[i][3]);

@@ -1,6 +1,7 @@
 /* Systematic damage to raw files.  A stream is verified throughout, but an arena's state and
    counters change as programs run: damage there may be believed, and must only do no harm.  */
 #include "profdb/store/database.h"
+#include "profdb/store/migrate.h"
 #include "runtime/arena-format.h"
 #include "testsuite/unit/support/random-graph.h"
 #include "testsuite/unit/support/scratch.h"
@@ -85,7 +86,8 @@ static void flip_stream(struct check *check, const struct specimen *specimen)
 
 static void flip_arena(struct check *check, const struct specimen *specimen)
 {
-    struct arena arena = arena_at(specimen->bytes.data);
+    struct arena arena =
+        arena_at(specimen->bytes.data, stored_arena_layout((void *)specimen->bytes.data));
     const struct arena_layout *at = &arena.layout;
     size_t locks_end = at->locks + arena.header->n_slots * sizeof(struct slot_lock);
 
@@ -94,6 +96,7 @@ static void flip_arena(struct check *check, const struct specimen *specimen)
     size_t generation = at->state + offsetof(struct arena_state, generation);
     flip_bytes(check, specimen, at->state, generation - at->state, false);
     flip_bytes(check, specimen, generation + 8, locks_end - generation - 8, false);
+    flip_bytes(check, specimen, at->samples, 256, false);
     for (unsigned area = 0; area <= AREA_FIRST_SLOT; area++)
         flip_bytes(check, specimen, at->areas + area * at->area_size, 8 * arena.header->n_counters,
                    false);

@@ -1,7 +1,9 @@
 /* A recorded path is relative to wherever the compiler ran, which is not recorded.  So it is tried
-   from the root and from "/", and then every file of its name under the root is.  */
+   from the root, from "/" and from the home folder, and then every file of its name under the root
+   is.  */
 #include "profdb/tool/view/sources.h"
 
+#include "profdb/store/source-path.h"
 #include "profdb/tool/view/margins.h"
 
 #include <fts.h>
@@ -133,6 +135,11 @@ struct place sources_locate(struct sources *sources, const struct passage *passa
         (struct writer *)entry_at(sources->named, passage->file, sizeof *list, &is_new)->value;
     for (int i = 0; is_new && i < 2; i++) {
         char *path = concat(i ? "" : sources->root, "/", passage->file, NULL);
+        add_candidate(sources, list, path);
+        free(path);
+    }
+    if (is_new && strncmp(passage->file, HOME_PREFIX, strlen(HOME_PREFIX)) == 0 && getenv("HOME")) {
+        char *path = concat(getenv("HOME"), passage->file + 1, NULL);
         add_candidate(sources, list, path);
         free(path);
     }

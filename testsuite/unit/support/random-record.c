@@ -66,7 +66,8 @@ static void random_sites(struct record *record, struct rng *rng)
         }
         for (unsigned i = rng_below(rng, 4); i > 0; i--) {
             uint64_t count = 1 + rng_below(rng, 1000);
-            site_add_value(site, (uint64_t)rng_below(rng, 6) - 2, count);
+            site_add_value(site, (struct value_count){(uint64_t)rng_below(rng, 6) - 2, count,
+                                                      rng_one_in(rng, 4)});
             site->total += count + rng_below(rng, 9);
         }
     }
