@@ -1,89 +1,9 @@
 #include "passes/choice-gcc.h"
 
+#include "passes/legality.h"
+
 namespace
 {
-
-bool is_integer(tree type)
-{
-    return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_PRECISION(type) <= BITS_PER_WORD;
-}
-
-/* PHIs.  Past that many, a value is taken to be set.  */
-const unsigned search_limit = 50;
-
-bool may_be_unset(tree name)
-{
-    std::vector<tree> names = {name};
-    for (size_t n = 0; n < names.size(); n++) {
-        tree variable = SSA_NAME_VAR(names[n]);
-        if (SSA_NAME_IS_DEFAULT_DEF(names[n]) && (!variable || TREE_CODE(variable) != PARM_DECL))
-            return true;
-        gphi *merge = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(names[n]));
-        for (unsigned i = 0; merge && i < gimple_phi_num_args(merge); i++) {
-            tree source = gimple_phi_arg_def(merge, i);
-            if (TREE_CODE(source) == SSA_NAME && names.size() < search_limit &&
-                !std::count(names.begin(), names.end(), source))
-                names.push_back(source);
-        }
-    }
-    return false;
-}
-
-/* To use an unset variable on every path would draw a warning.  */
-bool can_use(tree operand)
-{
-    return TREE_CODE(operand) != SSA_NAME ||
-           (!SSA_NAME_OCCURS_IN_ABNORMAL_PHI(operand) && !may_be_unset(operand));
-}
-
-/* A branch on isless or its like raises no flag for a NaN.  The mask for a move might.  */
-bool compares_quietly(const gcond *test)
-{
-    tree_code code = gimple_cond_code(test);
-    return flag_trapping_math && (code == UNLT_EXPR || code == UNLE_EXPR || code == UNGT_EXPR ||
-                                  code == UNGE_EXPR || code == UNEQ_EXPR || code == LTGT_EXPR);
-}
-
-bool may_overflow(tree_code code)
-{
-    return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == NEGATE_EXPR ||
-           code == POINTER_PLUS_EXPR || code == POINTER_DIFF_EXPR;
-}
-
-/* Whether it is harmless where it would not have run.  Arithmetic in floating point is not, as a
-   rule: it raises flags.  */
-bool can_speculate(gassign *stmt)
-{
-    tree result = gimple_assign_lhs(stmt), first = gimple_assign_rhs1(stmt), operand;
-    if (gimple_vuse(stmt) || gimple_could_trap_p(stmt) || generic_expr_could_trap_p(first) ||
-        TREE_CODE(result) != SSA_NAME || !can_use(result) ||
-        !(is_integer(TREE_TYPE(result)) || is_real(TREE_TYPE(result))))
-        return false;
-    ssa_op_iter i;
-    FOR_EACH_SSA_TREE_OPERAND (operand, stmt, i, SSA_OP_USE)
-        if (!can_use(operand))
-            return false;
-    tree_code code = gimple_assign_rhs_code(stmt);
-    switch (code) {
-    case LSHIFT_EXPR:
-    case RSHIFT_EXPR:
-        return TREE_CODE(gimple_assign_rhs2(stmt)) == INTEGER_CST;
-    case ABS_EXPR:
-        return is_real(TREE_TYPE(result));
-    CASE_CONVERT:
-    case SSA_NAME:
-    case BIT_AND_EXPR:
-    case BIT_IOR_EXPR:
-    case BIT_XOR_EXPR:
-    case BIT_NOT_EXPR:
-    case MIN_EXPR:
-    case MAX_EXPR:
-    case COND_EXPR:
-        return true;
-    default:
-        return may_overflow(code) || TREE_CODE_CLASS(code) == tcc_comparison;
-    }
-}
 
 bool read_arm(choice &choice, unsigned arm)
 {
@@ -127,8 +47,9 @@ bool can_select(const choice &choice, gphi *value)
     return (is_integer(type) ? is_integer(compared) || is_real(compared)
                              : is_real(type) && TYPE_MODE(type) == TYPE_MODE(compared)) &&
            can_conditionally_move_p(is_real(type) ? TYPE_MODE(type) : word_mode) &&
-           can_use(gimple_phi_result(value)) && can_use(choice.argument(value, 0)) &&
-           can_use(choice.argument(value, 1)) && !is_flag(choice, value);
+           can_use_anywhere(gimple_phi_result(value)) &&
+           can_use_anywhere(choice.argument(value, 0)) &&
+           can_use_anywhere(choice.argument(value, 1)) && !is_flag(choice, value);
 }
 
 /* GCC takes it that no statement overflows, and would learn false bounds from one that now may. */
@@ -177,7 +98,7 @@ void empty_arm(const choice &choice, unsigned arm)
 bool find_choice(basic_block bb, choice &choice)
 {
     choice.test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(bb)));
-    if (!choice.test || compares_quietly(choice.test))
+    if (!choice.test || !can_remove_branch(choice.test))
         return false;
     extract_true_false_edges_from_block(bb, &choice.out_of_test[0], &choice.out_of_test[1]);
     if (!read_arm(choice, 0) || !read_arm(choice, 1))

@@ -23,9 +23,4 @@ bool find_choice(basic_block bb, choice &choice);
 /* Leaves a test that always holds, for the caller to clean up.  */
 void convert_choice(const choice &choice);
 
-static inline bool is_real(tree type)
-{
-    return SCALAR_FLOAT_TYPE_P(type) && (TYPE_MODE(type) == SFmode || TYPE_MODE(type) == DFmode);
-}
-
 #endif

@@ -4,9 +4,11 @@
 
    The guard is inside the function, so it serves callers in every unit, and a definition that
    interposes the function replaces the guard too.  */
+#include "passes/frames.h"
 #include "passes/passes.h"
 #include "plugin/slices.h"
 #include "plugin/unit.h"
+#include "plugin/warnings.h"
 
 extern "C" {
 #include "passes/specialize.h"
@@ -191,24 +193,15 @@ cgraph_node *copy_with_constants(const clone_plan &plan)
                                                      clone_suffix(plan).c_str());
 }
 
-bool passes_same_values(const gcall *call, const clone_plan &plan)
-{
-    return std::all_of(plan.fixed.begin(), plan.fixed.end(), [&](const fixed_parameter &fixed) {
-        unsigned position = position_of(fixed.parameter);
-        return position < gimple_call_num_args(call) &&
-               operand_equal_p(gimple_call_arg(call, position), fixed.value);
-    });
-}
-
 void finish_clone(cgraph_node *clone, const clone_plan &plan)
 {
     function_scope scope(clone);
+    mark_as_clone(clone->decl);
     bool calls_itself = plan.node->get_availability() > AVAIL_INTERPOSABLE;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
         for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i)) {
-            /* What would be wrong with this value may be on a path that it never takes.  */
-            gimple_set_no_warning(gsi_stmt(i), true);
+            silence(gsi_stmt(i));
             gcall *call = dyn_cast<gcall *>(gsi_stmt(i));
             if (call && calls_itself && gimple_call_fndecl(call) == plan.node->decl &&
                 passes_same_values(call, plan)) {
@@ -310,6 +303,11 @@ void insert_guard(const clone_plan &plan, cgraph_node *clone, profile_probabilit
     mark_virtual_operands_for_renaming(cfun);
 }
 
+bool calls_user_code(gimple *stmt)
+{
+    return is_gimple_call(stmt) && !gimple_call_internal_p(stmt) && !gimple_call_builtin_p(stmt);
+}
+
 void make_clone(const clone_plan &plan)
 {
     function_scope scope(plan.node);
@@ -319,8 +317,13 @@ void make_clone(const clone_plan &plan)
     cgraph_node *clone = copy_with_constants(plan);
     counts.set_originals_counts();
     finish_clone(clone, plan);
-    if (counts.size() > greatest_inlined_clone || number_of_loops(cfun) > 1)
+    /* What its callees would bring to the guard's function could not be silenced there.  */
+    if (counts.size() > greatest_inlined_clone || number_of_loops(cfun) > 1 ||
+        any_statement(calls_user_code))
         DECL_UNINLINABLE(clone->decl) = 1;
+    /* In a caller the jump to the clone would be a call, with both frames on the stack.  */
+    if (has_large_frame(plan.node))
+        DECL_UNINLINABLE(plan.node->decl) = 1;
     insert_guard(plan, clone, counts.guard_probability());
     finish_function_edits();
     explain_in(plan.node->decl, DECL_SOURCE_LOCATION(plan.node->decl),
@@ -330,6 +333,15 @@ void make_clone(const clone_plan &plan)
 }
 
 } // namespace
+
+bool passes_same_values(const gcall *call, const clone_plan &plan)
+{
+    return std::all_of(plan.fixed.begin(), plan.fixed.end(), [&](const fixed_parameter &fixed) {
+        unsigned position = position_of(fixed.parameter);
+        return position < gimple_call_num_args(call) &&
+               operand_equal_p(gimple_call_arg(call, position), fixed.value);
+    });
+}
 
 void make_clones(const std::vector<clone_plan> &plans)
 {

@@ -27,18 +27,6 @@ bool is_indirect_jump(rtx_insn *insn)
     return tablejump_p(insn, nullptr, nullptr) || computed_jump_p(insn);
 }
 
-bool is_copyable(basic_block bb)
-{
-    rtx_insn *insn;
-    FOR_BB_INSNS (bb, insn)
-        if (NONDEBUG_INSN_P(insn) &&
-            (CALL_P(insn) || is_assembly(insn) || RTX_FRAME_RELATED_P(insn) ||
-             insn_could_throw_p(insn) ||
-             (targetm.cannot_copy_insn_p && targetm.cannot_copy_insn_p(insn))))
-            return false;
-    return true;
-}
-
 struct dispatch {
     std::vector<basic_block> blocks; /* Each falls into the next.  Empty if there is none.  */
     uint32_t size = 0;
@@ -49,7 +37,7 @@ dispatch dispatch_at(basic_block bb)
 {
     dispatch found;
     while (bb != EXIT_BLOCK_PTR_FOR_FN(cfun) && found.blocks.size() < longest_dispatch &&
-           (found.size += block_bytes(bb)) <= greatest_dispatch && is_copyable(bb)) {
+           (found.size += block_bytes(bb)) <= greatest_dispatch && can_copy_dispatch(bb)) {
         found.blocks.push_back(bb);
         if (is_indirect_jump(BB_END(bb)))
             return found;

@@ -1,10 +1,12 @@
 /* Two passes round GCC's inliner.  The first takes from it the calls that must stay out of line.
    The second inlines what its limits left behind; GCC then carries out those decisions with its
    own.  Inlining a call brings the callee's calls into the caller, so this goes in rounds.  */
+#include "passes/frames.h"
 #include "passes/passes.h"
 #include "plugin/counted-flow.h"
 #include "plugin/manifests.h"
 #include "plugin/unit.h"
+#include "plugin/warnings.h"
 
 extern "C" {
 #include "passes/inline.h"
@@ -15,26 +17,6 @@ namespace
 
 /* How many levels of calls can be inlined into one function.  */
 const unsigned round_limit = 8;
-/* Bytes.  A larger frame would deepen the caller's stack on paths that never make the call.  */
-const HOST_WIDE_INT greatest_frame = 512;
-
-cgraph_node *root_of(const cgraph_edge *call)
-{
-    return call->caller->inlined_to ? call->caller->inlined_to : call->caller;
-}
-
-cgraph_node *callee_of(const cgraph_edge *call)
-{
-    return call->callee->ultimate_alias_target();
-}
-
-/* Whether it is still to be decided.  */
-bool is_open(const cgraph_edge *call)
-{
-    return call->inline_failed && callee_of(call)->definition &&
-           cgraph_inline_failed_type(call->inline_failed) != CIF_FINAL_ERROR &&
-           ipa_fn_summaries->get(callee_of(call)) && ipa_fn_summaries->get(root_of(call));
-}
 
 std::vector<cgraph_edge *> remaining_calls()
 {
@@ -42,46 +24,18 @@ std::vector<cgraph_edge *> remaining_calls()
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION (node)
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-            if (is_open(call))
+            if (is_undecided(call))
                 calls.push_back(call);
     return calls;
-}
-
-/* Stricter than GCC's test, which is private: the two must have been compiled alike.  */
-bool can_inline(cgraph_edge *call)
-{
-    cgraph_node *caller = root_of(call);
-    availability known;
-    cgraph_node *callee = call->callee->ultimate_alias_target(&known, caller);
-    tree from = caller->decl, to = callee->decl;
-    if (known <= AVAIL_INTERPOSABLE || !ipa_fn_summaries->get(callee)->inlinable ||
-        call->call_stmt_cannot_inline_p || callee->calls_comdat_local || callee->thunk ||
-        caller->thunk || flag_live_patching || flag_tm || !opt_for_fn(from, optimize) ||
-        opt_for_fn(from, optimize_debug))
-        return false;
-    for (cgraph_node *node = call->caller;; node = node->callers->caller) {
-        if (node->decl == to)
-            return false;
-        if (!node->inlined_to)
-            break;
-    }
-    for (const char *name : {"no_sanitize", "no_sanitize_coverage"})
-        if (lookup_attribute(name, DECL_ATTRIBUTES(from)) ||
-            lookup_attribute(name, DECL_ATTRIBUTES(to)))
-            return false;
-    return DECL_FUNCTION_SPECIFIC_OPTIMIZATION(from) == DECL_FUNCTION_SPECIFIC_OPTIMIZATION(to) &&
-           targetm.target_option.can_inline_p(from, to) &&
-           (!DECL_FUNCTION_PERSONALITY(from) || !DECL_FUNCTION_PERSONALITY(to) ||
-            DECL_FUNCTION_PERSONALITY(from) == DECL_FUNCTION_PERSONALITY(to));
 }
 
 call_facts counts_and_sizes(cgraph_edge *call)
 {
     call_facts facts = {};
     facts.count = executions(call->count);
-    facts.caller_count = executions(root_of(call)->count);
+    facts.caller_count = executions(root_of(call->caller)->count);
     facts.callee_size = ipa_size_summaries->get(callee_of(call))->size;
-    facts.caller_size = ipa_size_summaries->get(root_of(call))->size;
+    facts.caller_size = ipa_size_summaries->get(root_of(call->caller))->size;
     return facts;
 }
 
@@ -111,7 +65,7 @@ const guide_line *find_line(const cgraph_edge *call, guide_action action)
 /* A user who limits inlining is not overruled.  */
 bool follows_profile(const cgraph_edge *call)
 {
-    tree caller = root_of(call)->decl;
+    tree caller = root_of(call->caller)->decl;
     const gcc_options &set = global_options_set;
     return arguments.use && !(arguments.disabled & FEATURE_INLINE) &&
            opt_for_fn(caller, flag_inline_functions) && !opt_for_fn(caller, flag_no_inline) &&
@@ -131,7 +85,7 @@ location_t location_of(const cgraph_edge *call)
 std::string describe(const cgraph_edge *call)
 {
     return "'" + display_name(callee_of(call)->decl) + "' into '" +
-           display_name(root_of(call)->decl) + "'";
+           display_name(root_of(call->caller)->decl) + "'";
 }
 
 class inliner
@@ -160,6 +114,7 @@ class inliner
     cgraph_edge_hook_list *m_hook;
     hash_set<cgraph_edge *> m_removed;
     double m_budget;
+    frame_limits m_frames;
 };
 
 inliner::inliner() : m_hook(symtab->add_edge_removal_hook(note_removal, this))
@@ -177,8 +132,10 @@ const char *inliner::refusal(cgraph_edge *call, offer *offer) const
     call_facts facts = all_facts(call);
     if (const char *refusal = inline_refusal(&facts, profile_weight(), offer))
         return refusal;
-    if (ipa_fn_summaries->get(callee_of(call))->estimated_stack_size > greatest_frame)
-        return "its frame is too large";
+    if (is_fragile(callee_of(call)))
+        return "it may not build, or mean the same, if inlined";
+    if (const char *obstacle = m_frames.obstacle_to_inlining(call))
+        return obstacle;
     return offer->growth > m_budget ? "the budget for inlining is spent" : nullptr;
 }
 
@@ -245,7 +202,7 @@ void record_guided_calls()
                 continue;
             const guide_line *never = find_line(call, GUIDE_NO_INLINE);
             const guide_line *always = never ? nullptr : find_line(call, GUIDE_INLINE);
-            if (never || (always && is_open(call) && can_inline(call)))
+            if (never || (always && is_undecided(call) && can_inline(call)))
                 applied.insert((never ? never : always)->id);
         }
     struct manifest manifest = {};
@@ -256,6 +213,21 @@ void record_guided_calls()
 }
 
 } // namespace
+
+/* A clone is not made, nor a call promoted, if its own unit shows that fragile code would get its
+   constants.  An LTO link sees further.  */
+unsigned shield_fragile_callees()
+{
+    if (!has_work())
+        return 0;
+    for (cgraph_edge *call : remaining_calls())
+        if ((is_clone(call->caller->decl) || (call->speculative && executions(call->count))) &&
+            reaches_fragile_code(callee_of(call))) {
+            callee_of(call)->versionable = false;
+            call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
+        }
+    return 0;
+}
 
 unsigned keep_calls_out_of_line()
 {
@@ -270,13 +242,16 @@ unsigned keep_calls_out_of_line()
         call_facts facts = counts_and_sizes(call);
         bool forbidden = find_line(call, GUIDE_NO_INLINE);
         if (!forbidden &&
-            (!follows_profile(call) || !call->count.ipa().initialized_p() ||
-             !inline_is_clutter(&facts, profile_weight()) || find_line(call, GUIDE_INLINE)))
+            (!follows_profile(call) || is_fragile(callee_of(call)) ||
+             !call->count.ipa().initialized_p() || !inline_is_clutter(&facts, profile_weight()) ||
+             find_line(call, GUIDE_INLINE)))
             continue;
         call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
         explain_missed(location_of(call), "not inlining %s: %s", describe(call).c_str(),
                        forbidden ? "the guide forbids it" : "the call is cold");
     }
+    if (arguments.use)
+        hold_back_unusual_inlining();
     return 0;
 }
 
@@ -284,9 +259,11 @@ unsigned inline_hot_calls()
 {
     if (!has_work())
         return 0;
+    release_held_calls();
     inliner inliner;
     unsigned rounds = 0;
     while (rounds < round_limit && inliner.run_round())
         rounds++;
+    silence_clones_of_clones();
     return rounds ? TODO_remove_functions : 0;
 }

@@ -16,17 +16,15 @@ const unsigned copying_rounds = 2;
    of its jumps.  */
 const double least_searched_weight = 1e-4;
 
+/* A computed goto has its own pass; and each copy would have an edge to every label.  The size of
+   assembly is not known.  */
 bool is_copyable(basic_block bb)
 {
     rtx_insn *insn;
     FOR_BB_INSNS (bb, insn)
         if (is_assembly(insn))
             return false;
-    for (edge e : bb->succs)
-        if (e->flags & EDGE_CROSSING && !any_condjump_p(BB_END(bb)))
-            return false;
-    /* A computed goto has its own pass; and each copy would have an edge to every label.  */
-    return EDGE_COUNT(bb->succs) <= 2 && !cfun->calls_setjmp && can_duplicate_block_p(bb);
+    return EDGE_COUNT(bb->succs) <= 2 && !obstacle_to_copying(bb);
 }
 
 jump_kind kind_of(edge e)
@@ -122,7 +120,7 @@ bool make_copy(const part &hot, const layout_copy &copy)
 
 bool copy_jump_targets()
 {
-    if (has_inlined_restrict())
+    if (!can_join_trips())
         return false;
     part hot(BB_PARTITION(ENTRY_BLOCK_PTR_FOR_FN(cfun)->next_bb));
     std::unique_ptr<bool[]> copyable(new bool[hot.blocks.size()]);

@@ -8,6 +8,7 @@
 #include "passes/passes.h"
 #include "plugin/counted-flow.h"
 #include "plugin/driver.h"
+#include "plugin/light.h"
 #include "plugin/manifests.h"
 #include "plugin/standing.h"
 #include "plugin/untrained.h"
@@ -53,6 +54,8 @@ region judge_region(region expected)
         weight = count_add(weight, executions(bb->count));
     if (has_any_attribute(current_function_decl, {"hot"}))
         return REGION_HOT;
+    if (is_light(current_function_decl) && profile_status_for_fn(cfun) != PROFILE_READ)
+        return expected == REGION_MIXED ? REGION_HOT : expected;
     /* Every call that training made has been inlined, or goes to a clone.  */
     if (expected == REGION_RARE || !executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count))
         return REGION_RARE;

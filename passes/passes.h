@@ -3,6 +3,7 @@
 #ifndef ARCPROF_PASSES_H
 #define ARCPROF_PASSES_H
 
+#include "passes/legality.h"
 #include "plugin/guided.h"
 #include "plugin/use.h"
 
@@ -15,12 +16,14 @@ struct clone_plan {
 };
 
 std::vector<clone_plan> plan_clones(trained_unit &unit);
+bool passes_same_values(const gcall *call, const clone_plan &plan);
 void make_clones(const std::vector<clone_plan> &plans);
 
 /* promote-gcc.cc */
 void promote_values(trained_unit &unit);
 
 /* inline-gcc.cc */
+unsigned shield_fragile_callees();
 unsigned keep_calls_out_of_line();
 unsigned inline_hot_calls();
 
@@ -63,13 +66,6 @@ void register_section_hook();
 /* call-profile-gcc.cc */
 void start_call_profile(const trained_unit &unit);
 void note_calls_for_lld();
-
-/* What a restrict parameter promises holds within one call.  GCC would read it across two, if a
-   copy put code from two trips round a loop in a row.  */
-static inline bool has_inlined_restrict()
-{
-    return cfun->last_clique > 1;
-}
 
 static inline profile_probability probability_of(double share)
 {

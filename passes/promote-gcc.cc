@@ -2,6 +2,7 @@
 #include "passes/passes.h"
 #include "plugin/slices.h"
 #include "plugin/unit.h"
+#include "plugin/warnings.h"
 
 extern "C" {
 #include "passes/promote.h"
@@ -72,7 +73,7 @@ void promote_constant(const live_site &site, uint64_t value, profile_probability
     if (tree result = gimple_get_lhs(fast))
         gimple_set_lhs(fast, make_ssa_name(TREE_TYPE(result), fast));
     /* Once inlined, it may be out of bounds in a caller that never passes this size.  */
-    gimple_set_no_warning(fast, true);
+    silence(fast);
     add_fast_form(site.stmt, end_with_test(nullptr, EQ_EXPR, site.operand, constant),
                   gimple_seq_alloc_with_stmt(fast), gimple_get_lhs(fast), holds);
 }
@@ -88,16 +89,6 @@ void promote_remainder(gimple *stmt, profile_probability holds)
     tree changed = gimple_build(&test, BIT_XOR_EXPR, type, b, mask);
     tree result = gimple_build(&fast, BIT_AND_EXPR, type, a, mask);
     add_fast_form(stmt, end_with_test(test, GT_EXPR, changed, mask), fast, result, holds);
-}
-
-bool can_promote(value_kind kind, gimple *stmt)
-{
-    /* GCC's routine copes with exceptions, but crashes on a call that writes no memory.  */
-    if (kind == VALUE_TARGET)
-        return gimple_vdef(stmt);
-    tree result = gimple_get_lhs(stmt);
-    return !stmt_ends_bb_p(stmt) && !stmt_could_throw_p(cfun, stmt) &&
-           (!result || (TREE_CODE(result) == SSA_NAME && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result)));
 }
 
 /* GCC's own name for a function across the units of an LTO link: 31 bits, and never 0.  */
@@ -143,6 +134,12 @@ void promote_targets(const trained_unit &unit, gcall *call, const std::vector<pr
             foreign.push_back(target);
             continue;
         }
+        if (reaches_fragile_code(callee)) {
+            explain_missed(gimple_location(call),
+                           "not promoting the call to '%s': it may not build if inlined",
+                           display_name(callee->decl).c_str());
+            continue;
+        }
         gimple_ic(call, callee, conditional(target.share, reaching));
         reaching -= target.share;
         explain(gimple_location(call), "promoted the call to '%s' (%.0f%% of the calls)",
@@ -184,7 +181,7 @@ void promote_function(const trained_unit &unit, const trained_function &function
         for (size_t i = 0; i < function.sites.size(); i++) {
             const value_site &site = function.record->sites.items[i];
             const live_site &live = function.sites[i];
-            if (site.kind != kind || !can_promote(kind, live.stmt))
+            if (site.kind != kind || !can_guard(live.stmt))
                 continue;
             std::vector<promotion> chosen(PROMOTION_LIMIT);
             chosen.resize(choose_promotions(&site, function.record->graph.blocks[site.block].count,

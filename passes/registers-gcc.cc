@@ -134,8 +134,7 @@ void save_round_rare_calls()
 {
     double entries = double(executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count));
     offer at_best = {2 * entries * preserved_registers, 1, 0};
-    /* The calls share their slots, so none may return a second time.  */
-    if (cfun->calls_setjmp || cfun->has_nonlocal_label || !offer_pays(&at_best, profile_weight()))
+    if (!can_share_save_slots() || !offer_pays(&at_best, profile_weight()))
         return;
     std::vector<call_site> calls = find_calls();
     offer offer = choose_values(calls, entries);

@@ -162,8 +162,7 @@ bool convert_innermost(bool is_early, bool explains_refusals)
 
 unsigned select_values(bool is_early)
 {
-    if (!has_counts_for(FEATURE_SELECT) || optimize_size || !flag_if_conversion ||
-        cfun->can_throw_non_call_exceptions)
+    if (!has_counts_for(FEATURE_SELECT) || optimize_size || !flag_if_conversion)
         return 0;
     for (unsigned depth = 0;
          depth < nesting_limit && convert_innermost(is_early, !is_early && depth == 0); depth++)

@@ -1,6 +1,5 @@
 /* Turning the guide's lines, and the choices of specialize.c, into plans for clones.  */
 #include "passes/passes.h"
-#include "plugin/code.h"
 #include "plugin/slices.h"
 #include "plugin/unit.h"
 
@@ -57,11 +56,24 @@ void forget_sites_in_slice(trained_function &function, const clone_plan &plan)
 
 const char *obstacle_to(const clone_plan &plan)
 {
+    if (const char *obstacle = obstacle_to_cloning())
+        return obstacle;
     /* Such code fails the build for a bad constant, even on a path that the value never takes.  */
-    for (const fixed_parameter &fixed : plan.fixed)
-        if (feeds_test_of_constancy(ssa_default_def(cfun, fixed.parameter)))
-            return "it asks whether the value is a constant";
-    return obstacle_to_cloning();
+    return reaches_fragile_code(plan.node)
+               ? "it or a callee asks whether a value is a constant, or must not be copied"
+               : nullptr;
+}
+
+/* GCC then makes it a constant, and drops the general code, whose warnings would go with it.  */
+bool is_always_passed(const clone_plan &plan)
+{
+    if (!flag_ipa_cp || !plan.node->only_called_directly_p())
+        return false;
+    for (const cgraph_edge *call = plan.node->callers; call; call = call->next_caller)
+        if (call->caller != plan.node &&
+            !(call->call_stmt && passes_same_values(call->call_stmt, plan)))
+            return false;
+    return true;
 }
 
 void plan_from_guide(trained_unit &unit, trained_function &function, std::vector<clone_plan> &plans)
@@ -99,7 +111,9 @@ void plan_from_profile(const trained_unit &unit, trained_function &function,
         tree operand = function.sites[bound->site - function.record->sites.items].operand;
         plan.fixed.push_back({SSA_NAME_VAR(operand), constant_for(unit, operand, bound->value)});
     }
-    const char *refusal = optimize_size ? "it is optimised for size" : choice.refusal;
+    const char *refusal = optimize_size            ? "it is optimised for size"
+                          : is_always_passed(plan) ? "every call passes that constant"
+                                                   : choice.refusal;
     if (const char *obstacle = refusal ? obstacle_to_cloning() : obstacle_to(plan))
         refusal = obstacle;
     if (refusal) {

@@ -9,58 +9,17 @@ extern "C" {
 #include "passes/split.h"
 }
 
-namespace
-{
-
-/* Known by its instruction, since GCC may move code to another function, as for OpenMP, and leave
-   the variables behind.  */
-tree find_own_label(tree *part, int *, void *)
-{
-    rtx label = TREE_CODE(*part) == LABEL_DECL ? DECL_RTL_IF_SET(*part) : NULL_RTX;
-    return label && forced_labels->contains(as_a<rtx_insn *>(label)) ? *part : NULL_TREE;
-}
-
-tree find_difference(tree *part, int *, void *)
-{
-    return TREE_CODE(*part) == MINUS_EXPR || TREE_CODE(*part) == POINTER_DIFF_EXPR
-               ? walk_tree(part, find_own_label, nullptr, nullptr)
-               : NULL_TREE;
-}
-
-/* As in a table of &&a - &&b.  The assembler cannot subtract across sections.  */
-bool subtracts_labels()
-{
-    if (vec_safe_is_empty(forced_labels))
-        return false;
-    for (varpool_node *variable = symtab->first_variable(); variable;
-         variable = symtab->next_variable(variable)) {
-        tree contents =
-            decl_function_context(variable->decl) ? variable->get_constructor() : NULL_TREE;
-        if (walk_tree(&contents, find_difference, nullptr, nullptr))
-            return true;
-    }
-    return false;
-}
-
-} // namespace
-
-/* If a cold part went to the function's own section, GCC would write its table of exception
-   handlers with the wrong offsets.  */
 bool has_one_section()
 {
-    return arguments.use &&
-           (!flag_reorder_functions || is_untrained(current_function_decl) || subtracts_labels());
+    return arguments.use && (is_untrained(current_function_decl) || obstacle_to_splitting());
 }
 
 bool splits_function()
 {
     tree decl = current_function_decl;
-    /* Without section groups the linker could keep one part of an inline function and drop the
-       other.  GDB cannot read a split main from an LTO link.  */
+    /* GDB cannot read a split main from an LTO link.  */
     return has_counts_for(FEATURE_SPLIT) && flag_reorder_blocks_and_partition &&
            !has_one_section() && optimize_function_for_speed_p(cfun) &&
-           !has_any_attribute(decl, {"section", "naked"}) &&
-           (!DECL_COMDAT_GROUP(decl) || HAVE_COMDAT_GROUP) &&
            !(in_lto_p && MAIN_NAME_P(DECL_NAME(decl)));
 }
 

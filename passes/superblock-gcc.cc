@@ -1,7 +1,7 @@
 /* Making the copies that superblock.c plans.  The scalar passes that follow simplify them.  */
 #include "passes/passes.h"
-#include "plugin/code.h"
 #include "plugin/counted-flow.h"
+#include "plugin/warnings.h"
 
 extern "C" {
 #include "passes/superblock.h"
@@ -15,35 +15,9 @@ extern "C" {
 namespace
 {
 
-const char *obstacle_in(gimple *stmt)
-{
-    if (const glabel *label = dyn_cast<glabel *>(stmt))
-        if (FORCED_LABEL(gimple_label_label(label)) || DECL_NONLOCAL(gimple_label_label(label)))
-            return "its address is taken";
-    if (const gasm *assembly = dyn_cast<gasm *>(stmt)) {
-        if (gimple_asm_nlabels(assembly))
-            return "it ends in an asm goto";
-        if (may_define_symbol(gimple_asm_string(assembly)))
-            return "its assembly may define a symbol";
-    }
-    return computed_goto_p(stmt) ? "it ends in a computed goto" : nullptr;
-}
-
-const char *obstacle_in(basic_block bb)
-{
-    if (bb_has_eh_pred(bb))
-        return "an exception lands there";
-    for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))
-        if (const char *obstacle = obstacle_in(gsi_stmt(i)))
-            return obstacle;
-    if (bb_has_abnormal_pred(bb) || get_abnormal_succ_dispatcher(bb))
-        return "longjmp may come or go there";
-    return can_duplicate_block_p(bb) ? nullptr : "GCC cannot copy it";
-}
-
 block_facts examine(basic_block bb, uint32_t *size)
 {
-    block_facts facts = {obstacle_in(bb), 0, false, false};
+    block_facts facts = {obstacle_to_copying(bb), 0, false, false};
     for (gphi_iterator i = gsi_start_phis(bb); !gsi_end_p(i); gsi_next(&i))
         facts.merged += !virtual_operand_p(gimple_phi_result(i.phi()));
     for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))
@@ -66,7 +40,7 @@ bool suits_gcc_unroller(class loop *loop)
 
 void examine_loop(class loop *loop, block_facts *facts)
 {
-    if (loop->inner || loop->unroll || has_inlined_restrict() || !executions(loop->header->count))
+    if (loop->inner || loop->unroll || !can_join_trips() || !executions(loop->header->count))
         return;
     facts->may_peel = flag_peel_loops || !global_options_set.x_flag_peel_loops;
     facts->may_unroll = flag_unroll_loops && !suits_gcc_unroller(loop);
@@ -82,8 +56,7 @@ std::vector<block_facts> examine(counted_flow &flow)
             examine_loop(bb->loop_father, &facts[b]);
     }
     for (uint32_t a = 1; a < flow.graph.n_arcs; a++)
-        if (safe_dyn_cast<gasm *>(gsi_stmt(gsi_last_bb(flow.map.arcs[a]->src))) &&
-            !single_succ_p(flow.map.arcs[a]->src))
+        if (!can_redirect(flow.map.arcs[a]))
             flow.graph.arcs[a].flags |= ARC_UNSPLITTABLE;
     return facts;
 }
@@ -106,6 +79,9 @@ void copy_path(const copied_path &path, const uint32_t *originals, std::vector<b
             duplicate_block(blocks[originals[i]], nullptr, i ? blocks.back() : blocks[path.after]);
         add_phi_args_after_copy(&copy, 1, nullptr);
         blocks.push_back(copy);
+        /* A trace may join arms that no run takes together.  */
+        for (gimple_stmt_iterator k = gsi_start_bb(copy); !gsi_end_p(k); gsi_next(&k))
+            silence(gsi_stmt(k));
     }
     for (uint32_t i = 0; i < path.length; i++) {
         basic_block original = blocks[originals[i]], copy = blocks[first + i];

@@ -70,10 +70,6 @@ static void imply_for_use()
         IMPLY(flag_tree_slp_vectorize, 1);
     }
 
-    /* Its guesses follow inlining and duplication, so new counts could fail a -Werror build of
-       the same source.  The training build still gives it, and so does asking for it by name.  */
-    IMPLY(warn_maybe_uninitialized, 0);
-
     /* Keeps cloning and inlining from leaving a function with a count of zero.  */
     if (arguments.cold == COLD_SPEED)
         IMPLY(flag_profile_partial_training, 1);

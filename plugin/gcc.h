@@ -67,6 +67,7 @@
 #include <ipa-prop.h>
 #include <ipa-fnsummary.h>
 #include <ipa-inline.h>
+#include <ipa-utils.h>
 
 /* Debian's GCC 11 lacks a header that gcov-io.h includes, and these are all that we need.  */
 struct gcov_summary {
@@ -138,6 +139,16 @@ static inline const char *other_coverage_option()
         return "-fcondition-coverage";
 #endif
     return nullptr;
+}
+
+/* What -w sets.  */
+static inline bool &warnings_are_inhibited()
+{
+#if BUILDING_GCC_MAJOR >= 14
+    return global_dc->m_inhibit_warnings;
+#else
+    return global_dc->dc_inhibit_warnings;
+#endif
 }
 
 /* Sets whether -Werror is in force, and returns whether it was.  */

@@ -31,6 +31,47 @@ static inline void add_attribute(tree decl, const char *name)
     DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
 }
 
+/* The function that NODE's code ends up in.  */
+static inline cgraph_node *root_of(cgraph_node *node)
+{
+    return node->inlined_to ? node->inlined_to : node;
+}
+
+static inline cgraph_node *callee_of(const cgraph_edge *call)
+{
+    return call->callee->ultimate_alias_target();
+}
+
+/* Whether an inliner may yet take CALL.  */
+static inline bool is_undecided(const cgraph_edge *call)
+{
+    return call->inline_failed && callee_of(call)->definition &&
+           cgraph_inline_failed_type(call->inline_failed) != CIF_FINAL_ERROR &&
+           ipa_fn_summaries->get(callee_of(call)) && ipa_fn_summaries->get(root_of(call->caller));
+}
+
+/* The two kinds of value that a conditional move can pick.  */
+static inline bool is_integer(tree type)
+{
+    return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_PRECISION(type) <= BITS_PER_WORD;
+}
+
+static inline bool is_real(tree type)
+{
+    return SCALAR_FLOAT_TYPE_P(type) && (TYPE_MODE(type) == SFmode || TYPE_MODE(type) == DFmode);
+}
+
+/* Whether PREDICATE holds for a statement of the current function.  */
+template <class predicate> static bool any_statement(predicate holds)
+{
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))
+            if (holds(gsi_stmt(i)))
+                return true;
+    return false;
+}
+
 /* Whether STMT does nothing that a reader of the source would see.  */
 static inline bool is_bookkeeping(const gimple *stmt)
 {

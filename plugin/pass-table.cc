@@ -3,7 +3,9 @@
 #include "plugin/block-table.h"
 #include "plugin/counted-flow.h"
 #include "plugin/guided.h"
+#include "plugin/light.h"
 #include "plugin/markers.h"
+#include "plugin/warnings.h"
 
 namespace
 {
@@ -123,12 +125,22 @@ void register_passes()
         /* Once all inlining is decided: of those after one pass, the first here runs last.  */
         {"*arcprof_thunks", IPA_PASS, give_thunks_scopes, PASS_POS_INSERT_AFTER, "inline"},
 
+        /* Before constants are propagated between functions.  */
+        {"*arcprof_shield", IPA_PASS, shield_fragile_callees, PASS_POS_INSERT_BEFORE, "cp"},
+
         /* Round GCC's inliner, and so at the link under -flto.  */
         {"arcprof_outline", IPA_PASS, keep_calls_out_of_line, PASS_POS_INSERT_BEFORE, "inline"},
         {"arcprof_inline", IPA_PASS, inline_hot_calls, PASS_POS_INSERT_AFTER, "inline"},
 
         /* Before an LTO link divides the functions among its partitions.  */
         {"*arcprof_rank", IPA_PASS, rank_functions_for_link, PASS_POS_INSERT_AFTER, "inline"},
+
+        /* After inlining, and before the first warnings.  */
+        {"*arcprof_silence", GIMPLE_PASS, silence_promoted_calls, PASS_POS_INSERT_BEFORE,
+         "post_ipa_warn"},
+
+        /* After inlining, and before the loop passes.  */
+        {"*arcprof_light", GIMPLE_PASS, distrust_light_loops, PASS_POS_INSERT_BEFORE, "cunrolli"},
 
         /* After inlining, and before the passes that add counts up.  */
         {"*arcprof_cap", GIMPLE_PASS, cap_counts, PASS_POS_INSERT_BEFORE, "cunrolli"},
@@ -154,6 +166,9 @@ void register_passes()
            inlining copies no entry checks.  */
         {"arcprof_threads", GIMPLE_PASS, count_early_per_thread, PASS_POS_INSERT_BEFORE,
          "optimized"},
+
+        /* After the next, and so after the last cleaning of the graph.  */
+        {"*arcprof_asm_goto", GIMPLE_PASS, isolate_asm_gotos, PASS_POS_INSERT_AFTER, "optimized"},
 
         /* On the last form of GIMPLE: all copies have been made, and splitting, register allocation
            and layout are still to come.  */

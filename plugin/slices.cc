@@ -258,35 +258,6 @@ slice slice_from(const std::vector<tree> &entry_values)
     return slicer().run(entry_values);
 }
 
-bool feeds_test_of_constancy(tree value)
-{
-    hash_set<tree> seen;
-    std::vector<tree> pending;
-    auto follow = [&](tree name) {
-        if (name && TREE_CODE(name) == SSA_NAME && !seen.add(name))
-            pending.push_back(name);
-    };
-    for (follow(value); !pending.empty();) {
-        tree name = pending.back();
-        pending.pop_back();
-        for (gimple *user : users_of(name)) {
-            if (gimple_call_builtin_p(user, BUILT_IN_CONSTANT_P))
-                return true;
-            follow(is_a<gphi *>(user) ? gimple_phi_result(user) : gimple_get_lhs(user));
-            tree callee = is_gimple_call(user) ? gimple_call_fndecl(user) : NULL_TREE;
-            if (!callee || !gimple_has_body_p(callee) ||
-                !gimple_in_ssa_p(DECL_STRUCT_FUNCTION(callee)))
-                continue;
-            tree parameter = DECL_ARGUMENTS(callee);
-            for (unsigned i = 0; parameter && i < gimple_call_num_args(user);
-                 i++, parameter = DECL_CHAIN(parameter))
-                if (gimple_call_arg(user, i) == name)
-                    follow(ssa_default_def(DECL_STRUCT_FUNCTION(callee), parameter));
-        }
-    }
-    return false;
-}
-
 int size_position(const gimple *stmt)
 {
     if (!gimple_call_builtin_p(stmt, BUILT_IN_NORMAL))

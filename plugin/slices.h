@@ -13,9 +13,6 @@ struct slice {
 /* ENTRY_VALUES are the SSA names that parameters have on entry.  */
 slice slice_from(const std::vector<tree> &entry_values);
 
-/* Whether anything computed from VALUE, here or in a callee, is put to __builtin_constant_p.  */
-bool feeds_test_of_constancy(tree value);
-
 /* The position of the size among the arguments of memcpy or its kin; else -1.  */
 int size_position(const gimple *stmt);
 /* Whether STMT divides integers, or takes their remainder.  */

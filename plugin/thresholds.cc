@@ -3,10 +3,12 @@
    each pass is shown the threshold that suits it.
 
    - Under cold=speed most passes see the lowest there is, so that nothing is optimised for size.
-   - The passes that -O2 would not run see GCC's own, and skip the functions that never ran.
+   - The passes that only use= turns on see GCC's own, and skip the functions that hardly ran.
    - Those that unroll see a higher one.  GCC's is a ten-thousandth of the greatest count, at which
      they add much to the hot text and save few instructions.  */
+#include "passes/legality.h"
 #include "plugin/annotate.h"
+#include "plugin/light.h"
 #include "plugin/untrained.h"
 
 namespace
@@ -28,6 +30,26 @@ bool is_among(const opt_pass *pass, std::initializer_list<const char *> names)
                        [&](const char *name) { return strcmp(pass->name, name) == 0; });
 }
 
+/* Whether the user's options would run PASS, at its full strength, with no profile.  */
+bool is_asked_for(const opt_pass *pass)
+{
+    const gcc_options &set = global_options_set;
+    bool unrolls = set.x_flag_unroll_loops || flag_unroll_all_loops || cfun->has_unroll;
+    const std::pair<const char *, bool> passes[] = {
+        {"unswitch", optimize >= 3 || set.x_flag_unswitch_loops},
+        {"lsplit", optimize >= 3 || set.x_flag_split_loops},
+        {"lversion", optimize >= 3 || set.x_flag_version_loops_for_strides},
+        {"unrolljam", optimize >= 3 || set.x_flag_unroll_jam},
+        {"linterchange", optimize >= 3 || set.x_flag_loop_interchange},
+        {"pcom", optimize >= 3 || set.x_flag_predictive_commoning},
+        {"cunroll", optimize >= 3 || set.x_flag_peel_loops || unrolls},
+        {"loop2_unroll", unrolls},
+        {"tracer", set.x_flag_tracer}};
+    return std::any_of(std::begin(passes), std::end(passes), [&](const auto &each) {
+        return each.second && strcmp(pass->name, each.first) == 0;
+    });
+}
+
 bool wants_own_threshold(const opt_pass *pass)
 {
     if (pass->type == IPA_PASS || pass->type == SIMPLE_IPA_PASS)
@@ -38,11 +60,9 @@ bool wants_own_threshold(const opt_pass *pass)
 
 gcov_type threshold_for(const opt_pass *pass)
 {
-    /* Asking for these by name is asking for GCC's idea of them.  */
-    bool unrolls = is_among(pass, {"cunroll", "loop2_unroll"}) && !cfun->has_unroll &&
-                   !global_options_set.x_flag_peel_loops &&
-                   !global_options_set.x_flag_unroll_loops && !flag_unroll_all_loops;
-    if (unrolls && !(arguments.disabled & FEATURE_SUPERBLOCK))
+    if (cfun && is_asked_for(pass))
+        return arguments.cold == COLD_SIZE ? own_threshold : lowest_hot_count;
+    if (is_among(pass, {"cunroll", "loop2_unroll"}) && !(arguments.disabled & FEATURE_SUPERBLOCK))
         return MAX(own_threshold,
                    gcov_type(MIN(least_unrolled_weight * (profile_weight() >> count_shift()),
                                  profile_info->sum_max)));
@@ -63,8 +83,16 @@ void before_pass(void *pass, void *)
 
 void override_gate(void *gate, void *)
 {
-    if (cfun && !cfun->has_unroll && is_among(current_pass, growing_passes) &&
-        (is_untrained(cfun->decl) || is_unsampled(cfun->decl)))
+    static unsigned uncopyable_function = -1U;
+    if (!cfun || !(is_among(current_pass, growing_passes) || is_among(current_pass, {"cunroll"})) ||
+        is_asked_for(current_pass))
+        return;
+    /* The passes on GIMPLE look for the one on RTL.  */
+    if (current_pass->type == GIMPLE_PASS && defines_symbol_in_assembly())
+        uncopyable_function = DECL_UID(cfun->decl);
+    if (DECL_UID(cfun->decl) == uncopyable_function ||
+        (is_among(current_pass, growing_passes) &&
+         (is_untrained(cfun->decl) || is_light(cfun->decl))))
         *static_cast<bool *>(gate) = false;
 }
 

@@ -9,6 +9,8 @@
    If an LTO link lacks the plugin, token counts are merely cold.  */
 #include "plugin/untrained.h"
 
+#include "plugin/light.h"
+
 namespace
 {
 
@@ -18,7 +20,6 @@ const gcov_type greatest_token =
     lowest_hot_count * token_loop_factor * token_loop_factor * token_loop_factor;
 
 const char untrained_attribute[] = "arcprof untrained";
-const char unsampled_attribute[] = "arcprof unsampled";
 
 std::vector<std::pair<int, profile_count>> hidden_counts; /* By block index.  */
 decltype(targetm.asm_out.function_section) next_function_section;
@@ -82,16 +83,6 @@ bool is_untrained(tree decl)
     return lookup_attribute(untrained_attribute, DECL_ATTRIBUTES(decl));
 }
 
-void mark_unsampled()
-{
-    add_attribute(current_function_decl, unsampled_attribute);
-}
-
-bool is_unsampled(tree decl)
-{
-    return lookup_attribute(unsampled_attribute, DECL_ATTRIBUTES(decl));
-}
-
 void unmark_untrained(tree decl)
 {
     /* Clones share the list.  */
@@ -144,7 +135,7 @@ void mark_untrained_functions(const std::vector<cgraph_node *> &never_run)
     std::vector<cgraph_node *> pending;
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-        if (!cold.contains(node))
+        if (!cold.contains(node) && !is_light(node->decl))
             pending.push_back(node);
     while (!pending.empty()) {
         node = pending.back();

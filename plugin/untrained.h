@@ -16,11 +16,6 @@ void mark_untrained_functions(const std::vector<cgraph_node *> &never_run);
 /* Whether the function DECL is marked as never having run.  */
 bool is_untrained(tree decl);
 
-/* For the current function, if no sample fell in it.  It may have run, so it stays where it is, and
-   is only kept from growing.  */
-void mark_unsampled();
-bool is_unsampled(tree decl);
-
 void unmark_untrained(tree decl);
 
 /* By block index: whether training may have run it, so that its count is no token.  */

@@ -1,10 +1,12 @@
 /* use=: find each function's record, carry its counts over, and say what has gone stale.  */
 #include "plugin/use.h"
 
+#include "passes/legality.h"
 #include "plugin/annotate.h"
 #include "plugin/block-table.h"
 #include "plugin/code.h"
 #include "plugin/counters.h"
+#include "plugin/light.h"
 #include "plugin/manifests.h"
 #include "plugin/stale.h"
 #include "plugin/standing.h"
@@ -31,15 +33,15 @@ double apply_matched(struct record *function, const flow_map &map, const struct 
 
 /* Returns the share of the old record's weight that was used, or a negative number if the function
    keeps GCC's estimates.  */
-double apply(struct record *function, const flow_map &map, const finding &found)
+double apply(struct record *function, const flow_map &map, const finding &found, bool light)
 {
     if (found.verdict == VERDICT_UNKNOWN)
         return -1;
     /* Code that never ran and says the same still never runs, whatever was inlined into it.  */
     bool ran = graph_weight(&found.record.graph) > 0;
     bool is_estimate = found.record.flags & RECORD_ESTIMATED;
-    if (is_estimate && !ran) {
-        mark_unsampled();
+    if ((is_estimate && !ran) || light) {
+        mark_light();
         return 1;
     }
     if (found.verdict == VERDICT_EXACT || (found.verdict == VERDICT_INLINED && !ran)) {
@@ -132,12 +134,13 @@ std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
         fail(error);
     announce_profile(database.summary);
 
+    std::vector<bool> light = find_light_functions(unit, database.summary);
     std::vector<double> recovered;
     std::vector<cgraph_node *> never_run;
     for (size_t i = 0; i < unit.nodes.size(); i++) {
         function_scope scope(unit.nodes[i]);
         const finding &found = unit.findings[i];
-        double used = apply(&unit.records[i], unit.maps[i], found);
+        double used = apply(&unit.records[i], unit.maps[i], found, light[i]);
         recovered.push_back(MAX(used, 0));
         if (used >= 0 && record_never_ran(&found.record))
             never_run.push_back(unit.nodes[i]);
@@ -194,6 +197,7 @@ unsigned optimise_unit(void (*transform)(trained_unit &))
     for (cgraph_node *node : functions_with_bodies()) {
         function_scope scope(node);
         delete_runtime_calls();
+        mark_if_fragile();
     }
 
     transform(trained);

@@ -169,7 +169,9 @@ static bool same_site(const struct value_site *a, const struct value_site *b)
     for (uint32_t i = 0; same && i < a->n_uses; i++)
         same = a->uses[i].block == b->uses[i].block && a->uses[i].role == b->uses[i].role;
     for (uint32_t i = 0; same && i < a->n_values; i++)
-        same = a->values[i].value == b->values[i].value && a->values[i].count == b->values[i].count;
+        same = a->values[i].value == b->values[i].value &&
+               a->values[i].count == b->values[i].count &&
+               a->values[i].is_constant == b->values[i].is_constant;
     return same;
 }
 
