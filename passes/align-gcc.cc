@@ -2,7 +2,7 @@
    steered by hiding counts from it: it leaves unaligned a block whose count is a precise zero.  */
 #include "passes/passes.h"
 #include "plugin/counted-flow.h"
-#include "plugin/untrained.h"
+#include "plugin/light.h"
 
 namespace
 {
@@ -13,7 +13,7 @@ const double least_aligned_weight = 3e-4;
 bool chooses_alignment()
 {
     return lays_out_blocks() || (arguments.use && !(arguments.disabled & FEATURE_LAYOUT) &&
-                                 flag_reorder_blocks && is_untrained(current_function_decl));
+                                 flag_reorder_blocks && hardly_ran(current_function_decl));
 }
 
 bool is_worth_aligning(basic_block bb)

@@ -303,9 +303,10 @@ void insert_guard(const clone_plan &plan, cgraph_node *clone, profile_probabilit
     mark_virtual_operands_for_renaming(cfun);
 }
 
-bool calls_user_code(gimple *stmt)
+bool is_real_call(gimple *stmt)
 {
-    return is_gimple_call(stmt) && !gimple_call_internal_p(stmt) && !gimple_call_builtin_p(stmt);
+    return is_gimple_call(stmt) &&
+           (gimple_vuse(stmt) || !gimple_inexpensive_call_p(as_a<gcall *>(stmt)));
 }
 
 void make_clone(const clone_plan &plan)
@@ -319,7 +320,7 @@ void make_clone(const clone_plan &plan)
     finish_clone(clone, plan);
     /* What its callees would bring to the guard's function could not be silenced there.  */
     if (counts.size() > greatest_inlined_clone || number_of_loops(cfun) > 1 ||
-        any_statement(calls_user_code))
+        any_statement(is_real_call))
         DECL_UNINLINABLE(clone->decl) = 1;
     /* In a caller the jump to the clone would be a call, with both frames on the stack.  */
     if (has_large_frame(plan.node))

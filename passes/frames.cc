@@ -2,6 +2,7 @@
 
 #include "passes/legality.h"
 #include "plugin/ir.h"
+#include "plugin/tail-calls.h"
 
 namespace
 {
@@ -11,6 +12,9 @@ const HOST_WIDE_INT greatest_growth = 64;
 /* Instructions.  What a callee will spill is not known until registers are allocated.  Up to this
    size, or that of its caller, it is taken to spill no more than the caller does.  */
 const int greatest_callee_in_recursion = 100;
+
+const char tail_call_attribute[] = "arcprof tail call";
+const char parameters_attribute[] = "arcprof parameters";
 
 /* GCC's inliner takes this reason as final, and gives it only under -flive-patching.  */
 const cgraph_inline_failed_t held_back = CIF_EXTERN_LIVE_ONLY_STATIC;
@@ -26,11 +30,28 @@ bool calls_alloca(const cgraph_node *node)
     return false;
 }
 
-/* A tail call is made only where the variables are known to be dead, and without the reuse of their
-   slots GCC does not mark where that is.  */
+/* A tail call is made only where no variable is live, and GCC does not mark the end of them all. */
 HOST_WIDE_INT allowed_growth(const cgraph_node *caller)
 {
-    return opt_for_fn(caller->decl, flag_stack_reuse) == SR_ALL ? greatest_growth : 0;
+    return has_any_attribute(caller->decl, {tail_call_attribute}) ? 0 : greatest_growth;
+}
+
+/* Its own variables.  Once it is inlined, the parameters that live in memory are among them.  */
+HOST_WIDE_INT own_frame(cgraph_node *node)
+{
+    tree parameters = lookup_attribute(parameters_attribute, DECL_ATTRIBUTES(node->decl));
+    return ipa_size_summaries->get(node)->estimated_self_stack_size +
+           (parameters ? tree_to_shwi(TREE_VALUE(TREE_VALUE(parameters))) : 0);
+}
+
+/* What has been inlined into it.  Calls that follow one another share their room.  */
+HOST_WIDE_INT inlined_frames(cgraph_node *node)
+{
+    HOST_WIDE_INT greatest = 0;
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (!call->inline_failed)
+            greatest = MAX(greatest, own_frame(call->callee) + inlined_frames(call->callee));
+    return greatest;
 }
 
 /* What a function may come to, once GCC has inlined into it.  */
@@ -68,22 +89,20 @@ int hot_limit(const cgraph_edge *call)
 void weigh_call(cgraph_edge *call, const outlook *callee, outlook *caller)
 {
     cgraph_node *node = callee_of(call);
-    outlook brought =
-        callee ? *callee
-               : outlook{ipa_fn_summaries->get(node)->estimated_stack_size, 0, is_fragile(node)};
+    outlook brought = callee ? *callee : outlook{own_frame(node), 0, is_fragile(node)};
     int own_growth = estimate_edge_growth(call), growth = own_growth + brought.growth;
     bool is_forced = DECL_DISREGARD_INLINE_LIMITS(node->decl) ||
                      has_any_attribute(call->caller->decl, {"flatten"});
-    bool is_usual = is_forced || is_only_call(call) || growth < usual_limit(call);
+    bool may_be_promoted = node->address_taken && call->caller->indirect_calls;
+    bool is_usual =
+        is_forced || (!may_be_promoted && (is_only_call(call) || growth < usual_limit(call)));
     /* In a cycle each copy brings the next, and its frame.  */
     bool is_harmless =
         !brought.is_fragile && brought.frame <= (callee ? allowed_growth(call->caller) : 0);
     if (!is_forced && (calls_alloca(node) || (!is_usual && !is_harmless))) {
         call->inline_failed = held_back;
     } else if (is_usual || own_growth < hot_limit(call)) {
-        caller->frame =
-            MAX(caller->frame,
-                ipa_size_summaries->get(call->caller)->estimated_self_stack_size + brought.frame);
+        caller->frame = MAX(caller->frame, own_frame(call->caller) + brought.frame);
         caller->growth += is_usual ? MAX(growth, 0) : 0;
         caller->is_fragile |= brought.is_fragile;
     }
@@ -102,6 +121,22 @@ std::vector<cgraph_node *> find_cycles()
 }
 
 } // namespace
+
+void note_frame()
+{
+    HOST_WIDE_INT bytes = 0;
+    for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
+        if (TREE_ADDRESSABLE(parameter) || TYPE_MODE(TREE_TYPE(parameter)) == BLKmode)
+            bytes += MAX(int_size_in_bytes(TREE_TYPE(parameter)), 0);
+    if (bytes)
+        add_attribute(cfun->decl, parameters_attribute, bytes);
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        if (gcall *call = find_tail_call(bb))
+            if (!gimple_call_builtin_p(call) &&
+                !has_any_attribute(cfun->decl, {tail_call_attribute}))
+                add_attribute(cfun->decl, tail_call_attribute);
+}
 
 bool has_large_frame(cgraph_node *node)
 {
@@ -128,7 +163,7 @@ void hold_back_unusual_inlining()
     for (cgraph_node *node : find_cycles()) {
         if (!ipa_fn_summaries->get(node))
             continue;
-        outlook own = {ipa_fn_summaries->get(node)->estimated_stack_size, 0, is_fragile(node)};
+        outlook own = {own_frame(node), 0, is_fragile(node)};
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
             if (is_undecided(call) && ipa_fn_summaries->get(callee_of(call))->inlinable) {
                 auto callee = outlooks.find(callee_of(call));
@@ -160,12 +195,11 @@ frame_limits::frame_limits()
 const char *frame_limits::obstacle_to_inlining(cgraph_edge *call) const
 {
     cgraph_node *caller = root_of(call->caller), *callee = callee_of(call);
-    HOST_WIDE_INT own = ipa_size_summaries->get(caller)->estimated_self_stack_size;
-    HOST_WIDE_INT added = ipa_fn_summaries->get(callee)->estimated_stack_size;
-    HOST_WIDE_INT frame = ipa_get_stack_frame_offset(call->caller) +
-                          ipa_size_summaries->get(call->caller)->estimated_self_stack_size + added;
-    if (calls_alloca(callee) || (added && !allowed_growth(caller)) ||
-        frame > MAX(own + greatest_growth, ipa_fn_summaries->get(caller)->estimated_stack_size))
+    HOST_WIDE_INT brought = own_frame(callee) + inlined_frames(callee), growth = brought;
+    for (cgraph_node *node = call->caller; node != caller; node = node->callers->caller)
+        growth += own_frame(node);
+    if (calls_alloca(callee) || (brought && !allowed_growth(caller)) ||
+        growth > MAX(greatest_growth, inlined_frames(caller)))
         return "its frame is too large";
     auto recursive = m_recursive.find(caller);
     if (recursive != m_recursive.end() && ipa_size_summaries->get(callee)->size >

@@ -5,6 +5,10 @@
 
 #include "plugin/gcc.h"
 
+/* Notes what the inliners need to know of the current function, where LTO carries it to the link.
+ */
+void note_frame();
+
 /* Whether its variables take more stack than may be spent twice.  Before the IPA passes.  */
 bool has_large_frame(cgraph_node *node);
 /* Whether a call at the current function's entry, with its own arguments, is sure to be a jump. */

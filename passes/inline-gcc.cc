@@ -191,6 +191,16 @@ bool has_work()
     return !arguments.generate && ipa_fn_summaries && (arguments.use || used_guide().n_lines);
 }
 
+/* Until GCC's inliner starts, they still say that the callee has no body.  */
+void reopen_calls_across_units()
+{
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+            if (call->inline_failed == CIF_BODY_NOT_AVAILABLE)
+                initialize_inline_failed(call);
+}
+
 /* For "arcprof check".  GCC's inliner may yet carry out a line, so this comes before it.  */
 void record_guided_calls()
 {
@@ -220,6 +230,7 @@ unsigned shield_fragile_callees()
 {
     if (!has_work())
         return 0;
+    reopen_calls_across_units();
     for (cgraph_edge *call : remaining_calls())
         if ((is_clone(call->caller->decl) || (call->speculative && executions(call->count))) &&
             reaches_fragile_code(callee_of(call))) {

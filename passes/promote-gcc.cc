@@ -2,7 +2,6 @@
 #include "passes/passes.h"
 #include "plugin/slices.h"
 #include "plugin/unit.h"
-#include "plugin/warnings.h"
 
 extern "C" {
 #include "passes/promote.h"
@@ -72,8 +71,6 @@ void promote_constant(const live_site &site, uint64_t value, profile_probability
     }
     if (tree result = gimple_get_lhs(fast))
         gimple_set_lhs(fast, make_ssa_name(TREE_TYPE(result), fast));
-    /* Once inlined, it may be out of bounds in a caller that never passes this size.  */
-    silence(fast);
     add_fast_form(site.stmt, end_with_test(nullptr, EQ_EXPR, site.operand, constant),
                   gimple_seq_alloc_with_stmt(fast), gimple_get_lhs(fast), holds);
 }

@@ -11,6 +11,8 @@ extern "C" {
 #include "passes/select.h"
 }
 
+#include <tree-ssa-loop-ivopts.h>
+
 namespace
 {
 
@@ -134,6 +136,22 @@ choice_facts facts_of(const choice &choice, double loop_work)
     return facts;
 }
 
+/* As in "c ? a : b", with both at hand.  With no profile that is a conditional move, and its
+   condition may be a secret.  So it stays one, however biased.  */
+bool is_branch_free(const choice &choice)
+{
+    return choice.code[0].empty() && choice.code[1].empty() && choice.values.size() == 1 &&
+           is_integer(TREE_TYPE(gimple_phi_result(choice.values[0])));
+}
+
+/* GCC would unswitch its loop on it.  */
+bool is_invariant(const gcond *test)
+{
+    class loop *loop = gimple_bb(test)->loop_father;
+    return expr_invariant_in_loop_p(loop, gimple_cond_lhs(test)) &&
+           expr_invariant_in_loop_p(loop, gimple_cond_rhs(test));
+}
+
 bool convert_innermost(bool is_early, bool explains_refusals)
 {
     std::vector<loop_facts> loops = examine_loops();
@@ -142,8 +160,15 @@ bool convert_innermost(bool is_early, bool explains_refusals)
     FOR_EACH_BB_FN (bb, cfun) {
         choice choice;
         const loop_facts &loop = loops[bb->loop_father->num];
-        if (!executions(bb->count) || (is_early && loop.may_vectorise) ||
-            !find_choice(bb, choice) || !choice.out_of_test[0]->probability.reliable_p())
+        if (!executions(bb->count) || !find_choice(bb, choice))
+            continue;
+        bool waits = is_early && loop.may_vectorise;
+        if (is_branch_free(choice) && (!waits || is_invariant(choice.test))) {
+            convert_choice(choice);
+            changed = true;
+            continue;
+        }
+        if (waits || !choice.out_of_test[0]->probability.reliable_p())
             continue;
         choice_facts facts = facts_of(choice, loop.work);
         if (const char *refusal = select_refusal(&facts, profile_weight())) {

@@ -60,7 +60,7 @@ const char *obstacle_to(const clone_plan &plan)
         return obstacle;
     /* Such code fails the build for a bad constant, even on a path that the value never takes.  */
     return reaches_fragile_code(plan.node)
-               ? "it or a callee asks whether a value is a constant, or must not be copied"
+               ? "it asks whether a value is a constant, or calls code that a constant could break"
                : nullptr;
 }
 

@@ -53,9 +53,7 @@ void list_functions(void *, void *)
 
 void note_identity(cgraph_node *node, uint64_t identity)
 {
-    tree value = build_tree_list(NULL_TREE, build_int_cstu(uint64_type_node, identity));
-    DECL_ATTRIBUTES(node->decl) =
-        tree_cons(get_identifier(identity_attribute), value, DECL_ATTRIBUTES(node->decl));
+    add_attribute(node->decl, identity_attribute, identity);
 }
 
 void register_identity_callbacks()

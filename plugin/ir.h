@@ -31,6 +31,12 @@ static inline void add_attribute(tree decl, const char *name)
     DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
 }
 
+static inline void add_attribute(tree decl, const char *name, uint64_t number)
+{
+    tree value = build_tree_list(NULL_TREE, build_int_cstu(uint64_type_node, number));
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(decl));
+}
+
 /* The function that NODE's code ends up in.  */
 static inline cgraph_node *root_of(cgraph_node *node)
 {
@@ -70,6 +76,14 @@ template <class predicate> static bool any_statement(predicate holds)
             if (holds(gsi_stmt(i)))
                 return true;
     return false;
+}
+
+template <class action> static void for_each_statement(action act)
+{
+    any_statement([&](gimple *stmt) {
+        act(stmt);
+        return false;
+    });
 }
 
 /* Whether STMT does nothing that a reader of the source would see.  */

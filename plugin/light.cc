@@ -1,6 +1,7 @@
 #include "plugin/light.h"
 
 #include "plugin/counted-flow.h"
+#include "plugin/untrained.h"
 
 namespace
 {
@@ -70,6 +71,11 @@ void mark_light()
 bool is_light(tree decl)
 {
     return lookup_attribute(light_attribute, DECL_ATTRIBUTES(decl));
+}
+
+bool hardly_ran(tree decl)
+{
+    return is_light(decl) || is_untrained(decl);
 }
 
 /* GCC takes no trip count from counts that are guesses.  */

@@ -11,6 +11,8 @@ std::vector<bool> find_light_functions(const unit &unit, const struct summary &s
 /* For the current function: one of those, or one in which no sample fell.  */
 void mark_light();
 bool is_light(tree decl);
+/* Lightly, or never.  */
+bool hardly_ran(tree decl);
 
 /* The pass for the light loops of the functions that do have counts.  */
 unsigned distrust_light_loops();

@@ -5,7 +5,6 @@
 #include "plugin/guided.h"
 #include "plugin/light.h"
 #include "plugin/markers.h"
-#include "plugin/warnings.h"
 
 namespace
 {
@@ -134,10 +133,6 @@ void register_passes()
 
         /* Before an LTO link divides the functions among its partitions.  */
         {"*arcprof_rank", IPA_PASS, rank_functions_for_link, PASS_POS_INSERT_AFTER, "inline"},
-
-        /* After inlining, and before the first warnings.  */
-        {"*arcprof_silence", GIMPLE_PASS, silence_promoted_calls, PASS_POS_INSERT_BEFORE,
-         "post_ipa_warn"},
 
         /* After inlining, and before the loop passes.  */
         {"*arcprof_light", GIMPLE_PASS, distrust_light_loops, PASS_POS_INSERT_BEFORE, "cunrolli"},

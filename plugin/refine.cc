@@ -10,6 +10,7 @@
 #include "plugin/code.h"
 #include "plugin/counted-flow.h"
 #include "plugin/counters.h"
+#include "plugin/light.h"
 #include "plugin/manifests.h"
 #include "plugin/standing.h"
 #include "plugin/unit.h"
@@ -117,6 +118,11 @@ void apply_late_counts(const merged &database)
         if (!merged_fetch(&database, found.first + i, &late, &error))
             fail(error);
         had_counts |= graph_weight(&late.graph) > 0 && strcmp(late.file, function.file) == 0;
+        /* A light function has no counts from the first round for the two to differ in.  */
+        if (is_light(current_function_decl) && strcmp(late.file, function.file) == 0) {
+            function.source.shape = late.source.shape;
+            function.checksum = record_checksum(&function);
+        }
         fits = record_compare(&late, &function) == 0;
         if (fits)
             apply(&late, map, database.summary);

@@ -91,8 +91,7 @@ void override_gate(void *gate, void *)
     if (current_pass->type == GIMPLE_PASS && defines_symbol_in_assembly())
         uncopyable_function = DECL_UID(cfun->decl);
     if (DECL_UID(cfun->decl) == uncopyable_function ||
-        (is_among(current_pass, growing_passes) &&
-         (is_untrained(cfun->decl) || is_light(cfun->decl))))
+        (is_among(current_pass, growing_passes) && hardly_ran(cfun->decl)))
         *static_cast<bool *>(gate) = false;
 }
 

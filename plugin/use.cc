@@ -1,6 +1,7 @@
 /* use=: find each function's record, carry its counts over, and say what has gone stale.  */
 #include "plugin/use.h"
 
+#include "passes/frames.h"
 #include "passes/legality.h"
 #include "plugin/annotate.h"
 #include "plugin/block-table.h"
@@ -198,6 +199,7 @@ unsigned optimise_unit(void (*transform)(trained_unit &))
         function_scope scope(node);
         delete_runtime_calls();
         mark_if_fragile();
+        note_frame();
     }
 
     transform(trained);

@@ -12,10 +12,8 @@ bool is_clone(tree decl);
 /* So are the functions that GCC has specialised for clones alone.  Once inlining is decided.  */
 void silence_clones_of_clones();
 
-/* For a copy within a function that is not.  */
+/* For a copy within a function that is not.  The fast forms of promoted statements need no mark. */
 void silence(gimple *stmt);
-/* The pass that silences the inlined targets of indirect calls.  */
-unsigned silence_promoted_calls();
 
 void register_warning_callbacks();
 

@@ -3,7 +3,7 @@
    { dg-final-use { did-not-say {promoted the call to 'three'} } }
    { dg-final-use { said {promoted the divisor -12 } ; said {promoted the divisor 1000000007 } } }
    { dg-final-use { said {promoted the remainder to a mask} } }
-   { dg-final-use { said {promoted the remainder to a subtraction} } }
+   { dg-final-use { did-not-say {subtraction} } }
    { dg-final-use { foreach size {24 8 40 16 12} { said "promoted the size $size " } } }
    { dg-final-use { did-not-say {promoted the (size 4000|divisor 3[0-9]) } } } */
 #include "usual.h"

@@ -76,7 +76,10 @@ KEEP int checks_constant(int m)
 
 KEEP int nothing_folds(int limit)
 {
-    return input > limit ? input : 0;
+    int sum = 0;
+    for (int i = 0; i < 50; i++)
+        sum += input;
+    return limit > 100 ? input : sum;
 }
 
 KEEP int long_loop(int n)
@@ -104,6 +107,6 @@ static void play(int round)
     note(no_clone(m) + no_ipa(m) + variadic(m, round) + label(m) + own_frame(m) + symbol(m));
     note(jumps(m) + nothing_folds(m) + long_loop(USUALLY(100, 3)) + varied(round % 3 + 5));
     note(checks_constant(m));
-    if (round < 9)
+    if (round < 80)
         note(seldom(m));
 }

@@ -29,8 +29,10 @@ KEEP void arguments(bool flag, enum colour colour, signed char small, unsigned l
         sink++;
     if (colour == GREEN)
         sink--;
-    if (small > sink || large < (unsigned long)sink)
+    if (small > 0)
         sink = 0;
+    if (large > 1)
+        sink = 1;
     if (callback && callback != (int (*)(int)) - 1)
         sink += callback(1);
 }

@@ -1,4 +1,5 @@
 /* Systematic damage to a merged file: each bit flipped, and each length cut off.  */
+#include "profdb/store/migrate.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-record.h"
 
@@ -149,7 +150,7 @@ static void newer_version_is_not_damage(struct check *check)
 {
     struct writer file = sample_bytes();
 
-    overwrite(&file, VERSION_AT, MERGED_VERSION + 1, 4);
+    overwrite(&file, VERSION_AT, FORMAT_VERSION + 1, 4);
     check_refused(check, file.data, file.size, "damaged", VERSION_AT);
     overwrite(&file, PREAMBLE_CRC_AT, bytes_crc(file.data, PREAMBLE_CRC_AT), 4);
     check_refused(check, file.data, file.size, "from a newer arcprof", VERSION_AT);
