@@ -1,11 +1,24 @@
 /* The weighted call graph for lld, which clusters functions by itself.  It is a section with a
    weight for each arc, and two relocations that do nothing but name the caller and the callee.
-   The section is marked as excluded, so other linkers drop it.  */
+   The section is marked as excluded, so other linkers drop it.
+
+   A partial link keeps excluded sections, and spoils this one.  mold and lld 14 lose the entry
+   size; gold loses each relocation against a private function in a discarded COMDAT group.  lld
+   refuses either result.  GNU ld fails on such a relocation itself.  So the section is named in a
+   way that makes them leave it out.  lld 22 copies it soundly.  lld 15 to 19 do neither: they lose
+   the entry size of any mergeable section with relocations, and the assembler gives no other kind
+   of section an entry size.  */
 #include "passes/passes.h"
 #include "plugin/counted-flow.h"
 
 namespace
 {
+
+/* lld knows the graph by its type, whatever its name.  This name belonged to a helper in old i386
+   start files, and mold and lld 14 discard any section that has it.  GNU ld and gold keep only the
+   first section of each name that starts with ".gnu.linkonce".  */
+const char section_name[] = ".gnu.linkonce.t.__i686.get_pc_thunk.bx";
+const unsigned section_type = 0x6fff4c09; /* SHT_LLVM_CALL_GRAPH_PROFILE.  */
 
 /* The targets of indirect calls, with their shares.  Only its location survives of a statement.  */
 std::multimap<location_t, std::pair<std::string, double>> indirect_targets;
@@ -54,22 +67,34 @@ bool is_in_object(const std::string &name)
            !IDENTIFIER_TRANSPARENT_ALIAS(identifier);
 }
 
+std::string arc_directives(const std::string &caller, const std::string &callee, uint64_t weight)
+{
+    return "\t.reloc ., BFD_RELOC_NONE, " + caller + "\n\t.reloc ., BFD_RELOC_NONE, " + callee +
+           "\n\t.8byte " + std::to_string(weight) + "\n";
+}
+
+/* NUMBER tells apart sections of the same name.  */
+void emit_graph(unsigned number, const std::string &directives)
+{
+    fprintf(asm_out_file, "\t.pushsection %s, \"eM\", %%%#x, 8, unique, %u\n%s\t.popsection\n",
+            section_name, section_type, number, directives.c_str());
+}
+
 void emit_call_profile(void *, void *)
 {
-    if (seen_error())
-        return;
-    app_disable();
-    fputs("\t.pushsection .llvm.call-graph-profile, \"eM\", %0x6fff4c09, 8\n", asm_out_file);
+    std::string directives;
     for (const auto &arc : arcs) {
         const std::string &caller = arc.first.first, &callee = arc.first.second;
         if (arc.second && is_in_object(caller) && is_in_object(callee))
-            fprintf(
-                asm_out_file,
-                "\t.reloc ., BFD_RELOC_NONE, %s\n\t.reloc ., BFD_RELOC_NONE, %s\n\t.8byte %" PRIu64
-                "\n",
-                caller.c_str(), callee.c_str(), arc.second);
+            directives += arc_directives(caller, callee, arc.second);
     }
-    fputs("\t.popsection\n", asm_out_file);
+    if (seen_error() || directives.empty())
+        return;
+    app_disable();
+    /* GNU ld and gold keep an object's first graph, and lld reads its last.  The first names no
+       code, but needs an arc all the same: lld warns of a graph that has none.  */
+    emit_graph(1, arc_directives(".", ".", 0));
+    emit_graph(2, directives);
 }
 
 /* ".symver" can take a symbol away, and the assembler then refuses a relocation against it.  */
