@@ -10,9 +10,13 @@
 namespace
 {
 
-std::string record_directives(const struct record &record, const flow_map &map)
+/* The caller frees the result.  */
+struct writer encode_entry(const struct record &record, const flow_map &map, bool is_shared)
 {
     struct record copy = record;
+    /* The function is no one unit's, and the sketch is all that would tell its copies apart.  */
+    if (is_shared)
+        copy.sketch = {};
     graph_copy(&copy.graph, &record.graph);
     weigh(&copy.graph, map, nullptr);
     describe_lines(&copy, map);
@@ -27,22 +31,22 @@ std::string record_directives(const struct record &record, const flow_map &map)
     struct writer bytes = {};
     put_word(&bytes, TABLE_VERSION, 1);
     record_encode(&bytes, &copy, nullptr);
-    std::string text = byte_directives(bytes);
-    free(bytes.data);
     free(copy.passages);
     sites_free(&all);
     graph_free(&copy.graph);
-    return text + "\n\t.popsection\n";
+    return bytes;
 }
 
-/* Many units have this inline function.  The linker keeps one of the groups of a name, and under
-   LTO the assembler is given several.  */
-std::string only_once(const struct record &record, const std::string &directives)
+/* Many units have this inline function, and the linker keeps one of each set of equal strings.
+   COMDAT groups would not do: a partial link by mold joins their sections, which share a name.  */
+std::string shared_directives(const struct writer &entry)
 {
-    std::string name = "arcprof." + std::to_string(record_id(&record));
-    return "\t.ifndef .L" + name + "\n\t.set .L" + name +
-           ", 0\n\t.pushsection " GRAPHS_SECTION ", \"G\", %progbits, " + name + ", comdat" +
-           directives + "\t.endif\n";
+    struct writer string = {};
+    put_escaped(&string, entry.data, entry.size);
+    std::string text = ".pushsection " SHARED_SECTION ", \"MS\", %progbits, 1" +
+                       byte_directives(string) + "\n\t.popsection";
+    free(string.data);
+    return text;
 }
 
 } // namespace
@@ -56,11 +60,11 @@ void start_block_table(const unit &unit)
     std::string text;
     for (size_t i = 0; i < unit.nodes.size(); i++) {
         function_scope scope(unit.nodes[i]);
-        std::string directives = record_directives(unit.records[i], unit.maps[i]);
-        if (HAVE_COMDAT_GROUP && DECL_COMDAT(unit.nodes[i]->decl))
-            text += only_once(unit.records[i], directives);
-        else
-            text += "\t.pushsection " GRAPHS_SECTION ", \"\", %progbits" + directives;
+        bool is_shared = DECL_COMDAT(unit.nodes[i]->decl);
+        struct writer entry = encode_entry(unit.records[i], unit.maps[i], is_shared);
+        text += is_shared ? shared_directives(entry) : section_directives(GRAPHS_SECTION, entry);
+        text += "\n\t";
+        free(entry.data);
         mark_blocks(unit.records[i], unit.maps[i]);
     }
     emit_top_level(text);

@@ -29,8 +29,15 @@ struct part {
 std::vector<part> parts;
 uint32_t outermost_scope;
 
-/* The label of the first part in each section and group.  */
-std::map<std::pair<const section *, std::string>, unsigned> section_labels;
+/* The table's pieces for one section of code, which must lie together.  */
+struct section_pieces {
+    unsigned base; /* The label of its first part.  */
+    std::string directives;
+};
+
+std::vector<section_pieces> sections;
+/* Indices into those.  GCC has one object for the sections of a name, whatever their groups.  */
+std::map<std::pair<const section *, std::string>, size_t> section_numbers;
 
 /* Other labels count as a way into a block, and would change the code.  */
 unsigned emit_label(rtx_insn *before)
@@ -177,34 +184,52 @@ std::string range_numbers(const part &part)
     return text;
 }
 
-/* The table's section is tied to the code's, so that the linker keeps or drops the two together.
-   Gold and mold keep it regardless, and resolve the address of dropped code as if its section lay
-   at zero.  So the address is given from the section's first part, and comes out as zero.  */
-void emit_part(const part &part, const section *code)
+/* Gold resolves a reference to dropped code as its addend.  The assembler makes a label into an
+   offset in its section, which a partial link may put behind others until the offset looks like an
+   address.  A symbol needs no addend, and ".reloc" keeps it.  No partial link joins the sections of
+   COMDAT groups, so they can do without.  */
+std::string base_directives(unsigned base, bool is_grouped)
+{
+    if (is_grouped)
+        return "\n\t.dc.a " + label_name(base);
+    std::string symbol = "arcprof.base." + std::to_string(sections.size());
+    return "\n\t.set " + symbol + ", " + label_name(base) + "\n\t.reloc ., BFD_RELOC_" +
+           std::to_string(POINTER_SIZE) + ", " + symbol + "\n\t.dc.a 0";
+}
+
+/* Like DWARF, the table is in no COMDAT group and is not tied to the code's sections: partial links
+   by gold and mold join sections of one name whatever their groups and ties.  So it outlives code
+   that the linker drops.  Addresses are given from the section's first part, which then comes out
+   as zero.  */
+void add_part(const part &part, const section *code)
 {
     tree group = DECL_COMDAT_GROUP(current_function_decl);
     bool is_grouped = HAVE_COMDAT_GROUP && group && code->common.flags & SECTION_LINKONCE;
     std::string group_name =
         !is_grouped ? "" : IDENTIFIER_POINTER(DECL_P(group) ? DECL_NAME(group) : group);
-    unsigned base =
-        section_labels.emplace(std::make_pair(code, group_name), part.labels[0]).first->second;
-    fprintf(asm_out_file, "\t.pushsection " RANGES_SECTION ", \"o%s\", %%progbits, %s%s\n",
-            is_grouped ? "G" : "", label_name(base).c_str(),
-            is_grouped ? (", " + group_name + ", comdat").c_str() : "");
-    if (base == part.labels[0])
-        fprintf(asm_out_file, "\t.byte %d\n\t.dc.a %s\n\t.4byte " SCOPES_LABEL "\n", TABLE_VERSION,
-                label_name(base).c_str());
+    auto found = section_numbers.emplace(std::make_pair(code, group_name), sections.size());
+    if (found.second)
+        sections.push_back({part.labels[0], ""});
+    section_pieces &pieces = sections[found.first->second];
+    if (found.second)
+        pieces.directives += "\n\t.byte " + std::to_string(TABLE_VERSION) +
+                             base_directives(pieces.base, is_grouped) + "\n\t.4byte " SCOPES_LABEL;
     else
-        fprintf(asm_out_file, "\t.uleb128 %d,%s\n", SAME_SECTION,
-                distance(base, part.labels[0]).c_str());
-    fprintf(asm_out_file, "\t.uleb128 %u,%u%s\n\t.popsection\n", outermost_scope,
-            unsigned(part.ranges.size()), range_numbers(part).c_str());
+        pieces.directives += "\n\t.uleb128 " + std::to_string(SAME_SECTION) + "," +
+                             distance(pieces.base, part.labels[0]);
+    pieces.directives += "\n\t.uleb128 " + std::to_string(outermost_scope) + "," +
+                         std::to_string(part.ranges.size()) + range_numbers(part);
 }
 
 void finish_unit(void *, void *)
 {
-    if (asm_out_file && !seen_error())
-        emit_scopes();
+    if (!asm_out_file || seen_error())
+        return;
+    for (const section_pieces &pieces : sections)
+        fprintf(asm_out_file,
+                "\t.pushsection " RANGES_SECTION ", \"\", %%progbits%s\n\t.popsection\n",
+                pieces.directives.c_str());
+    emit_scopes();
 }
 
 } // namespace
@@ -227,7 +252,7 @@ unsigned emit_ranges()
     temporary_value<bool> is_cold(in_cold_section_p, first_function_block_is_cold);
     for (const part &part : parts) {
         if (!part.ranges.empty())
-            emit_part(part, current_function_section());
+            add_part(part, current_function_section());
         in_cold_section_p = !in_cold_section_p;
     }
     parts.clear();

@@ -109,6 +109,7 @@ static bool read_sections(struct binary *binary, Elf *elf, const char *path, uns
             binary->debug_link = link.next ? xstrndup((char *)link.next, reader_left(&link)) : NULL;
         }
         struct reader *part = !strcmp(name, GRAPHS_SECTION)   ? &found.graphs
+                              : !strcmp(name, SHARED_SECTION) ? &found.shared
                               : !strcmp(name, SCOPES_SECTION) ? &found.scopes
                               : !strcmp(name, RANGES_SECTION) ? &found.ranges
                                                               : NULL;
@@ -118,9 +119,10 @@ static bool read_sections(struct binary *binary, Elf *elf, const char *path, uns
     binary->code_start = found.code_start;
     binary->code_end = found.code_end;
     table_free(&binary->table);
-    const char *fault = found.graphs.failed || found.scopes.failed || found.ranges.failed
-                            ? "a section cannot be read"
-                            : table_decode(&binary->table, found);
+    const char *fault =
+        found.graphs.failed || found.shared.failed || found.scopes.failed || found.ranges.failed
+            ? "a section cannot be read"
+            : table_decode(&binary->table, found);
     return !fault || FAIL(error, "%s: cannot read its block table: %s", path, fault);
 }
 

@@ -26,6 +26,11 @@ struct decoder {
 #define APPEND(writer, item) put_bytes(&(writer), &(item), sizeof(item))
 #define LENGTH(writer, type) ((uint32_t)((writer).size / sizeof(type)))
 
+static bool is_known_version(uint64_t version)
+{
+    return version >= 1 && version <= TABLE_VERSION;
+}
+
 struct keyed_record {
     uint64_t id;
     size_t position;
@@ -38,19 +43,39 @@ static int by_id(const void *left, const void *right)
     return a->id != b->id ? ORDER(a->id, b->id) : ORDER(a->position, b->position);
 }
 
-static const char *decode_records(struct decoder *decoder, struct reader reader)
+/* Appends a keyed_record to ALL for each entry.  */
+static const char *decode_entries(struct writer *all, struct reader reader)
+{
+    while (reader_left(&reader)) {
+        struct keyed_record next = {.position = all->size};
+        const char *fault = !is_known_version(get_word(&reader, 1))
+                                ? newer
+                                : record_decode(&reader, &next.record, NULL);
+        if (fault)
+            return fault;
+        next.id = record_id(&next.record);
+        APPEND(*all, next);
+    }
+    return NULL;
+}
+
+static const char *decode_shared_entries(struct writer *all, struct reader reader)
+{
+    struct writer entries = {0};
+    while (reader_left(&reader) && !reader.failed)
+        get_escaped(&reader, &entries);
+    const char *fault = reader.failed  ? "its shared records are cut short"
+                        : entries.size ? decode_entries(all, reader_of(entries.data, entries.size))
+                                       : NULL;
+    free(entries.data);
+    return fault;
+}
+
+static const char *decode_records(struct decoder *decoder, const struct table_sections *sections)
 {
     struct writer all = {0};
-    const char *fault = NULL;
-    while (reader_left(&reader) && !fault) {
-        struct keyed_record next = {.position = all.size};
-        fault = get_word(&reader, 1) != TABLE_VERSION ? newer
-                                                      : record_decode(&reader, &next.record, NULL);
-        if (!fault) {
-            next.id = record_id(&next.record);
-            APPEND(all, next);
-        }
-    }
+    const char *fault = decode_entries(&all, sections->graphs);
+    fault = fault ? fault : decode_shared_entries(&all, sections->shared);
 
     /* A static inline function comes with each unit that has it.  */
     struct table *table = decoder->table;
@@ -131,7 +156,7 @@ static const char *decode_scopes(struct decoder *decoder, struct reader reader)
 {
     for (const uint8_t *start = reader.next; reader_left(&reader);) {
         uint64_t offset = (uint64_t)(reader.next - start);
-        if (get_word(&reader, 1) != TABLE_VERSION)
+        if (!is_known_version(get_word(&reader, 1)))
             return newer;
         uint64_t size = get_word(&reader, 4), crc = get_word(&reader, 4);
         struct reader body = get_part(&reader, size);
@@ -221,7 +246,7 @@ static const char *decode_ranges(struct decoder *decoder, struct table_sections 
     decoder->last_blocks = XCNEWVEC(uint32_t, LENGTH(decoder->scopes, struct scope));
     while (reader_left(reader) && !reader->failed) {
         uint64_t version = get_word(reader, 1);
-        if (version == TABLE_VERSION) {
+        if (is_known_version(version)) {
             decoder->base = get_word(reader, sections->address_size);
             decoder->list = find_list(decoder, get_word(reader, 4));
         } else if (version != SAME_SECTION) {
@@ -260,7 +285,7 @@ const char *table_decode(struct table *table, struct table_sections sections)
 {
     *table = (struct table){0};
     struct decoder decoder = {.table = table};
-    const char *fault = decode_records(&decoder, sections.graphs);
+    const char *fault = decode_records(&decoder, &sections);
     fault = fault ? fault : decode_scopes(&decoder, sections.scopes);
     fault = fault ? fault : decode_ranges(&decoder, &sections);
 

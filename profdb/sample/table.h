@@ -42,7 +42,7 @@ struct table {
 };
 
 struct table_sections {
-    struct reader graphs, scopes, ranges;
+    struct reader graphs, shared, scopes, ranges;
     unsigned address_size;
     uint64_t code_start, code_end; /* Ranges outside these are of code that the linker dropped.  */
 };
