@@ -133,7 +133,7 @@ void note_calls_for_lld()
         register_callback(plugin_name, PLUGIN_FINISH_UNIT, emit_call_profile, nullptr);
     /* lld places only the functions that some arc names.  */
     std::string caller = assembler_name(current_function_decl);
-    arcs[{caller, caller}] = executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count);
+    arcs[{caller, caller}] = MAX(executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count), 1);
     counted_flow flow;
     rtx_insn *insn;
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < flow.graph.n_blocks; b++)
