@@ -187,7 +187,7 @@ dist:
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/arcprof-$(VERSION).tar.gz --transform 's|^|arcprof-$(VERSION)/|' --sort=name \
 		--owner=0 --group=0 --numeric-owner --exclude=__pycache__ --exclude='examples/*/out' \
-		.ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md \
+		.ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md \
 		doc examples passes plugin profdb runtime testsuite
 
 deb: all
