@@ -14,6 +14,7 @@ const HOST_WIDE_INT greatest_growth = 64;
 const int greatest_callee_in_recursion = 100;
 
 const char tail_call_attribute[] = "arcprof tail call";
+const char stack_arguments_attribute[] = "arcprof stack arguments";
 const char parameters_attribute[] = "arcprof parameters";
 
 /* GCC's inliner takes this reason as final, and gives it only under -flive-patching.  */
@@ -34,6 +35,21 @@ bool calls_alloca(const cgraph_node *node)
 HOST_WIDE_INT allowed_growth(const cgraph_node *caller)
 {
     return has_any_attribute(caller->decl, {tail_call_attribute}) ? 0 : greatest_growth;
+}
+
+/* No 64-bit target has fewer registers for integers.  */
+bool may_pass_on_stack(const gcall *call)
+{
+    unsigned words = 0, registers = BITS_PER_WORD == 64 ? 6 : 0;
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+        tree type = TREE_TYPE(gimple_call_arg(call, i));
+        HOST_WIDE_INT size = int_size_in_bytes(type);
+        if (size < 0 || size > 2 * UNITS_PER_WORD ||
+            TYPE_MAIN_VARIANT(type) == long_double_type_node)
+            return true;
+        words += CEIL(size, UNITS_PER_WORD);
+    }
+    return words > registers;
 }
 
 /* Its own variables.  Once it is inlined, the parameters that live in memory are among them.  */
@@ -130,12 +146,25 @@ void note_frame()
             bytes += MAX(int_size_in_bytes(TREE_TYPE(parameter)), 0);
     if (bytes)
         add_attribute(cfun->decl, parameters_attribute, bytes);
+    bool makes_tail_call = false, passes_on_stack = false;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
-        if (gcall *call = find_tail_call(bb))
-            if (!gimple_call_builtin_p(call) &&
-                !has_any_attribute(cfun->decl, {tail_call_attribute}))
-                add_attribute(cfun->decl, tail_call_attribute);
+        if (gcall *call = find_tail_call(bb)) {
+            makes_tail_call |= !gimple_call_builtin_p(call);
+            passes_on_stack |= !gimple_call_builtin_p(call) && may_pass_on_stack(call);
+        }
+    if (makes_tail_call)
+        add_attribute(cfun->decl, tail_call_attribute);
+    if (passes_on_stack) {
+        add_attribute(cfun->decl, stack_arguments_attribute);
+        add_attribute(cfun->decl, "noclone");
+        cgraph_node::get(cfun->decl)->versionable = false;
+    }
+}
+
+bool needs_its_parameters(tree decl)
+{
+    return has_any_attribute(decl, {stack_arguments_attribute});
 }
 
 bool has_large_frame(cgraph_node *node)

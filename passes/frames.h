@@ -9,6 +9,10 @@
  */
 void note_frame();
 
+/* Whether it makes a tail call with arguments on the stack.  They go where its own were, so a clone
+   or a part that had fewer would make a real call.  */
+bool needs_its_parameters(tree decl);
+
 /* Whether its variables take more stack than may be spent twice.  Before the IPA passes.  */
 bool has_large_frame(cgraph_node *node);
 /* Whether a call at the current function's entry, with its own arguments, is sure to be a jump. */

@@ -277,6 +277,8 @@ const char *obstacle_to_cloning()
 {
     tree decl = current_function_decl;
     cgraph_node *node = cgraph_node::get(decl);
+    if (needs_its_parameters(decl))
+        return "a clone could lose its tail call";
     if (const char *obstacle = obstacle_in_declaration(decl))
         return obstacle;
     if (!optimize || optimize_debug || flag_live_patching)

@@ -1,4 +1,5 @@
 /* Where the plugin's passes go in GCC's pipeline, and why.  */
+#include "passes/frames.h"
 #include "passes/passes.h"
 #include "plugin/block-table.h"
 #include "plugin/counted-flow.h"
@@ -65,7 +66,8 @@ void override_gate(void *gate_, void *)
     auto is = [](const char *name) { return strcmp(current_pass->name, name) == 0; };
     /* This is a sub-pass of the one that we replace.  Splitting by estimates would only add
        calls to the training build.  */
-    if (is("feedback_fnsplit") && arguments.generate)
+    if (is("feedback_fnsplit") &&
+        (arguments.generate || (cfun && needs_its_parameters(cfun->decl))))
         gate = false;
     /* Our passes have decided for these.  Older versions of GCC lack the last.  */
     if ((is("tracer") && forms_superblocks()) || (is("bbro") && lays_out_blocks()) ||
