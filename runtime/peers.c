@@ -28,18 +28,18 @@ struct broadcast {
     uintptr_t answers;
 };
 
-static void ask_notes(uintptr_t next, const ElfW(Phdr) * segment, struct broadcast *broadcast)
+/* This tries every word.  mold puts notes that are padded to 4 bytes and to 8 in one segment, so a
+   note's sizes do not say where the next one starts.  */
+static void ask_notes(uintptr_t next, size_t size, struct broadcast *broadcast)
 {
-    uint64_t alignment = segment->p_align == 8 ? 8 : 4;
-    for (uintptr_t end = next + segment->p_memsz; next + sizeof(struct note) <= end;) {
+    for (uintptr_t end = next + size; next + sizeof(struct note) <= end; next += 4) {
         const struct note *note = (const struct note *)next;
-        if (note->header.n_namesz == sizeof NOTE_NAME && note->header.n_type == 1 &&
+        if (note->header.n_namesz == sizeof NOTE_NAME &&
+            note->header.n_descsz == sizeof note->server && note->header.n_type == 1 &&
             memcmp(note->name, NOTE_NAME, sizeof NOTE_NAME) == 0) {
             uintptr_t server = (uintptr_t)&note->server + (uintptr_t)(intptr_t)note->server;
             broadcast->answers |= ((uintptr_t(*)(int))server)(broadcast->request);
         }
-        next += round_up(sizeof note->header + note->header.n_namesz, alignment) +
-                round_up(note->header.n_descsz, alignment);
     }
 }
 
@@ -48,7 +48,7 @@ static int ask_module(struct dl_phdr_info *module, size_t size, void *broadcast)
     (void)size;
     for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++)
         if (p->p_type == PT_NOTE)
-            ask_notes(module->dlpi_addr + p->p_vaddr, p, broadcast);
+            ask_notes(module->dlpi_addr + p->p_vaddr, p->p_memsz, broadcast);
     return 0;
 }
 
