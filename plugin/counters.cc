@@ -1,6 +1,7 @@
 #include "plugin/counters.h"
 
 #include "plugin/driver.h"
+#include "plugin/retention.h"
 #include "runtime/include/arcprof-raw.h"
 
 /* The symbol that only an LTO link with the plugin defines.  The linker's complaint about it is
@@ -106,16 +107,6 @@ tree define_words(const char *name, const std::vector<uint32_t> &words)
     return decl;
 }
 
-/* Nothing refers to DECL by name, yet neither GCC nor --gc-sections may drop it.  */
-static void define_retained(tree decl)
-{
-    DECL_PRESERVE_P(decl) = 1;
-    add_attribute(decl, "used");
-    if (SUPPORTS_SHF_GNU_RETAIN)
-        add_attribute(decl, "retain");
-    varpool_node::finalize_decl(decl);
-}
-
 void define_constants(const std::set<uint64_t> &values)
 {
     if (values.empty())
@@ -128,7 +119,8 @@ void define_constants(const std::set<uint64_t> &values)
                                ARCPROF_CONSTANTS_SECTION);
     DECL_INITIAL(decl) = build_constructor(TREE_TYPE(decl), contents);
     TREE_STATIC(DECL_INITIAL(decl)) = 1;
-    define_retained(decl);
+    retain_variable(decl);
+    varpool_node::finalize_decl(decl);
 }
 
 static tree database_path()
@@ -210,5 +202,6 @@ void define_descriptor(tree counters, unsigned n_counters, tree sites, struct wr
     });
     tree descriptor = declare_static("__arcprof_unit", TREE_TYPE(contents), ARCPROF_UNITS_SECTION);
     DECL_INITIAL(descriptor) = contents;
-    define_retained(descriptor);
+    retain_variable(descriptor);
+    varpool_node::finalize_decl(descriptor);
 }

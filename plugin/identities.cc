@@ -3,6 +3,7 @@
 #include "plugin/identities.h"
 
 #include "plugin/driver.h"
+#include "plugin/retention.h"
 #include "runtime/include/arcprof-raw.h"
 
 namespace
@@ -38,15 +39,23 @@ void list_functions(void *, void *)
 {
     if (!asm_out_file || seen_error())
         return;
+    std::vector<cgraph_node *> listed;
     cgraph_node *node;
     FOR_EACH_FUNCTION (node)
-        if (may_be_pointed_to(node)) {
-            fprintf(asm_out_file, "\t.pushsection %s, \"aw%s\", %%progbits\n\t.balign 8\n\t.dc.a ",
-                    ARCPROF_FUNCTIONS_SECTION, SUPPORTS_SHF_GNU_RETAIN ? "R" : "");
-            assemble_name(asm_out_file, IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(node->decl)));
-            fprintf(asm_out_file, "\n\t.balign 8\n\t.quad %#" PRIx64 "\n\t.popsection\n",
-                    identity_of(node));
-        }
+        if (may_be_pointed_to(node))
+            listed.push_back(node);
+    if (listed.empty())
+        return;
+    const char label[] = ".Larcprof_functions";
+    fprintf(asm_out_file, "\t.pushsection %s, \"aw\", %%progbits\n\t.balign 8\n%s:\n",
+            ARCPROF_FUNCTIONS_SECTION, label);
+    for (cgraph_node *function : listed) {
+        fputs("\t.dc.a ", asm_out_file);
+        assemble_name(asm_out_file, IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function->decl)));
+        fprintf(asm_out_file, "\n\t.balign 8\n\t.quad %#" PRIx64 "\n", identity_of(function));
+    }
+    fputs("\t.popsection\n", asm_out_file);
+    retain_sections_of({label});
 }
 
 } // namespace

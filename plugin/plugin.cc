@@ -72,6 +72,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     register_preprocessor_callbacks();
     register_thread_callbacks();
     register_link_guard();
+    register_retention_callbacks();
     register_warning_callbacks();
     if (options_sample_values(&arguments))
         register_identity_callbacks();

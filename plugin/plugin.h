@@ -81,6 +81,9 @@ void register_refining_callbacks();
 /* identities.cc */
 void register_identity_callbacks();
 
+/* retention.cc */
+void register_retention_callbacks();
+
 /* use.cc: the database of use=, opened on first demand.  */
 const database &used_database();
 /* The sum of its block counts, or 0 without use=.  */
