@@ -111,12 +111,18 @@ $(PLUGIN): plugin/exports.map $(PLUGIN_CXX_SOURCES:%.cc=$(GCC_OBJ)/%.o) \
 # branch targets would take that protection from the whole program.
 BRANCH_MARKS := $(if $(filter x86_64-% i686-%,$(GCC_ID)),-fcf-protection) \
 	$(if $(filter aarch64-%,$(GCC_ID)),-mbranch-protection=standard)
+# Its definitions are weak, as each partial link may take a copy.  Its references are not, or they
+# would take nothing from the archive.
+target_tool = "$$($(GCC) -print-prog-name=$(1))"
+weaken_definitions = $(call target_tool,objcopy) $$($(call target_tool,nm) -g --defined-only $(1) | \
+	sed -n '/arcprof_/s/.* /--weaken-symbol=/p') $(1)
 define runtime_rules
 $(GCC_OBJ)/$(1)/runtime/%.o: runtime/%.c | requirements
 	@mkdir -p $$(@D)
 	$(GCC) $(call abi_flags,$(1)) $(OUR_CPPFLAGS) -D_FILE_OFFSET_BITS=64 -std=c11 $(WARNINGS) \
 		-Wno-psabi $(BRANCH_MARKS) -O2 -g -ffile-prefix-map='$(CURDIR)'=. -fPIC -fno-stack-protector \
 		$(DEPEND) -c $$< -o $$@
+	@$$(call weaken_definitions,$$@)
 
 $(BUILD)/$(GCC_LIB)/$(1)/libarcprof.a: $(RUNTIME_SOURCES:%.c=$(GCC_OBJ)/$(1)/%.o)
 	@mkdir -p $$(@D)

@@ -258,7 +258,7 @@ uintptr_t arcprof_serve(int request)
 
 __attribute__((constructor(1))) void __arcprof_start(void)
 {
-    if (ARCPROF_N_UNITS == 0)
+    if (ARCPROF_N_UNITS == 0 || module.started)
         return;
     /* Outside our lock: a broadcast takes the loader's lock first, and then ours.  */
     unsigned peers = (unsigned)arcprof_broadcast(REQUEST_STATUS);

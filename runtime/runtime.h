@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: MIT-0
 
    The runtime's internal interfaces.  Each module links a copy of its own, with hidden symbols.
-   It never calls malloc, installs no signal handler and keeps no descriptor open.  */
+   It never calls malloc, installs no signal handler and keeps no descriptor open.
+
+   Partial links may bring a module several copies.  The build makes every definition weak, so that
+   only the first copy is used.  The constructors and notes of the others lead to it too, so it must
+   bear being started twice, and getting a request twice.  */
 #ifndef ARCPROF_RUNTIME_H
 #define ARCPROF_RUNTIME_H
 
