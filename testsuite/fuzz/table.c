@@ -1,4 +1,4 @@
-/* A block table, as the sizes of its first two sections and then all three; and samples in it.  */
+/* A block table, as the sizes of its first three sections and then all four; and samples in it.  */
 #include "testsuite/fuzz/harness.h"
 
 #include "profdb/sample/module.h"
@@ -25,9 +25,11 @@ static void sample_all(struct module *module, bool has_stacks)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct reader input = reader_of(data, size);
-    uint64_t graphs_size = get_word(&input, 2), scopes_size = get_word(&input, 2);
+    uint64_t graphs_size = get_word(&input, 2), shared_size = get_word(&input, 2);
+    uint64_t scopes_size = get_word(&input, 2);
     struct table_sections sections = {.address_size = 8, .code_start = 1, .code_end = CODE_SIZE};
     sections.graphs = get_part(&input, graphs_size);
+    sections.shared = get_part(&input, shared_size);
     sections.scopes = get_part(&input, scopes_size);
     sections.ranges = input;
 
