@@ -41,11 +41,11 @@ static void imply_for_both_builds()
     profile_data_prefix = "/dev/null";
 }
 
-/* The optimisations that pay only where counts say what is hot, as under -fprofile-use.  */
+/* The optimisations that pay only where counts say what is hot, as under -fprofile-use.  But not
+   -fipa-cp-clone: beside our inliner it gains nothing, and its constants can break a build.  */
 static void imply_for_use()
 {
     IMPLY(flag_ipa_cp, 1);
-    IMPLY(flag_ipa_cp_clone, 1);
     IMPLY(flag_tracer, 1);
     IMPLY(flag_gcse_after_reload, 1);
 
