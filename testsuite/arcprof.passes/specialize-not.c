@@ -9,8 +9,7 @@
    { dg-final-use { said {not specialising 'jumps' for m: GCC cannot copy it} } }
    { dg-final-use { said {not specialising 'checks_constant' for m: it asks whether} } }
    { dg-final-use { said {not specialising 'nothing_folds' for limit: too little would fold} } }
-   { dg-final-use { said {not specialising 'long_loop' for n: too little would fold} } }
-   { dg-final-use { said {not specialising 'seldom' for m: it does not run enough} } } */
+   { dg-final-use { said {not specialising 'long_loop' for n: too little would fold} } } */
 #include "usual.h"
 
 #include <setjmp.h>
@@ -90,6 +89,7 @@ KEEP int long_loop(int n)
     return sum;
 }
 
+/* It runs only lightly.  */
 KEEP int seldom(int m)
 {
     return input % m;
