@@ -1,7 +1,7 @@
 # Builds arcprof into build/, laid out as it will be installed.
 #
 #   make [GCC=gcc-11]       the tool, and the plugin and runtime for that GCC
-#   make setup              installs the packages that are missing
+#   make setup [GOAL...]    installs the packages that the build, and each GOAL, lacks
 #   make demo | check | check-long | lint | bench
 #   make install | uninstall [PREFIX=DIR] [DESTDIR=DIR]
 #   make dist | deb         a source archive, or a Debian package, in build/
@@ -40,16 +40,18 @@ OTHERS := $(addprefix $(BUILD)/,include/arcprof.h share/man/man1/arcprof.1 \
 DATA := $(PLUGIN) $(RUNTIME) $(PRELOAD) $(HEADERS) $(SUPPORT) $(OTHERS)
 PROFDB := $(OBJ)/libprofdb.a
 
-PROFDB_SOURCES := $(wildcard profdb/graph/*.c profdb/store/*.c)
-PASSES_SOURCES := $(wildcard passes/*.c)
-SAMPLE_SOURCES := $(wildcard profdb/sample/*.c)
-TOOL_SOURCES := $(filter-out %/preload.c,$(wildcard profdb/tool/*.c profdb/tool/*/*.c))
-PLUGIN_C_SOURCES := $(wildcard plugin/*.c) $(PASSES_SOURCES)
-PLUGIN_CXX_SOURCES := $(wildcard plugin/*.cc passes/*.cc)
+# The plugin has none of profdb that needs libelf, nor the tool's use of the passes.
+SAMPLE_SOURCES := $(wildcard profdb/elf/*.c profdb/sample/*.c)
+TOOL_SOURCES := $(filter-out %/preload.c,$(wildcard profdb/tool/*.c profdb/tool/*/*.c)) passes/advice.c
+PROFDB_SOURCES := $(filter-out $(SAMPLE_SOURCES) $(TOOL_SOURCES),$(wildcard profdb/*/*.c))
+PASSES_SOURCES := $(filter-out $(TOOL_SOURCES),$(wildcard passes/*.c passes/*/*.c))
+PLUGIN_C_SOURCES := $(wildcard plugin/*/*.c) $(PASSES_SOURCES)
+PLUGIN_CXX_SOURCES := $(wildcard $(foreach top,plugin passes,$(top)/*.cc $(top)/*/*.cc))
 RUNTIME_SOURCES := $(wildcard runtime/*.c)
 UNIT_SOURCES := $(wildcard testsuite/unit/*.c testsuite/tools/*.c)
 UNIT_SUPPORT := $(wildcard testsuite/unit/support/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(OBJ)/%)
+FAULTY_PLUGIN := $(GCC_OBJ)/faulty/arcprof.so
 
 # The lint sets WERROR; a user's newer compiler must not fail the build with a new warning.
 WARNINGS := -Wall -Wextra -Wshadow $(WERROR)
@@ -66,8 +68,7 @@ DEPEND := -MMD -MP
 all: $(TOOL) $(DATA)
 
 setup:
-	@testsuite/packages.sh install '$(GCC)' build check lint $(filter bench,$(MAKECMDGOALS)) \
-		$(if $(filter check-long,$(MAKECMDGOALS)),long)
+	@testsuite/packages.sh install '$(GCC)' build $(filter demo check check-long lint bench,$(MAKECMDGOALS))
 
 requirements: $(filter setup,$(MAKECMDGOALS))
 	@testsuite/packages.sh require '$(GCC)' build
@@ -82,9 +83,9 @@ $(PROFDB): $(patsubst %.c,$(OBJ)/%.o,$(PROFDB_SOURCES) $(SAMPLE_SOURCES) $(PASSE
 
 $(TOOL): $(TOOL_SOURCES:%.c=$(OBJ)/%.o) $(PROFDB)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ljson-c -lelf -lm -pthread -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ljson-c -ldw -lelf -lm -pthread -o $@
 
-$(OBJ)/profdb/tool/view/report.o: $(wildcard $(addprefix profdb/tool/view/*.,html css js))
+$(OBJ)/profdb/tool/commands/report.o: $(wildcard $(addprefix profdb/tool/view/*.,html css js))
 
 # It is loaded into other people's programs, so it has none of CFLAGS.
 $(PRELOAD): profdb/tool/optimize/preload.c profdb/tool/optimize/interception.h
@@ -100,8 +101,11 @@ $(GCC_OBJ)/%.o: %.cc | requirements
 
 # A weak reference takes nothing from an archive, so the plain C is linked as objects.  Nor does it
 # make libstdc++ needed, of which the compiler has only the parts that it uses itself.
-$(PLUGIN): plugin/exports.map $(PLUGIN_CXX_SOURCES:%.cc=$(GCC_OBJ)/%.o) \
-		$(PLUGIN_C_SOURCES:%.c=$(OBJ)/%.o) $(PROFDB_SOURCES:%.c=$(OBJ)/%.o)
+PLUGIN_OBJECTS := $(PLUGIN_CXX_SOURCES:%.cc=$(GCC_OBJ)/%.o) \
+	$(patsubst %.c,$(OBJ)/%.o,$(PLUGIN_C_SOURCES) $(PROFDB_SOURCES))
+$(PLUGIN): $(PLUGIN_OBJECTS)
+$(FAULTY_PLUGIN): $(filter-out %/pass-table.o,$(PLUGIN_OBJECTS)) $(GCC_OBJ)/testsuite/tools/faulty-table.o
+$(PLUGIN) $(FAULTY_PLUGIN): plugin/exports.map
 	@mkdir -p $(@D)
 	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--version-script=$^ -Wl,-u,cplus_demangle_v3 \
 		-liberty -lm -Wl,--no-as-needed -o $@
@@ -150,24 +154,24 @@ $(SUPPORT): plugin/build-systems/$$(@F) $(GCC_OBJ)/chosen
 	sed 's|@VERSION@|$(VERSION)|; s|@GCC_ID@|$(GCC_ID)|' $< >$@
 
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT:%.c=$(OBJ)/%.o) $(PROFDB)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -lelf -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ldw -lelf -lm -o $@
 
 # For testsuite/arcprof.long-fuzz, which sets CC and CFLAGS.
 $(BUILD)/fuzz-%: $(OBJ)/testsuite/fuzz/%.o $(OBJ)/testsuite/fuzz/harness.o \
 		$(filter-out %/main.o,$(TOOL_SOURCES:%.c=$(OBJ)/%.o)) $(PROFDB)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--wrap=exit,--wrap=file_map,--wrap=file_unmap $^ \
-		-liberty -ljson-c -lelf -lm -o $@
+		-liberty -ljson-c -ldw -lelf -lm -o $@
 
 demo: all
 	@examples/demo.sh '$(GCC)' $(TOOL) $(BUILD)/demo
 
 # SUITES picks some suites (see testsuite/run.sh); RUNTESTFLAGS goes to DejaGnu.
-check: all $(UNIT_TESTS)
+check: all $(UNIT_TESTS) $(FAULTY_PLUGIN)
 	@testsuite/packages.sh require '$(GCC)' check
 	@RUNTESTFLAGS='$(RUNTESTFLAGS)' testsuite/run.sh '$(GCC)' $(BUILD) $(SUITES)
 
-check-long: all $(UNIT_TESTS)
-	@testsuite/packages.sh require '$(GCC)' check long
+check-long: all $(UNIT_TESTS) $(FAULTY_PLUGIN)
+	@testsuite/packages.sh require '$(GCC)' check-long
 	@RUNTESTFLAGS='$(RUNTESTFLAGS)' testsuite/run.sh --long '$(GCC)' $(BUILD) $(SUITES)
 
 lint: | requirements

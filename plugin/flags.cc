@@ -1,6 +1,12 @@
-/* The compiler options that profiling implies.  They are set while the plugin loads: any later,
-   and LTO or an optimize attribute would lose them.  One that the user gave is left alone.  */
-#include "plugin/plugin.h"
+/* An option that the user gave is left alone.  */
+#include "plugin/flags.h"
+
+#include "plugin/base/arguments.h"
+#include "plugin/base/explain.h"
+
+extern "C" {
+#include "plugin/base/options.h"
+}
 
 #define IMPLY(option, value)                                                                       \
     (void)(global_options_set.x_##option || (global_options.x_##option = (value)))
@@ -51,7 +57,7 @@ static void imply_for_use()
 
     IMPLY(flag_loop_interchange, 1);
     /* Superblocks peel only the usual way round a loop, for a fraction of the text.  */
-    if (arguments.disabled & FEATURE_SUPERBLOCK)
+    if (is_disabled("superblock"))
         IMPLY(flag_peel_loops, 1);
     IMPLY(flag_predictive_commoning, 1);
     IMPLY(flag_split_loops, 1);

@@ -1,6 +1,14 @@
-/* What the plugin tells the preprocessor: macros for arcprof.h, and the profile and the guide as
-   inputs of the compile, for make and for ccache.  */
-#include "plugin/guided.h"
+/* Macros for arcprof.h; and the profile and the guide as inputs of the compile, for make and for
+   ccache.  */
+#include "plugin/preprocessor.h"
+
+#include "plugin/base/arguments.h"
+#include "plugin/use/database.h"
+#include "plugin/use/guided.h"
+
+extern "C" {
+#include "profdb/store/database.h"
+}
 
 #include <cpplib.h>
 

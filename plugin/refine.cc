@@ -5,16 +5,40 @@
    That works only if nothing before this point depends on late records.  A late record's checksum
    covers its graph and the counts that GCC had derived for it, so it fits only the very code that
    was counted, as optimised by the same early counts.  It is never matched to anything else.  */
-#include "plugin/annotate.h"
-#include "plugin/arc-counters.h"
-#include "plugin/code.h"
-#include "plugin/counted-flow.h"
-#include "plugin/counters.h"
-#include "plugin/light.h"
-#include "plugin/manifests.h"
-#include "plugin/standing.h"
-#include "plugin/unit.h"
-#include "plugin/untrained.h"
+#include "plugin/refine.h"
+
+#include "plugin/base/arguments.h"
+#include "plugin/base/explain.h"
+#include "plugin/base/functions.h"
+#include "plugin/base/ir.h"
+#include "plugin/base/manifests.h"
+#include "plugin/instrument/arc-counters.h"
+#include "plugin/instrument/counters.h"
+#include "plugin/instrument/returns.h"
+#include "plugin/instrument/threads.h"
+#include "plugin/record/code.h"
+#include "plugin/record/flow.h"
+#include "plugin/record/frequencies.h"
+#include "plugin/record/unit.h"
+#include "plugin/use/annotate.h"
+#include "plugin/use/counted-flow.h"
+#include "plugin/use/database.h"
+#include "plugin/use/function-rank.h"
+#include "plugin/use/light.h"
+#include "plugin/use/untrained.h"
+
+extern "C" {
+#include "plugin/base/options.h"
+#include "profdb/base/bytes.h"
+#include "profdb/base/hash.h"
+#include "profdb/counters/placement.h"
+#include "profdb/graph/graph.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
+#include "profdb/store/codec.h"
+#include "profdb/store/manifest.h"
+#include "profdb/store/merged.h"
+}
 
 namespace
 {
@@ -53,7 +77,7 @@ unsigned instrument()
     counted.record.n_counters = counted.plan.n_counters;
     counted.counters = define_counters(counted.plan.n_counters);
     insert_counters(counted.record, map, counted.plan, counted.counters, 0);
-    add_to_late_manifest({record_id(&counted.record), FATE_INSTRUMENTED, 0});
+    add_to_late_manifest({record_id(&counted.record), MANIFEST_INSTRUMENTED, 0});
 
     free_dominance_info(CDI_DOMINATORS);
     mark_virtual_operands_for_renaming(cfun);
@@ -87,15 +111,15 @@ double overlap(const struct graph &truth, const flow_map &map)
 
 void apply(struct record *late, const flow_map &map, const struct summary &summary)
 {
-    add_to_late_manifest({record_id(late), FATE_EXACT, 1});
+    add_to_late_manifest({record_id(late), MANIFEST_EXACT, 1});
     /* The estimates stay: it may be a copy of an inline function that the linker dropped.  */
     if (graph_weight(&late->graph) == 0) {
         if (!DECL_COMDAT_GROUP(current_function_decl))
-            take_rare_standing();
+            take_rare_rank();
         return;
     }
     unmark_untrained(current_function_decl);
-    take_standing(*late);
+    take_rank(*late);
     explain(DECL_SOURCE_LOCATION(current_function_decl),
             "refined the counts of '%s' (the estimates overlapped them by %.0f%%)",
             display_name(current_function_decl).c_str(), 100 * overlap(late->graph, map));

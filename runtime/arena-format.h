@@ -14,7 +14,7 @@
 
 #include "runtime/include/arcprof-raw.h"
 #include "runtime/include/arcprof.h"
-#include "runtime/samples-format.h"
+#include "runtime/histogram-format.h"
 
 #include <linux/futex.h>
 #include <pthread.h>
@@ -65,14 +65,14 @@ enum arena_area {
 
 /* Offsets and sizes in bytes.  */
 struct arena_layout {
-    uint64_t state, locks, samples, areas, area_size, size;
+    uint64_t state, locks, histograms, areas, area_size, size;
 };
 
 struct arena {
     struct arcprof_raw_header *header;
     struct arena_state *state;
     struct slot_lock *locks;
-    struct samples *samples;
+    struct histograms *histograms;
     struct arena_layout layout;
 };
 
@@ -92,15 +92,15 @@ static inline uint64_t round_up(uint64_t size, uint64_t unit)
     return (size + unit - 1) / unit * unit;
 }
 
-/* The versions of the format differ in the size of their samples.  */
+/* The versions of the format differ in the size of their histograms.  */
 static inline struct arena_layout arena_layout_with(const struct arcprof_raw_header *header,
-                                                    uint64_t size_of_samples)
+                                                    uint64_t size_of_histograms)
 {
     struct arena_layout at;
     at.state = round_up(sizeof *header + header->units_size, 64);
     at.locks = round_up(at.state + sizeof(struct arena_state), 64);
-    at.samples = at.locks + header->n_slots * sizeof(struct slot_lock);
-    at.areas = round_up(at.samples + size_of_samples, ARENA_ALIGNMENT);
+    at.histograms = at.locks + header->n_slots * sizeof(struct slot_lock);
+    at.areas = round_up(at.histograms + size_of_histograms, ARENA_ALIGNMENT);
     at.area_size = round_up(header->n_counters * sizeof(uint64_t), ARENA_ALIGNMENT);
     at.size = at.areas + (AREA_FIRST_SLOT + header->n_slots) * at.area_size;
     return at;
@@ -108,7 +108,7 @@ static inline struct arena_layout arena_layout_with(const struct arcprof_raw_hea
 
 static inline struct arena_layout arena_layout(const struct arcprof_raw_header *header)
 {
-    return arena_layout_with(header, samples_size(header->n_sites));
+    return arena_layout_with(header, histograms_size(header->n_sites));
 }
 
 static inline struct arena arena_at(void *mapping, struct arena_layout layout)
@@ -116,7 +116,7 @@ static inline struct arena arena_at(void *mapping, struct arena_layout layout)
     struct arena arena = {.header = mapping, .layout = layout};
     arena.state = (void *)((char *)mapping + arena.layout.state);
     arena.locks = (void *)((char *)mapping + arena.layout.locks);
-    arena.samples = (void *)((char *)mapping + arena.layout.samples);
+    arena.histograms = (void *)((char *)mapping + arena.layout.histograms);
     return arena;
 }
 

@@ -112,7 +112,7 @@ static void settle_ledger(void)
         return;
     for (uint64_t i = 0; i < arena->header->n_counters; i++)
         arena_area(arena, AREA_KEPT)[i] = arena_value(arena, i);
-    samples_command(arena->samples, arena->header->n_sites, SAMPLES_KEEP);
+    histograms_command(arena->histograms, arena->header->n_sites, HISTOGRAMS_KEEP);
     if (module.status & STATUS_PAUSED)
         arena_command(arena, ARCPROF_PAUSE);
 }
@@ -127,7 +127,7 @@ static unsigned unit_flags(void)
 
 static void open_trace(void)
 {
-    int cause = arcprof_trace_open(&module.arena, module.folder, module.start_number);
+    int cause = arcprof_block_trace_open(&module.arena, module.folder, module.start_number);
     if (cause)
         complain("this run is counted but not traced",
                  cause == EDOM ? "ARCPROF_TRACE must be a number of blocks, from 1 to 4294967295"
@@ -147,7 +147,7 @@ static void open_arena(int cause)
         if (!module.start_number)
             module.start_number = ++module.arena.state->starts;
         settle_ledger();
-        arcprof_sampling_open(&module.arena);
+        arcprof_values_open(&module.arena);
         arcprof_folder_note_run(module.folder);
         if (unit_flags() & ARCPROF_UNIT_PROBES)
             open_trace();
@@ -181,7 +181,7 @@ static void attach(void)
     if (cause)
         fall_short(cause);
     module.n_attached++;
-    arcprof_sampling_attach(slot);
+    arcprof_values_attach(slot);
     count_at(arena_area(&module.arena, AREA_FIRST_SLOT + slot));
 }
 
@@ -246,7 +246,8 @@ uintptr_t arcprof_serve(int request)
         module.status &= ~(unsigned)STATUS_PAUSED;
     if (module.arena.header && back_ledger()) {
         if (request == ARCPROF_RESET)
-            samples_command(module.arena.samples, module.arena.header->n_sites, SAMPLES_RESET);
+            histograms_command(module.arena.histograms, module.arena.header->n_sites,
+                               HISTOGRAMS_RESET);
         arena_command(&module.arena, (enum arcprof_command)request);
     }
     leave(&saved);
@@ -285,9 +286,9 @@ static void close_library(void)
 {
     if (module.n_attached > (__arcprof_delta != 0))
         return;
-    arcprof_sampling_close();
+    arcprof_values_close();
     arcprof_directory_close();
-    arcprof_trace_close();
+    arcprof_block_trace_close();
     arcprof_slot_release(&module.arena);
     count_at(NULL);
     munmap(module.arena.header, (size_t)module.arena.layout.size);

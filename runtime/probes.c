@@ -4,7 +4,7 @@
    the one before it in its frame are an arc, whose counter is found and raised.  If ARCPROF_TRACE
    asks, the tokens are also kept, in a mapped file that a kill leaves whole.  */
 #include "runtime/runtime.h"
-#include "runtime/trace-format.h"
+#include "runtime/block-trace-format.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,12 +18,12 @@
 
 static const uint64_t greatest_capacity = UINT32_MAX;
 
-static struct trace_file *_Atomic trace;
+static struct block_trace_file *_Atomic trace;
 static const struct arena *traced_arena;
 
 static size_t trace_size(uint64_t capacity)
 {
-    return sizeof(struct trace_file) + capacity * sizeof(struct trace_entry);
+    return sizeof(struct block_trace_file) + capacity * sizeof(struct block_trace_entry);
 }
 
 static int create_trace(const char *path, uint64_t module, uint64_t capacity)
@@ -37,21 +37,22 @@ static int create_trace(const char *path, uint64_t module, uint64_t capacity)
         return errno;
     /* A store into a hole would raise SIGBUS if the disk were full.  */
     int cause = posix_fallocate(fd, 0, (off_t)trace_size(capacity));
-    struct trace_file *file =
+    struct block_trace_file *file =
         cause ? MAP_FAILED
               : mmap(NULL, trace_size(capacity), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (file == MAP_FAILED) {
         cause = cause ? cause : errno;
         unlink(path);
     } else {
-        *file = (struct trace_file){TRACE_MAGIC, TRACE_VERSION, module, capacity, 0};
+        *file =
+            (struct block_trace_file){BLOCK_TRACE_MAGIC, BLOCK_TRACE_VERSION, module, capacity, 0};
         trace = file;
     }
     close(fd);
     return cause;
 }
 
-int arcprof_trace_open(const struct arena *arena, const char *folder, uint64_t start_number)
+int arcprof_block_trace_open(const struct arena *arena, const char *folder, uint64_t start_number)
 {
     const char *wanted = secure_getenv("ARCPROF_TRACE");
     if (!wanted || !*wanted || trace)
@@ -59,11 +60,11 @@ int arcprof_trace_open(const struct arena *arena, const char *folder, uint64_t s
     char *end;
     uint64_t capacity = strtoull(wanted, &end, 10);
     if (*end || capacity == 0 || capacity > greatest_capacity ||
-        capacity > (SIZE_MAX - sizeof(struct trace_file)) / sizeof(struct trace_entry))
+        capacity > (SIZE_MAX - sizeof(struct block_trace_file)) / sizeof(struct block_trace_entry))
         return EDOM;
     /* Not on the stack, which may be a small one.  */
     static char path[PATH_MAX];
-    if ((size_t)snprintf(path, sizeof path, "%s/%08x-%016llx-%llu-%d" TRACE_SUFFIX, folder,
+    if ((size_t)snprintf(path, sizeof path, "%s/%08x-%016llx-%llu-%d" BLOCK_TRACE_SUFFIX, folder,
                          (unsigned)host_digest(), (unsigned long long)arena->header->module,
                          (unsigned long long)start_number, (int)getpid()) >= sizeof path)
         return ENAMETOOLONG;
@@ -71,14 +72,14 @@ int arcprof_trace_open(const struct arena *arena, const char *folder, uint64_t s
     return create_trace(path, arena->header->module, capacity);
 }
 
-void arcprof_trace_close(void)
+void arcprof_block_trace_close(void)
 {
-    struct trace_file *file = atomic_exchange(&trace, NULL);
+    struct block_trace_file *file = atomic_exchange(&trace, NULL);
     if (file)
         munmap(file, trace_size(file->capacity));
 }
 
-static void keep(struct trace_file *file, const uint64_t *counter)
+static void keep(struct block_trace_file *file, const uint64_t *counter)
 {
     const struct arena *arena = traced_arena;
     uintptr_t offset = (uintptr_t)counter - (uintptr_t)arena_area(arena, AREA_FIRST_SLOT);
@@ -88,7 +89,7 @@ static void keep(struct trace_file *file, const uint64_t *counter)
         return;
     uint64_t position = file->length++;
     if (position < file->capacity)
-        file->entries[position] = (struct trace_entry){
+        file->entries[position] = (struct block_trace_entry){
             (uint32_t)(offset % arena->layout.area_size / sizeof *counter + 1), (uint32_t)slot};
 }
 
@@ -105,7 +106,7 @@ void __arcprof_probe(uint64_t *counters, const struct ways *ways, uint32_t previ
     }
     if (low < ways->n_arcs && ways->arcs[low].source == previous)
         counters[ways->arcs[low].counter]++;
-    struct trace_file *file = trace;
+    struct block_trace_file *file = trace;
     if (file)
         keep(file, &counters[ways->block_counter]);
 }

@@ -48,13 +48,13 @@ bool arcprof_areas_back(const struct arena *arena, uint64_t first, uint64_t coun
 
 /* values.c */
 
-/* Records a sample of SITE.  Returns how many of its executions to skip before the next.  */
-uint64_t __arcprof_sample_value(const char *site, uint64_t value);
-/* Samples are dropped before the first of these, and after the second.  */
-void arcprof_sampling_open(const struct arena *arena);
-void arcprof_sampling_close(void);
+/* Captures a value of SITE.  Returns how many of its executions to skip before the next.  */
+uint64_t __arcprof_capture_value(const char *site, uint64_t value);
+/* Captures are dropped before the first of these, and after the second.  */
+void arcprof_values_open(const struct arena *arena);
+void arcprof_values_close(void);
 /* Starts afresh for the thread that has just taken SLOT.  */
-void arcprof_sampling_attach(uint64_t slot);
+void arcprof_values_attach(uint64_t slot);
 
 /* probes.c */
 
@@ -68,8 +68,8 @@ struct ways {
 
 void __arcprof_probe(uint64_t *counters, const struct ways *ways, uint32_t previous);
 /* Starts a trace if ARCPROF_TRACE asks for one.  Returns 0 or an errno: EDOM for a bad size.  */
-int arcprof_trace_open(const struct arena *arena, const char *folder, uint64_t start_number);
-void arcprof_trace_close(void);
+int arcprof_block_trace_open(const struct arena *arena, const char *folder, uint64_t start_number);
+void arcprof_block_trace_close(void);
 
 /* directory.c */
 

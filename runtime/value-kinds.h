@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT-0
 
-   The terms of the rule on which values a profile may hold (profdb/store/privacy.h) that the
+   The terms of the rule on which values a profile may hold (profdb/profile/privacy.h) that the
    runtime applies too.  */
 #ifndef ARCPROF_VALUE_KINDS_H
 #define ARCPROF_VALUE_KINDS_H

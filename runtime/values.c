@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT-0
 
-   Sampling values.  At a site, a thread only counts down; at zero it comes here.  Every execution
-   is a sample at first, and they grow rarer as the thread's total grows.  The gaps are irregular,
-   so no period in the values can hide one.
+   Value profiling.  At a site, a thread only counts down; at zero it comes here.  Every execution
+   is captured at first, and captures grow rarer as the thread's total grows.  The gaps are
+   irregular, so no period in the values can hide one.
 
    Each thread has, for each site, the Space-Saving summary of Metwally, Agrawal and El Abbadi: a
    new value displaces the entry of least rank and inherits that rank.  So in whatever order values
@@ -22,11 +22,11 @@
 enum {
     /* The gap is this part of the executions so far, which knows a share to about 3%.  */
     GAP_DIVISOR = 128,
-    /* Executions.  A sample then adds a tenth of an instruction to each.  */
+    /* Executions.  A capture then adds a tenth of an instruction to each.  */
     LONGEST_MEAN_GAP = 1024,
     SUMMARY_ENTRIES = 5,
-    /* A common value has had this many samples, and one part in this many of the weight.  */
-    FEWEST_SAMPLES = 8,
+    /* A common value has had this many captures, and one part in this many of the weight.  */
+    FEWEST_CAPTURES = 8,
     COMMON_PARTS = 32
 };
 
@@ -37,7 +37,7 @@ struct summary_entry {
     uint64_t value;
     uint64_t weight; /* Since the value last came into the summary.  */
     uint64_t rank;   /* The same, plus the rank of the entry that it displaced.  */
-    uint32_t n_samples, number;
+    uint32_t n_captures, number;
 };
 
 struct summary {
@@ -70,13 +70,13 @@ static size_t summaries_size(void)
     return sizeof(struct summaries) + ARCPROF_N_SITES * sizeof(struct summary);
 }
 
-void arcprof_sampling_open(const struct arena *arena)
+void arcprof_values_open(const struct arena *arena)
 {
     by_slot = ARCPROF_N_SITES ? map_zeros((size_t)arena->header->n_slots * sizeof(void *)) : NULL;
     destination = by_slot ? arena : NULL;
 }
 
-void arcprof_sampling_attach(uint64_t slot)
+void arcprof_values_attach(uint64_t slot)
 {
     if (!destination)
         return;
@@ -85,7 +85,7 @@ void arcprof_sampling_attach(uint64_t slot)
     if (by_slot[slot])
         by_slot[slot]->n_holders++;
 
-    /* The last holder's countdowns would shift this one's samples.  */
+    /* The last holder's countdowns would shift this one's captures.  */
     volatile uint64_t *counters = arena_area(destination, AREA_FIRST_SLOT + slot);
     for (const struct arcprof_unit *unit = arcprof_units; unit < arcprof_units + ARCPROF_N_UNITS;
          unit++) {
@@ -96,7 +96,7 @@ void arcprof_sampling_attach(uint64_t slot)
     }
 }
 
-void arcprof_sampling_close(void)
+void arcprof_values_close(void)
 {
     const struct arena *arena = atomic_exchange(&destination, NULL);
     if (!arena)
@@ -116,12 +116,12 @@ static volatile struct summary *find_summary(const struct arena *arena, size_t s
     if (slot >= arena->header->n_slots || !by_slot[slot])
         return NULL;
     volatile struct summary *summary = &by_slot[slot]->sites[site];
-    uint64_t epoch = by_slot[slot]->n_holders + arena->samples->resets;
+    uint64_t epoch = by_slot[slot]->n_holders + arena->histograms->resets;
     if (summary->epoch != epoch) {
         summary->epoch = epoch;
         summary->total = 0;
         for (unsigned i = 0; i < SUMMARY_ENTRIES; i++)
-            summary->entries[i].rank = summary->entries[i].n_samples = 0;
+            summary->entries[i].rank = summary->entries[i].n_captures = 0;
     }
     return summary;
 }
@@ -131,11 +131,11 @@ static volatile struct summary_entry *find_entry(volatile struct summary *summar
     volatile struct summary_entry *least = summary->entries;
     for (volatile struct summary_entry *entry = least; entry < summary->entries + SUMMARY_ENTRIES;
          entry++) {
-        if (entry->n_samples && entry->value == value)
+        if (entry->n_captures && entry->value == value)
             return entry;
         least = entry->rank < least->rank ? entry : least;
     }
-    least->weight = least->n_samples = 0;
+    least->weight = least->n_captures = 0;
     least->number = not_published;
     least->value = value;
     return least;
@@ -149,27 +149,28 @@ static bool is_source_constant(uint64_t value)
     return false;
 }
 
-static struct sampled_value *numbered(const struct arena *arena, uint64_t number)
+static struct histogram_entry *numbered(const struct arena *arena, uint64_t number)
 {
-    return samples_value(arena->samples, ARCPROF_N_SITES, number);
+    return histograms_entry(arena->histograms, ARCPROF_N_SITES, number);
 }
 
 /* Threads that race may each add the value, and the reader sums them.  */
 static uint32_t find_or_add(const struct arena *arena, size_t site_number, uint64_t value,
                             bool is_constant)
 {
-    struct sampled_site *site = &arena->samples->sites[site_number];
+    struct histogram *site = &arena->histograms->sites[site_number];
     unsigned length = 0;
     for (uint64_t number = site->first; numbered(arena, number) && length < SITE_VALUE_LIMIT;
          number = numbered(arena, number)->next, length++)
         if (numbered(arena, number)->value == value)
             return (uint32_t)number;
 
-    uint64_t unassured = samples_room(ARCPROF_N_SITES) - ASSURED_VALUES * (uint64_t)ARCPROF_N_SITES;
-    if (length >= (arena->samples->n_values < unassured ? SITE_VALUE_LIMIT : ASSURED_VALUES))
+    uint64_t unassured =
+        histograms_room(ARCPROF_N_SITES) - ASSURED_VALUES * (uint64_t)ARCPROF_N_SITES;
+    if (length >= (arena->histograms->n_values < unassured ? SITE_VALUE_LIMIT : ASSURED_VALUES))
         return withheld;
-    uint64_t number = ++arena->samples->n_values, first = site->first;
-    struct sampled_value *added = numbered(arena, number);
+    uint64_t number = ++arena->histograms->n_values, first = site->first;
+    struct histogram_entry *added = numbered(arena, number);
     if (!added)
         return withheld;
     added->value = value;
@@ -182,7 +183,7 @@ static uint32_t find_or_add(const struct arena *arena, size_t site_number, uint6
 
 static void add_weight(const struct arena *arena, uint32_t number, uint64_t weight)
 {
-    struct sampled_value *published = numbered(arena, number);
+    struct histogram_entry *published = numbered(arena, number);
     if (published)
         published->weight.now += weight;
 }
@@ -191,8 +192,8 @@ static void publish(const struct arena *arena, const char *site,
                     volatile struct summary_entry *entry)
 {
     uint64_t value = entry->value;
-    bool is_harmless = *site == ARCPROF_SAMPLE_FUNCTION || value_is_simple(value) ||
-                       (*site == ARCPROF_SAMPLE_DIVISOR_OR_SIZE && value_fits_32_bits(value));
+    bool is_harmless = *site == ARCPROF_SITE_FUNCTION || value_is_simple(value) ||
+                       (*site == ARCPROF_SITE_DIVISOR_OR_SIZE && value_fits_32_bits(value));
     entry->number = is_harmless || is_source_constant(value)
                         ? find_or_add(arena, ARCPROF_SITE_NUMBER(site), value, !is_harmless)
                         : withheld;
@@ -204,12 +205,12 @@ static void publish_common_values(const struct arena *arena, const char *site,
 {
     for (volatile struct summary_entry *entry = summary->entries;
          entry < summary->entries + SUMMARY_ENTRIES; entry++)
-        if (entry->number == not_published && entry->n_samples >= FEWEST_SAMPLES &&
+        if (entry->number == not_published && entry->n_captures >= FEWEST_CAPTURES &&
             entry->weight >= summary->total / COMMON_PARTS)
             publish(arena, site, entry);
 }
 
-uint64_t __arcprof_sample_value(const char *site, uint64_t value)
+uint64_t __arcprof_capture_value(const char *site, uint64_t value)
 {
     const struct arena *arena = destination;
     if (!arena)
@@ -220,18 +221,18 @@ uint64_t __arcprof_sample_value(const char *site, uint64_t value)
     uint64_t total = summary->total, gap = 1 + total / GAP_DIVISOR;
     gap = gap < LONGEST_MEAN_GAP ? gap : LONGEST_MEAN_GAP;
     summary->total = total + gap;
-    arena->samples->sites[ARCPROF_SITE_NUMBER(site)].total.now += gap;
+    arena->histograms->sites[ARCPROF_SITE_NUMBER(site)].total.now += gap;
 
     bool known = true;
-    if (*site == ARCPROF_SAMPLE_REMAINDER)
+    if (*site == ARCPROF_SITE_REMAINDER)
         value = (value & (value - 1)) == 0 ? ARCPROF_MASK : 0;
-    else if (*site == ARCPROF_SAMPLE_FUNCTION && value)
+    else if (*site == ARCPROF_SITE_FUNCTION && value)
         known = (value = arcprof_identity_of((uintptr_t)value)) != 0;
     if (known) {
         volatile struct summary_entry *entry = find_entry(summary, value);
         entry->weight += gap;
         entry->rank += gap;
-        entry->n_samples += entry->n_samples < FEWEST_SAMPLES;
+        entry->n_captures += entry->n_captures < FEWEST_CAPTURES;
         add_weight(arena, entry->number, gap);
     }
     if (summary->total >= FEWEST_HOT_EXECUTIONS)

@@ -102,9 +102,9 @@ __attribute__((used, target("general-regs-only"))) static void attach_keeping_ve
 PRESERVING_ENTRY("__arcprof_attach_preserving", 0, "call attach_keeping_vectors");
 PRESERVING_ENTRY("__arcprof_before_resolver", 0, "call lend_tls");
 /* The result replaces the last argument.  */
-PRESERVING_ENTRY("__arcprof_sample_value_preserving", 2,
+PRESERVING_ENTRY("__arcprof_capture_value_preserving", 2,
                  "movq 24(%rbp), %rdi\nmovq 16(%rbp), %rsi\n"
-                 "call __arcprof_sample_value\nmovq %rax, 16(%rbp)");
+                 "call __arcprof_capture_value\nmovq %rax, 16(%rbp)");
 
 #else
 

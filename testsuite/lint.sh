@@ -31,6 +31,9 @@ tidy() {
 echo "clang-format"
 sources "$product testsuite examples" '*.c' '*.cc' '*.h' | xargs clang-format --dry-run -Werror
 
+echo "includes"
+testsuite/check-includes.sh
+
 echo "shellcheck"
 sources "$product testsuite examples" '*.sh' | xargs shellcheck .ci/run
 
@@ -47,4 +50,5 @@ echo "clang-tidy"
 sources "$product testsuite/unit testsuite/tools testsuite/fuzz testsuite/bench examples" '*.c' |
   tidy '' -std=gnu11 -isystem /usr/include/libiberty -DHAVE_DECL_BASENAME=1
 # The analyser would spend its time in GCC's headers.
-sources "$product" '*.cc' | tidy '-clang-analyzer-*' -std=gnu++14 -isystem "$plugin_headers"
+sources "$product testsuite/tools" '*.cc' |
+  tidy '-clang-analyzer-*' -std=gnu++14 -isystem "$plugin_headers"

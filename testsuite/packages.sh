@@ -3,8 +3,9 @@
 #
 #   packages.sh require|install GCC GROUP...
 #
-# The groups are build, check, long, lint and bench.  Each need is tested by what it provides, so that
-# a compiler or library from elsewhere than apt will do.
+# The groups are build, and the goals of the Makefile that need more: demo, check, check-long, lint and
+# bench.  Each need is tested by what it provides, so that a compiler or library from elsewhere than
+# apt will do.
 set -eu
 
 action=$1
@@ -37,7 +38,8 @@ if ! version=$("$gcc" -dumpversion 2>/dev/null); then
 fi
 major=${version%%.*}
 
-for group in "$@"; do
+groups=$(echo "$*" | sed 's/check-long/check long/')
+for group in $groups; do
   case $group in
     build)
       program make
@@ -48,6 +50,10 @@ for group in "$@"; do
       header libiberty-dev libiberty/ansidecl.h
       header libjson-c-dev json-c/json.h
       header libelf-dev libelf.h
+      header libdw-dev elfutils/libdwfl.h
+      ;;
+    demo)
+      program dpkg-dev dpkg-source
       ;;
     check)
       need "g++-$major" "$gcc" -E -x c++ /dev/null
@@ -87,6 +93,7 @@ for group in "$@"; do
       for name in clang-format clang-tidy eslint shellcheck mypy flake8; do program "$name"; done
       ;;
     bench)
+      need "g++-$major" "$gcc" -E -x c++ /dev/null
       for name in clang-19 cmake lld-19 valgrind python3; do program "$name"; done
       program dpkg-dev dpkg-source
       program tcl tclsh
@@ -103,7 +110,8 @@ done
 [ -n "$missing" ] || exit 0
 if [ "$action" = require ] || ! command -v apt-get >/dev/null; then
   echo "arcprof: these packages are missing:$missing" >&2
-  echo "arcprof: on Debian or Ubuntu run 'make setup GCC=$gcc'; elsewhere install their equivalents" >&2
+  goals=$(echo " $*" | sed 's/ build//')
+  echo "arcprof: on Debian or Ubuntu run 'make setup$goals GCC=$gcc'; elsewhere install their equivalents" >&2
   exit 1
 fi
 

@@ -1,6 +1,6 @@
 #include "profdb/graph/graph.h"
 
-#include "profdb/graph/hash.h"
+#include "profdb/base/hash.h"
 
 #include <libiberty.h>
 #include <stdlib.h>

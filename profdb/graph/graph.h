@@ -7,8 +7,8 @@
    the sum of its outgoing arcs.  The two differences are its "leaks": control that left by
    longjmp, exit or a kill, or that arrived by a second return from setjmp or fork.  Where
    nothing leaks, the flow "balances".  */
-#ifndef ARCPROF_GRAPH_H
-#define ARCPROF_GRAPH_H
+#ifndef ARCPROF_GRAPH_GRAPH_H
+#define ARCPROF_GRAPH_GRAPH_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* The order of a graph's blocks, and the loops that its arcs enter and leave.  */
-#ifndef ARCPROF_LOOPS_H
-#define ARCPROF_LOOPS_H
+#ifndef ARCPROF_GRAPH_LOOPS_H
+#define ARCPROF_GRAPH_LOOPS_H
 
 #include "profdb/graph/graph.h"
 

@@ -7,8 +7,8 @@
 
    Links are numbered arcs first, then inner links, then the leaks at ends, then those at
    starts.  Plans in raw files hold these numbers.  */
-#ifndef ARCPROF_NETWORK_H
-#define ARCPROF_NETWORK_H
+#ifndef ARCPROF_GRAPH_NETWORK_H
+#define ARCPROF_GRAPH_NETWORK_H
 
 #include "profdb/graph/graph.h"
 

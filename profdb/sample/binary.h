@@ -1,6 +1,6 @@
 /* An executable or a shared library, with its block table.  */
-#ifndef ARCPROF_BINARY_H
-#define ARCPROF_BINARY_H
+#ifndef ARCPROF_SAMPLE_BINARY_H
+#define ARCPROF_SAMPLE_BINARY_H
 
 #include "profdb/sample/table.h"
 
@@ -12,7 +12,6 @@ struct symbol {
 struct binary {
     char *path;
     char *build_id;    /* In hex; empty if it has none.  */
-    char *debug_link;  /* The name of the file that has its debugging information, or null.  */
     bool is_relocated; /* It is loaded at an address that varies.  */
     /* The segment that holds the code.  A file of debugging information lacks its offset.  */
     uint64_t segment_address, segment_size, segment_offset;

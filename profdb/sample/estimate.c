@@ -1,13 +1,18 @@
-/* From the tallies of stretches to the counts of records.
+/* From the tallies of machine blocks to the counts of records.
 
-   A stretch ran as often as branch stacks passed through it; or, without those, as often as its
-   instructions go into the time that it took.  A block ran as often as the stretches that count for
-   it, in all: one for each copy that inlining, unrolling or duplication made.  fit.c then finds the
-   flow.  Counts are scaled to executions, so that they can be summed with exact ones.  */
+   A machine block ran as often as branch stacks passed through it; or, without those, as often as
+   its instructions go into the time that it took.  A block ran as often as the machine blocks that
+   count for it, in all: one for each copy that inlining, unrolling or duplication made.  fit.c then
+   finds the flow.  Counts are scaled to executions, so that they can be summed with exact ones.  */
+#include "profdb/base/compare.h"
+#include "profdb/graph/graph.h"
+#include "profdb/infer/fit.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
+#include "profdb/profile/values.h"
 #include "profdb/sample/module.h"
-
-#include "profdb/graph/compare.h"
-#include "profdb/graph/fit.h"
+#include "profdb/sample/table-format.h"
+#include "profdb/sample/table.h"
 
 #include <libiberty.h>
 #include <math.h>
@@ -15,11 +20,12 @@
 
 /* Relative variances: of the time that an instruction takes, and of a count from branch stacks.  */
 static const double timer_bias = 1, stack_bias = 0.01;
-/* The mean size of an instruction.  The branch that ends a stretch takes the time of one more.  */
+/* The mean size of an instruction.  The branch that ends a machine block takes the time of one
+ * more.  */
 static const double bytes_per_instruction = 4;
 /* An instruction that waits, for memory or after a misprediction, draws samples out of all
-   proportion to its executions.  Its samples count up to this many times those of the stretch's
-   others.  */
+   proportion to its executions.  Its samples count up to this many times those of the machine
+   block's others.  */
 static const double greatest_stall = 1.5;
 /* And this share of the excess counts too, as a tight loop may have all of its samples in one.  */
 static const double stall_credit = 0.03;
@@ -29,10 +35,11 @@ static const double passes_per_sample = 2;
    its function's busiest count, and never less than the least, so that its exposure is known.  */
 static const double idle_belief = 1e-3, least_belief = 1e-6;
 
-/* A stretch that counts for a block, in one copy of its function.  */
-struct witness {
-    uint32_t record, copy, block, stretch;
-    uint32_t n_sharing; /* The witnesses of the stretch, which all have the same samples.  */
+/* A machine block that counts for a block, in one copy of its function.  */
+struct pseudo_probe {
+    uint32_t record, copy, block, machine_block;
+    uint32_t
+        n_sharing; /* The pseudo-probes of the machine block, which all have the same samples.  */
 };
 
 struct estimator {
@@ -43,51 +50,52 @@ struct estimator {
 
 static int by_place(const void *left, const void *right)
 {
-    const struct witness *a = left, *b = right;
+    const struct pseudo_probe *a = left, *b = right;
     return a->record != b->record ? ORDER(a->record, b->record)
            : a->copy != b->copy   ? ORDER(a->copy, b->copy)
            : a->block != b->block ? ORDER(a->block, b->block)
-                                  : ORDER(a->stretch, b->stretch);
+                                  : ORDER(a->machine_block, b->machine_block);
 }
 
 /* Ends with one that is of no record.  */
-static struct witness *list_witnesses(const struct table *table)
+static struct pseudo_probe *list_pseudo_probes(const struct table *table)
 {
-    struct witness *witnesses = XNEWVEC(struct witness, table->n_ranges + 1), *end = witnesses;
-    for (uint32_t s = 0; s < table->n_stretches; s++) {
-        struct witness *first = end;
-        const struct range *ranges = &table->ranges[table->stretches[s].first_range];
-        for (uint32_t i = 0; i < table->stretches[s].n_ranges; i++) {
+    struct pseudo_probe *probes = XNEWVEC(struct pseudo_probe, table->n_ranges + 1), *end = probes;
+    for (uint32_t s = 0; s < table->n_machine_blocks; s++) {
+        struct pseudo_probe *first = end;
+        const struct range *ranges = &table->ranges[table->machine_blocks[s].first_range];
+        for (uint32_t i = 0; i < table->machine_blocks[s].n_ranges; i++) {
             const struct scope *scope = &table->scopes[ranges[i].scope];
             if (ranges[i].flags & RANGE_COUNTS && ranges[i].block != GRAPH_NONE)
-                *end++ = (struct witness){scope->record, scope->owner, ranges[i].block, s, 0};
+                *end++ = (struct pseudo_probe){scope->record, scope->owner, ranges[i].block, s, 0};
         }
-        for (struct witness *witness = first; witness < end; witness++)
-            witness->n_sharing = (uint32_t)(end - first);
+        for (struct pseudo_probe *probe = first; probe < end; probe++)
+            probe->n_sharing = (uint32_t)(end - first);
     }
-    qsort(witnesses, (size_t)(end - witnesses), sizeof *witnesses, by_place);
-    *end = (struct witness){.record = GRAPH_NONE};
-    return witnesses;
+    qsort(probes, (size_t)(end - probes), sizeof *probes, by_place);
+    *end = (struct pseudo_probe){.record = GRAPH_NONE};
+    return probes;
 }
 
-static double instructions_of(const struct stretch *stretch)
+static double instructions_of(const struct machine_block *machine_block)
 {
-    return (double)(stretch->end - stretch->start) / bytes_per_instruction + 1;
+    return (double)(machine_block->end - machine_block->start) / bytes_per_instruction + 1;
 }
 
-static struct sighting sight(const struct estimator *estimator, const struct witness *witness)
+static struct observation observe(const struct estimator *estimator,
+                                  const struct pseudo_probe *probe)
 {
     const struct module *module = estimator->module;
-    const struct tally *tally = &module->tallies[witness->stretch];
-    double size = instructions_of(&module->binary.table.stretches[witness->stretch]);
-    double pass = estimator->executions_per_pass, sharing = sqrt(witness->n_sharing);
+    const struct tally *tally = &module->tallies[probe->machine_block];
+    double size = instructions_of(&module->binary.table.machine_blocks[probe->machine_block]);
+    double pass = estimator->executions_per_pass, sharing = sqrt(probe->n_sharing);
     if (pass > 0)
-        return (struct sighting){
+        return (struct observation){
             tally->passes * pass,
             1 / (pass * estimator->sample_weight * passes_per_sample * sharing),
             stack_bias * sharing, 0};
-    return (struct sighting){tally->time / size, size / (estimator->sample_weight * sharing),
-                             timer_bias * sharing / sqrt(size), 0};
+    return (struct observation){tally->time / size, size / (estimator->sample_weight * sharing),
+                                timer_bias * sharing / sqrt(size), 0};
 }
 
 /* The copies of a block, summed.  */
@@ -95,47 +103,48 @@ struct sum {
     double count, belief, dispersion, bias, copies_seen;
 };
 
-/* Returns the end of the witnesses of this copy of the function.  */
-static const struct witness *add_copy(const struct estimator *estimator,
-                                      const struct witness *first, struct sum *sums,
-                                      double *all_copies)
+/* Returns the end of the pseudo-probes of this copy of the function.  */
+static const struct pseudo_probe *add_copy(const struct estimator *estimator,
+                                           const struct pseudo_probe *first, struct sum *sums,
+                                           double *all_copies)
 {
-    const struct witness *end = first;
+    const struct pseudo_probe *end = first;
     double busiest = 0;
     for (; end->record == first->record && end->copy == first->copy; end++)
-        busiest = fmax(busiest, sight(estimator, end).count);
+        busiest = fmax(busiest, observe(estimator, end).count);
     *all_copies += busiest;
-    for (const struct witness *witness = first; witness < end; witness++) {
-        struct sighting one = sight(estimator, witness);
-        struct sum *sum = &sums[witness->block];
+    for (const struct pseudo_probe *probe = first; probe < end; probe++) {
+        struct observation one = observe(estimator, probe);
+        struct sum *sum = &sums[probe->block];
         double belief = one.count + idle_belief * busiest + least_belief;
         sum->count += one.count;
         sum->belief += belief;
         sum->dispersion += belief / one.exposure;
         sum->bias += belief * belief * one.bias;
-        if (witness == first || witness->block != witness[-1].block)
+        if (probe == first || probe->block != probe[-1].block)
             sum->copies_seen += busiest;
     }
     return end;
 }
 
-static const struct witness *sight_blocks(const struct estimator *estimator,
-                                          const struct witness *witness, uint32_t record,
-                                          struct sighting *sightings, uint32_t n_blocks)
+static const struct pseudo_probe *observe_blocks(const struct estimator *estimator,
+                                                 const struct pseudo_probe *probe, uint32_t record,
+                                                 struct observation *observations,
+                                                 uint32_t n_blocks)
 {
     struct sum *sums = XCNEWVEC(struct sum, n_blocks);
     double all_copies = 0;
-    while (witness->record == record)
-        witness = add_copy(estimator, witness, sums, &all_copies);
+    while (probe->record == record)
+        probe = add_copy(estimator, probe, sums, &all_copies);
     for (uint32_t b = 0; b < n_blocks; b++) {
         const struct sum *sum = &sums[b];
         if (sum->copies_seen > 0)
-            sightings[b] = (struct sighting){sum->count, sum->belief / sum->dispersion,
-                                             sum->bias / (sum->belief * sum->belief),
-                                             fmax(1 - sum->copies_seen / all_copies, 0)};
+            observations[b] = (struct observation){sum->count, sum->belief / sum->dispersion,
+                                                   sum->bias / (sum->belief * sum->belief),
+                                                   fmax(1 - sum->copies_seen / all_copies, 0)};
     }
     free(sums);
-    return witness;
+    return probe;
 }
 
 static void scale_targets(struct record *record, double executions_per_pass)
@@ -158,17 +167,17 @@ static double find_executions_per_pass(const struct module *module)
 {
     const struct table *table = &module->binary.table;
     double instructions = 0;
-    for (uint32_t s = 0; module_has_stacks(module) && s < table->n_stretches; s++)
-        instructions += module->tallies[s].passes * instructions_of(&table->stretches[s]);
+    for (uint32_t s = 0; module_has_stacks(module) && s < table->n_machine_blocks; s++)
+        instructions += module->tallies[s].passes * instructions_of(&table->machine_blocks[s]);
     return instructions > 0 ? module->weight / instructions : 0;
 }
 
 static void credit_samples(struct module *module)
 {
     struct table *table = &module->binary.table;
-    for (uint32_t s = 0; s < table->n_stretches; s++)
+    for (uint32_t s = 0; s < table->n_machine_blocks; s++)
         if (module->tallies[s].samples)
-            table->records[table_record_of(table, &table->stretches[s])].samples +=
+            table->records[table_record_of(table, &table->machine_blocks[s])].samples +=
                 module->tallies[s].samples;
 }
 
@@ -177,12 +186,12 @@ static double add_capped(double others, double samples)
     return others + fmin(samples, greatest_stall * (others + 1) + stall_credit * samples);
 }
 
-/* Caps the two addresses of STRETCH that have the most samples.  */
-static void discount_stalls(const struct module *module, const struct stretch *stretch,
+/* Caps the two addresses of MACHINE_BLOCK that have the most samples.  */
+static void discount_stalls(const struct module *module, const struct machine_block *machine_block,
                             struct tally *tally)
 {
     double most = 0, second = 0, all = (double)tally->samples;
-    for (uint64_t address = stretch->start; address < stretch->end; address++) {
+    for (uint64_t address = machine_block->start; address < machine_block->end; address++) {
         double samples = *module_samples_at(module, address);
         second = fmax(second, fmin(most, samples));
         most = fmax(most, samples);
@@ -196,21 +205,21 @@ void module_estimate(struct module *module, struct profile *profile)
     struct estimator estimator = {module, find_executions_per_pass(module),
                                   module->weight / (double)module->samples};
     credit_samples(module);
-    for (uint32_t s = 0; s < table->n_stretches; s++)
+    for (uint32_t s = 0; s < table->n_machine_blocks; s++)
         if (module->tallies[s].samples)
-            discount_stalls(module, &table->stretches[s], &module->tallies[s]);
+            discount_stalls(module, &table->machine_blocks[s], &module->tallies[s]);
 
-    struct witness *witnesses = list_witnesses(table);
-    const struct witness *next = witnesses;
+    struct pseudo_probe *probes = list_pseudo_probes(table);
+    const struct pseudo_probe *next = probes;
     for (uint32_t r = 0; r < table->n_records; r++) {
         struct record *record = &table->records[r];
-        struct sighting *sightings = XCNEWVEC(struct sighting, record->graph.n_blocks);
-        next = sight_blocks(&estimator, next, r, sightings, record->graph.n_blocks);
-        fit_flow(&record->graph, sightings);
-        free(sightings);
+        struct observation *observations = XCNEWVEC(struct observation, record->graph.n_blocks);
+        next = observe_blocks(&estimator, next, r, observations, record->graph.n_blocks);
+        fit_flow(&record->graph, observations);
+        free(observations);
         scale_targets(record, estimator.executions_per_pass);
         record->flags = RECORD_ESTIMATED;
         profile_add(profile, record);
     }
-    free(witnesses);
+    free(probes);
 }

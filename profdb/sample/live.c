@@ -1,6 +1,10 @@
 /* What the samplers learn from /proc and from the files that a process maps.  */
 #include "profdb/sample/live.h"
 
+#include "profdb/base/bytes.h"
+#include "profdb/sample/binary.h"
+#include "profdb/sample/module.h"
+
 #include <dirent.h>
 #include <inttypes.h>
 #include <libiberty.h>
@@ -57,7 +61,7 @@ static struct module *open_module(struct session *session, const char *path, con
         free(error);
         return module;
     }
-    if (binary_open(&binary, path, BINARY_TABLE, &error) && binary.table.n_stretches) {
+    if (binary_open(&binary, path, BINARY_TABLE, &error) && binary.table.n_machine_blocks) {
         free(binary.path);
         binary.path = xstrdup(shown);
         module = recording_add_module(session->recording, &binary);

@@ -1,6 +1,6 @@
 /* Sampling processes as they run.  */
-#ifndef ARCPROF_LIVE_H
-#define ARCPROF_LIVE_H
+#ifndef ARCPROF_SAMPLE_LIVE_H
+#define ARCPROF_SAMPLE_LIVE_H
 
 #include "profdb/sample/recording.h"
 
@@ -47,7 +47,7 @@ pid_t *list_threads(pid_t process);
 
 /* perf-events.c: branch stacks if the hardware has them, else the kernel's timer.  */
 int sample_by_perf_events(struct session *session);
-/* tracer.c: stopping each running thread for a moment.  */
+/* ptrace.c: stopping each running thread for a moment.  */
 int sample_by_ptrace(struct session *session);
 
 #endif

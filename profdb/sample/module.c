@@ -1,10 +1,15 @@
 #include "profdb/sample/module.h"
 
+#include "profdb/graph/graph.h"
+#include "profdb/profile/record.h"
+#include "profdb/profile/values.h"
+#include "profdb/sample/table.h"
+
 #include <libiberty.h>
 #include <stdlib.h>
 
-/* Every taken branch but a return goes to the start of a stretch, and there are no more returns
-   than calls.  So in the right build at least half do; in another, about a tenth.  */
+/* Every taken branch but a return goes to the start of a machine block, and there are no more
+   returns than calls.  So in the right build at least half do; in another, about a tenth.  */
 static const double least_branches_to_starts = 0.4;
 /* A range starts at an instruction, so the right build's sampled addresses start one about four
    times as often as a byte taken at random would.  */
@@ -20,21 +25,22 @@ static const uint64_t greatest_span = UINT64_C(1) << 30;
 
 static uint64_t span_of(const struct table *table)
 {
-    uint64_t span = table->stretches[table->n_stretches - 1].end - table->stretches[0].start;
+    uint64_t span =
+        table->machine_blocks[table->n_machine_blocks - 1].end - table->machine_blocks[0].start;
     return span < greatest_span ? span : greatest_span;
 }
 
 uint32_t *module_samples_at(const struct module *module, uint64_t address)
 {
     const struct table *table = &module->binary.table;
-    return &module->by_address[(address - table->stretches[0].start) % span_of(table)];
+    return &module->by_address[(address - table->machine_blocks[0].start) % span_of(table)];
 }
 
 struct module *module_create(struct binary *binary)
 {
     struct module *module = XCNEW(struct module);
     module->binary = *binary;
-    module->tallies = XCNEWVEC(struct tally, binary->table.n_stretches);
+    module->tallies = XCNEWVEC(struct tally, binary->table.n_machine_blocks);
     module->by_address = XCNEWVEC(uint32_t, span_of(&binary->table));
     *binary = (struct binary){0};
     return module;
@@ -48,13 +54,14 @@ void module_free(struct module *module)
     free(module);
 }
 
-static void note_address(struct module *module, const struct stretch *stretch, uint64_t address)
+static void note_address(struct module *module, const struct machine_block *machine_block,
+                         uint64_t address)
 {
     uint32_t *samples = module_samples_at(module, address);
     *samples += *samples < UINT32_MAX;
     if (*samples > 1)
         return;
-    const struct range *range = table_range_at(&module->binary.table, stretch, address);
+    const struct range *range = table_range_at(&module->binary.table, machine_block, address);
     module->signs.addresses_at_starts += address == range->start;
     module->signs.starts_by_chance += 1.0 / range->size;
 }
@@ -62,31 +69,31 @@ static void note_address(struct module *module, const struct stretch *stretch, u
 bool module_add_sample(struct module *module, uint64_t address, double weight, bool has_stack)
 {
     const struct binary *binary = &module->binary;
-    const struct stretch *stretch = table_stretch_at(&binary->table, address);
+    const struct machine_block *machine_block = table_machine_block_at(&binary->table, address);
     module->signs.outside_code += address < binary->code_start || address >= binary->code_end;
-    if (!stretch || table_record_of(&binary->table, stretch) == GRAPH_NONE)
+    if (!machine_block || table_record_of(&binary->table, machine_block) == GRAPH_NONE)
         return false;
-    struct tally *tally = &module->tallies[stretch - binary->table.stretches];
+    struct tally *tally = &module->tallies[machine_block - binary->table.machine_blocks];
     tally->samples++;
     tally->time += weight;
     module->samples++;
     module->samples_with_stacks += has_stack;
     module->weight += weight;
-    note_address(module, stretch, address);
+    note_address(module, machine_block, address);
     return true;
 }
 
 void module_add_run(struct module *module, uint64_t first, uint64_t last, double weight)
 {
     const struct table *table = &module->binary.table;
-    const struct stretch *top = table_stretch_at(table, first);
-    const struct stretch *bottom = table_stretch_at(table, last);
+    const struct machine_block *top = table_machine_block_at(table, first);
+    const struct machine_block *bottom = table_machine_block_at(table, last);
     /* An interrupt, or a branch that the hardware dropped, leaves a pair that makes no sense.  */
     if (!top || !bottom || first > last || top->function != bottom->function)
         return;
-    /* A stretch that a return comes back into was counted before the call.  */
+    /* A machine block that a return comes back into was counted before the call.  */
     for (top += first != top->start; top <= bottom; top++)
-        module->tallies[top - table->stretches].passes += weight;
+        module->tallies[top - table->machine_blocks].passes += weight;
 }
 
 /* The site of the only indirect call in the block of RANGE, unless it also calls CALLEE by name. */
@@ -112,8 +119,8 @@ void module_add_branch(struct module *module, uint64_t from, struct module *targ
 {
     struct table *table = &module->binary.table;
     const struct table *other = &target->binary.table;
-    const struct stretch *source = table_stretch_at(table, from);
-    const struct stretch *destination = table_stretch_at(other, to);
+    const struct machine_block *source = table_machine_block_at(table, from);
+    const struct machine_block *destination = table_machine_block_at(other, to);
     if (!source || !destination)
         return;
     target->signs.branches++;

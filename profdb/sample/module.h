@@ -2,10 +2,10 @@
 #ifndef ARCPROF_SAMPLE_MODULE_H
 #define ARCPROF_SAMPLE_MODULE_H
 
+#include "profdb/profile/profile.h"
 #include "profdb/sample/binary.h"
-#include "profdb/store/profile.h"
 
-/* Of one stretch.  A sample's weight is the number of instructions that it stands for.  */
+/* Of one machine block.  A sample's weight is the number of instructions that it stands for.  */
 struct tally {
     uint64_t samples;
     double time;   /* The weight of those samples.  */
@@ -52,7 +52,7 @@ uint32_t *module_samples_at(const struct module *module, uint64_t address);
 /* Null, or why the samples cannot be of this build.  */
 const char *module_misfit(const struct module *module);
 
-/* Whether branch stacks decide its counts, rather than the time that each stretch took.  */
+/* Whether branch stacks decide its counts, rather than the time that each machine block took.  */
 static inline bool module_has_stacks(const struct module *module)
 {
     return 2 * module->samples_with_stacks > module->samples;

@@ -2,6 +2,8 @@
    threads and processes that it makes inherit.  The events of one processor share a ring buffer.
    The rings are read together, in order of time, since a sample may depend on a mapping made on
    another.  */
+#include "profdb/base/bytes.h"
+#include "profdb/sample/live.h"
 #include "profdb/sample/perf-records.h"
 
 #include <errno.h>

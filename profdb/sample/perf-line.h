@@ -1,7 +1,7 @@
 /* One line of "perf script".  Nothing marks which fields it was asked for, so they are told by
    their shapes.  */
-#ifndef ARCPROF_PERF_LINE_H
-#define ARCPROF_PERF_LINE_H
+#ifndef ARCPROF_SAMPLE_PERF_LINE_H
+#define ARCPROF_SAMPLE_PERF_LINE_H
 
 #include "profdb/sample/recording.h"
 

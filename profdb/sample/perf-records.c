@@ -1,5 +1,7 @@
 #include "profdb/sample/perf-records.h"
 
+#include "profdb/sample/recording.h"
+
 #include <stdio.h>
 
 struct sample_record {

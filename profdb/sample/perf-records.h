@@ -1,6 +1,6 @@
 /* The records that the kernel writes for perf_event_open(2).  */
-#ifndef ARCPROF_PERF_RECORDS_H
-#define ARCPROF_PERF_RECORDS_H
+#ifndef ARCPROF_SAMPLE_PERF_RECORDS_H
+#define ARCPROF_SAMPLE_PERF_RECORDS_H
 
 #include "profdb/sample/live.h"
 

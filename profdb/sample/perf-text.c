@@ -5,9 +5,11 @@
    relocated lies where it was linked, and any other is placed by a sample that names a symbol.  */
 #include "profdb/sample/perf-text.h"
 
+#include "profdb/base/error.h"
+#include "profdb/base/source-text.h"
+#include "profdb/sample/binary.h"
+#include "profdb/sample/module.h"
 #include "profdb/sample/perf-line.h"
-#include "profdb/store/error.h"
-#include "profdb/store/source-text.h"
 
 #include <inttypes.h>
 #include <safe-ctype.h>

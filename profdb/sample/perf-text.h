@@ -1,6 +1,6 @@
 /* Reading what "perf script" prints, with its default fields or any others that include ip.  */
-#ifndef ARCPROF_PERF_TEXT_H
-#define ARCPROF_PERF_TEXT_H
+#ifndef ARCPROF_SAMPLE_PERF_TEXT_H
+#define ARCPROF_SAMPLE_PERF_TEXT_H
 
 #include "profdb/sample/recording.h"
 

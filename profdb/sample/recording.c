@@ -1,5 +1,7 @@
 #include "profdb/sample/recording.h"
 
+#include "profdb/graph/graph.h"
+
 #include <libiberty.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,9 @@
 /* Samples as they arrive: which process had what mapped where, and where each sample fell.  Nothing
    is kept of a single sample.  */
-#ifndef ARCPROF_RECORDING_H
-#define ARCPROF_RECORDING_H
+#ifndef ARCPROF_SAMPLE_RECORDING_H
+#define ARCPROF_SAMPLE_RECORDING_H
 
+#include "profdb/sample/binary.h"
 #include "profdb/sample/module.h"
 
 #include <splay-tree.h>

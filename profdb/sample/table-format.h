@@ -1,8 +1,8 @@
 /* What the plugin and the tool share of the block table's layout (doc/format-sections.md).  */
-#ifndef ARCPROF_TABLE_FORMAT_H
-#define ARCPROF_TABLE_FORMAT_H
+#ifndef ARCPROF_SAMPLE_TABLE_FORMAT_H
+#define ARCPROF_SAMPLE_TABLE_FORMAT_H
 
-#include "profdb/store/bytes.h"
+#include "profdb/base/bytes.h"
 
 /* Named as debugging information, which linkers keep under --gc-sections without keeping the code
    that it names, and which strip and objcopy know how to put apart.  */
@@ -20,8 +20,8 @@ enum {
 
 /* Below the size, in a range's first number.  */
 enum range_flags {
-    RANGE_STARTS = 1, /* It starts a stretch: code that runs from top to bottom.  */
-    RANGE_COUNTS = 2, /* Each run of its stretch is one execution of its block.  */
+    RANGE_STARTS = 1, /* It starts a machine block: code that runs from top to bottom.  */
+    RANGE_COUNTS = 2, /* Each run of its machine block is one execution of its block.  */
     RANGE_FLAG_BITS = 2
 };
 

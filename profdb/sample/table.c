@@ -1,6 +1,8 @@
 #include "profdb/sample/table.h"
 
-#include "profdb/graph/compare.h"
+#include "profdb/base/compare.h"
+#include "profdb/graph/graph.h"
+#include "profdb/sample/table-format.h"
 #include "profdb/store/codec.h"
 
 #include <libiberty.h>
@@ -17,7 +19,7 @@ struct scope_list {
 struct decoder {
     struct table *table;
     uint64_t *ids; /* Of the records.  */
-    struct writer lists, scopes, strings, ranges, stretches;
+    struct writer lists, scopes, strings, ranges, machine_blocks;
     uint64_t base;                 /* Of the latest part.  */
     const struct scope_list *list; /* Likewise.  */
     uint32_t *last_blocks;         /* For each scope, while a part is read.  */
@@ -205,18 +207,19 @@ static void decode_part(struct decoder *decoder, struct reader *reader,
     struct range range = {.start = base + offset};
     uint32_t function = range.scope = list->first + get_index(reader, list->count);
     uint32_t first_range = LENGTH(decoder->ranges, range);
-    size_t first_stretch = decoder->stretches.size;
+    size_t first_machine_block = decoder->machine_blocks.size;
     for (uint32_t i = 0, count = get_length(reader); i < count && !reader->failed; i++) {
         decode_range(decoder, reader, &range);
         reader->failed |= i == 0 && !(range.flags & RANGE_STARTS);
         if (range.flags & RANGE_STARTS || reader->failed) {
-            struct stretch next = {range.start, 0, first_range + i, 0, function, i == 0};
-            APPEND(decoder->stretches, next);
+            struct machine_block next = {range.start, 0, first_range + i, 0, function, i == 0};
+            APPEND(decoder->machine_blocks, next);
         }
-        struct stretch *stretch =
-            (struct stretch *)(decoder->stretches.data + decoder->stretches.size) - 1;
-        stretch->end = range.start + range.size;
-        stretch->n_ranges++;
+        struct machine_block *machine_block =
+            (struct machine_block *)(decoder->machine_blocks.data + decoder->machine_blocks.size) -
+            1;
+        machine_block->end = range.start + range.size;
+        machine_block->n_ranges++;
         APPEND(decoder->ranges, range);
     }
 
@@ -226,7 +229,7 @@ static void decode_part(struct decoder *decoder, struct reader *reader,
     }
     if (base < sections->code_start || base >= sections->code_end) {
         decoder->ranges.size = first_range * sizeof range;
-        decoder->stretches.size = first_stretch;
+        decoder->machine_blocks.size = first_machine_block;
     } else {
         reader->failed |= range.start + range.size > sections->code_end || range.start < base;
     }
@@ -262,22 +265,22 @@ static const char *decode_ranges(struct decoder *decoder, struct table_sections 
 
 static int by_address(const void *left, const void *right)
 {
-    const struct stretch *a = left, *b = right;
+    const struct machine_block *a = left, *b = right;
     return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->first_range, b->first_range);
 }
 
 /* Where the linker has folded identical functions, the first stands for all.  */
-static void sort_stretches(struct table *table)
+static void sort_machine_blocks(struct table *table)
 {
-    uint32_t count = table->n_stretches;
+    uint32_t count = table->n_machine_blocks;
     if (count)
-        qsort(table->stretches, count, sizeof *table->stretches, by_address);
-    table->n_stretches = 0;
+        qsort(table->machine_blocks, count, sizeof *table->machine_blocks, by_address);
+    table->n_machine_blocks = 0;
     for (uint64_t i = 0, end = 0; i < count; i++)
-        if (table->stretches[i].start >= end &&
-            table->stretches[i].end > table->stretches[i].start) {
-            end = table->stretches[i].end;
-            table->stretches[table->n_stretches++] = table->stretches[i];
+        if (table->machine_blocks[i].start >= end &&
+            table->machine_blocks[i].end > table->machine_blocks[i].start) {
+            end = table->machine_blocks[i].end;
+            table->machine_blocks[table->n_machine_blocks++] = table->machine_blocks[i];
         }
 }
 
@@ -294,9 +297,9 @@ const char *table_decode(struct table *table, struct table_sections sections)
     table->scopes = (struct scope *)decoder.scopes.data;
     table->ranges = (struct range *)decoder.ranges.data;
     table->n_ranges = LENGTH(decoder.ranges, struct range);
-    table->stretches = (struct stretch *)decoder.stretches.data;
-    table->n_stretches = LENGTH(decoder.stretches, struct stretch);
-    sort_stretches(table);
+    table->machine_blocks = (struct machine_block *)decoder.machine_blocks.data;
+    table->n_machine_blocks = LENGTH(decoder.machine_blocks, struct machine_block);
+    sort_machine_blocks(table);
     free(decoder.ids);
     free(decoder.lists.data);
     free(decoder.last_blocks);
@@ -313,28 +316,29 @@ void table_free(struct table *table)
     free(table->strings);
     free(table->scopes);
     free(table->ranges);
-    free(table->stretches);
+    free(table->machine_blocks);
     *table = (struct table){0};
 }
 
-static int against_stretch(const void *key, const void *item)
+static int against_machine_block(const void *key, const void *item)
 {
     uint64_t address = *(const uint64_t *)key;
-    const struct stretch *stretch = item;
-    return address < stretch->start ? -1 : address >= stretch->end;
+    const struct machine_block *machine_block = item;
+    return address < machine_block->start ? -1 : address >= machine_block->end;
 }
 
-const struct stretch *table_stretch_at(const struct table *table, uint64_t address)
+const struct machine_block *table_machine_block_at(const struct table *table, uint64_t address)
 {
-    return table->n_stretches ? bsearch(&address, table->stretches, table->n_stretches,
-                                        sizeof *table->stretches, against_stretch)
-                              : NULL;
+    return table->n_machine_blocks
+               ? bsearch(&address, table->machine_blocks, table->n_machine_blocks,
+                         sizeof *table->machine_blocks, against_machine_block)
+               : NULL;
 }
 
-const struct range *table_range_at(const struct table *table, const struct stretch *stretch,
-                                   uint64_t address)
+const struct range *table_range_at(const struct table *table,
+                                   const struct machine_block *machine_block, uint64_t address)
 {
-    const struct range *range = &table->ranges[stretch->first_range];
+    const struct range *range = &table->ranges[machine_block->first_range];
     while (address - range->start >= range->size)
         range++;
     return range;

@@ -1,10 +1,9 @@
 /* A binary's block table (doc/format-sections.md), decoded.  */
-#ifndef ARCPROF_TABLE_H
-#define ARCPROF_TABLE_H
+#ifndef ARCPROF_SAMPLE_TABLE_H
+#define ARCPROF_SAMPLE_TABLE_H
 
-#include "profdb/sample/table-format.h"
-#include "profdb/store/bytes.h"
-#include "profdb/store/record.h"
+#include "profdb/base/bytes.h"
+#include "profdb/profile/record.h"
 
 /* A function of the binary, or a call that was inlined into one.  */
 struct scope {
@@ -25,7 +24,7 @@ struct range {
 };
 
 /* Code that is entered only at its top, and runs to its bottom.  */
-struct stretch {
+struct machine_block {
     uint64_t start, end;
     uint32_t first_range, n_ranges;
     uint32_t function; /* The outermost scope.  */
@@ -33,11 +32,11 @@ struct stretch {
 };
 
 struct table {
-    uint32_t n_records, n_ranges, n_stretches, n_strings;
+    uint32_t n_records, n_ranges, n_machine_blocks, n_strings;
     struct record *records; /* By ascending record_id, with the compiler's estimates.  */
     struct scope *scopes;
     struct range *ranges;
-    struct stretch *stretches; /* By ascending address, and disjoint.  */
+    struct machine_block *machine_blocks; /* By ascending address, and disjoint.  */
     char **strings;
 };
 
@@ -52,14 +51,15 @@ const char *table_decode(struct table *table, struct table_sections sections);
 void table_free(struct table *table);
 
 /* That of its first range, or GRAPH_NONE.  */
-static inline uint32_t table_record_of(const struct table *table, const struct stretch *stretch)
+static inline uint32_t table_record_of(const struct table *table,
+                                       const struct machine_block *machine_block)
 {
-    return table->scopes[table->ranges[stretch->first_range].scope].record;
+    return table->scopes[table->ranges[machine_block->first_range].scope].record;
 }
 
 /* Null if the table does not cover ADDRESS.  */
-const struct stretch *table_stretch_at(const struct table *table, uint64_t address);
-const struct range *table_range_at(const struct table *table, const struct stretch *stretch,
-                                   uint64_t address);
+const struct machine_block *table_machine_block_at(const struct table *table, uint64_t address);
+const struct range *table_range_at(const struct table *table,
+                                   const struct machine_block *machine_block, uint64_t address);
 
 #endif

@@ -1,6 +1,8 @@
 #include "profdb/store/codec.h"
 
+#include "profdb/graph/graph.h"
 #include "profdb/graph/network.h"
+#include "profdb/profile/limits.h"
 #include "profdb/store/site-codec.h"
 
 #include <libiberty.h>
@@ -11,14 +13,14 @@
    of data without moving these.  The first three are always there.  */
 enum section {
     SECTION_IDENTITY = 1,
-    SECTION_SIGHTING,
+    SECTION_METADATA,
     SECTION_GRAPH,
     SECTION_INLINEES,
     SECTION_PLAN,
     SECTION_COUNTS,
     SECTION_CODE,
     SECTION_SITES,
-    SECTION_PASSAGES,
+    SECTION_LINE_SPANS,
     SECTION_CONSTANTS
 };
 
@@ -208,7 +210,7 @@ static void put_section(struct writer *writer, enum section section, const struc
         put_word(writer, record->checksum, 8);
         put_source(writer, &record->source);
         break;
-    case SECTION_SIGHTING:
+    case SECTION_METADATA:
         put_string(writer, record->file);
         put_number(writer, record->line);
         put_bytes(writer, record->sketch.bytes, SKETCH_SIZE);
@@ -238,9 +240,9 @@ static void put_section(struct writer *writer, enum section section, const struc
         if (record->sites.count)
             sites_encode(writer, &record->sites);
         break;
-    case SECTION_PASSAGES:
-        if (record->passages_size)
-            put_bytes(writer, record->passages, record->passages_size);
+    case SECTION_LINE_SPANS:
+        if (record->spans_size)
+            put_bytes(writer, record->spans, record->spans_size);
         break;
     case SECTION_CONSTANTS:
         constants_encode(writer, &record->sites);
@@ -256,7 +258,7 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
         record->unit = get_word(reader, 8);
         record->checksum = get_word(reader, 8);
         get_source(reader, &record->source);
-    } else if (section == SECTION_SIGHTING) {
+    } else if (section == SECTION_METADATA) {
         record->file = get_string(reader);
         record->line = get_number32(reader);
         for (unsigned i = 0; i < SKETCH_SIZE; i++)
@@ -274,9 +276,9 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
         get_code(reader, record);
     } else if (section == SECTION_SITES) {
         sites_decode(reader, &record->sites, record->graph.n_blocks);
-    } else if (section == SECTION_PASSAGES) {
-        record->passages_size = (uint32_t)reader_left(reader);
-        record->passages = XDUPVEC(uint8_t, reader->next, record->passages_size);
+    } else if (section == SECTION_LINE_SPANS) {
+        record->spans_size = (uint32_t)reader_left(reader);
+        record->spans = XDUPVEC(uint8_t, reader->next, record->spans_size);
         reader->next = reader->end;
     } else if (section == SECTION_CONSTANTS) {
         constants_decode(reader, &record->sites);

@@ -1,12 +1,11 @@
 /* A record as bytes (doc/format-records.md).  Raw and merged files share this encoding: a record
    in a raw file carries its plan, and one in a merged file its counts.  */
-#ifndef ARCPROF_CODEC_H
-#define ARCPROF_CODEC_H
+#ifndef ARCPROF_STORE_CODEC_H
+#define ARCPROF_STORE_CODEC_H
 
-#include "profdb/graph/placement.h"
-#include "profdb/store/bytes.h"
-#include "profdb/store/limits.h"
-#include "profdb/store/record.h"
+#include "profdb/base/bytes.h"
+#include "profdb/counters/placement.h"
+#include "profdb/profile/record.h"
 
 /* Appends RECORD with PLAN, or with its counts if PLAN is null.  */
 void record_encode(struct writer *writer, const struct record *record, const struct plan *plan);

@@ -1,6 +1,6 @@
 #include "profdb/store/database.h"
 
-#include "profdb/store/error.h"
+#include "profdb/base/error.h"
 #include "profdb/store/raw.h"
 #include "profdb/store/text-form.h"
 

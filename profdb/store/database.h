@@ -1,8 +1,10 @@
 /* A database as the user names it: a folder, a merged file, one raw file or the text form.  */
-#ifndef ARCPROF_DATABASE_H
-#define ARCPROF_DATABASE_H
+#ifndef ARCPROF_STORE_DATABASE_H
+#define ARCPROF_STORE_DATABASE_H
 
-#include "profdb/store/file.h"
+#include "profdb/base/bytes.h"
+#include "profdb/base/file.h"
+#include "profdb/profile/profile.h"
 #include "profdb/store/folder.h"
 #include "profdb/store/merged.h"
 

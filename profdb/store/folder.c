@@ -1,11 +1,12 @@
 #include "profdb/store/folder.h"
 
-#include "profdb/graph/hash.h"
-#include "profdb/store/error.h"
+#include "profdb/base/error.h"
+#include "profdb/base/file.h"
+#include "profdb/base/hash.h"
 #include "profdb/store/merged.h"
 #include "profdb/store/raw.h"
 #include "runtime/arena-format.h"
-#include "runtime/trace-format.h"
+#include "runtime/block-trace-format.h"
 
 #include <fnmatch.h>
 #include <fts.h>
@@ -55,8 +56,8 @@ static bool note_file(struct folder *folder, const char *path, const char *name,
     /* Hidden files are a copier's: rsync's drafts, or macOS's attributes.  */
     if (fnmatch("*" ESTIMATES_SUFFIX, name, FNM_PERIOD) == 0)
         return note_estimates(folder, path, error);
-    if (fnmatch("*" TRACE_SUFFIX, name, FNM_PERIOD) == 0)
-        paths_add(&folder->traces, xstrdup(path));
+    if (fnmatch("*" BLOCK_TRACE_SUFFIX, name, FNM_PERIOD) == 0)
+        paths_add(&folder->block_traces, xstrdup(path));
     if (fnmatch("*" RAW_SUFFIX, name, FNM_PERIOD) != 0)
         return true;
 
@@ -136,6 +137,6 @@ void folder_free(struct folder *folder)
 {
     paths_free(&folder->raw_files);
     paths_free(&folder->estimates);
-    paths_free(&folder->traces);
+    paths_free(&folder->block_traces);
     paths_free(&folder->run_notes);
 }

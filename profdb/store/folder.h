@@ -1,8 +1,8 @@
 /* A database folder: raw files, at any depth, so that folders can be copied into one another.  */
-#ifndef ARCPROF_FOLDER_H
-#define ARCPROF_FOLDER_H
+#ifndef ARCPROF_STORE_FOLDER_H
+#define ARCPROF_STORE_FOLDER_H
 
-#include "profdb/store/profile.h"
+#include "profdb/profile/profile.h"
 
 /* Of a merged file among the raw ones, which holds the counts that came from samples.  */
 #define ESTIMATES_SUFFIX ".sampled"
@@ -18,7 +18,7 @@ void paths_add(struct paths *paths, char *path);
 void paths_free(struct paths *paths);
 
 struct folder {
-    struct paths raw_files, estimates, traces;
+    struct paths raw_files, estimates, block_traces;
     struct paths run_notes; /* The small files that change with each run.  */
     uint64_t shortfalls;    /* Notes left by runs that could not make an arena.  */
     uint64_t stamp;         /* Of the raw files, estimates and shortfalls; never 0.  */

@@ -7,8 +7,10 @@
    Each lookup costs O(log records) plus the candidates in the circles that it needs.  */
 #include "profdb/store/lookup.h"
 
-#include "profdb/graph/compare.h"
-#include "profdb/graph/hash.h"
+#include "profdb/base/compare.h"
+#include "profdb/base/hash.h"
+#include "profdb/graph/graph.h"
+#include "profdb/store/merged.h"
 
 #include <libiberty.h>
 #include <stdlib.h>

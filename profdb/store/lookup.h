@@ -1,7 +1,8 @@
 /* Finding the record of each function of a unit, across edits and renames (doc/identity.md).  */
-#ifndef ARCPROF_LOOKUP_H
-#define ARCPROF_LOOKUP_H
+#ifndef ARCPROF_STORE_LOOKUP_H
+#define ARCPROF_STORE_LOOKUP_H
 
+#include "profdb/profile/record.h"
 #include "profdb/store/renames.h"
 
 enum verdict {

@@ -26,7 +26,7 @@ void manifest_encode(struct writer *writer, const struct manifest *manifest)
     for (size_t i = 0; i < manifest->n_entries; i++) {
         const struct manifest_entry *entry = &manifest->entries[i];
         put_word(writer, entry->record, 8);
-        put_word(writer, entry->fate, 1);
+        put_word(writer, entry->kind, 1);
         put_word(writer, (uint64_t)(entry->recovered * WHOLE_SHARE + 0.5), 2);
     }
     put_word(writer, bytes_crc(writer->data + start, writer->size - start), 4);
@@ -42,11 +42,11 @@ bool manifest_decode(struct reader reader, struct manifest *manifest)
         if (get_word(&reader, 4) != crc || reader.failed || version != MANIFEST_VERSION)
             return false;
         while (reader_left(&entries)) {
-            uint64_t record = get_word(&entries, 8), fate = get_word(&entries, 1);
+            uint64_t record = get_word(&entries, 8), kind = get_word(&entries, 1);
             uint64_t recovered = get_word(&entries, 2);
-            if (fate > FATE_PLACED || recovered > WHOLE_SHARE)
+            if (kind > MANIFEST_RANKED || recovered > WHOLE_SHARE)
                 return false;
-            manifest_add(manifest, (struct manifest_entry){record, (enum fate)fate,
+            manifest_add(manifest, (struct manifest_entry){record, (enum manifest_kind)kind,
                                                            (double)recovered / WHOLE_SHARE});
         }
     }

@@ -1,9 +1,11 @@
 #include "profdb/store/merged.h"
 
-#include "profdb/graph/compare.h"
-#include "profdb/graph/hash.h"
+#include "profdb/base/compare.h"
+#include "profdb/base/error.h"
+#include "profdb/base/hash.h"
+#include "profdb/profile/calls.h"
+#include "profdb/profile/limits.h"
 #include "profdb/store/codec.h"
-#include "profdb/store/error.h"
 #include "profdb/store/migrate.h"
 
 #include <inttypes.h>
@@ -21,7 +23,7 @@ enum {
 
 struct entry {
     uint64_t key;
-    uint64_t offset; /* From the first record; or a packed standing.  */
+    uint64_t offset; /* From the first record; or a packed ranking.  */
 };
 
 uint64_t key_of_name(uint64_t name)
@@ -44,7 +46,7 @@ uint64_t key_of_late(uint64_t name)
     return key_of_local(name, LATE_UNIT);
 }
 
-static uint64_t key_of_standing(const struct record *record)
+static uint64_t key_of_ranking(const struct record *record)
 {
     return hash_word(function_identity(record->name, record->unit), 3);
 }
@@ -101,14 +103,13 @@ static unsigned index_record(struct entry *entries, const struct record *record,
     return count;
 }
 
-static size_t index_standings(struct entry *entries, const struct calls *calls,
-                              const struct profile *profile)
+static size_t index_rankings(struct entry *entries, const struct calls *calls,
+                             const struct profile *profile)
 {
-    struct standing *standings = regions_rank(calls, profile);
+    struct ranking *rankings = regions_rank(calls, profile);
     for (uint32_t n = 0; n < calls->graph.n_nodes; n++)
-        entries[n] =
-            (struct entry){key_of_standing(calls->records[n]), standing_pack(standings[n])};
-    free(standings);
+        entries[n] = (struct entry){key_of_ranking(calls->records[n]), ranking_pack(rankings[n])};
+    free(rankings);
     return calls->graph.n_nodes;
 }
 
@@ -117,10 +118,10 @@ static size_t index_order(struct entry *entries, const struct profile *profile)
 {
     struct calls early, late;
     calls_estimate(&early, profile);
-    size_t count = index_standings(entries, &early, profile);
+    size_t count = index_rankings(entries, &early, profile);
     if (profile->late) {
         calls_as_emitted(&late, profile, &early);
-        count += index_standings(entries + count, &late, profile);
+        count += index_rankings(entries + count, &late, profile);
         calls_free(&late);
     }
     calls_free(&early);
@@ -242,16 +243,16 @@ bool merged_find(const struct merged *merged, uint64_t key, struct entries *foun
     return true;
 }
 
-bool merged_standing(const struct merged *merged, const struct record *record,
-                     struct standing *standing, bool *found, char **error)
+bool merged_ranking(const struct merged *merged, const struct record *record,
+                    struct ranking *ranking, bool *found, char **error)
 {
     struct entries entries;
     struct entry entry = {0};
-    if (!merged_find(merged, key_of_standing(record), &entries, error) ||
+    if (!merged_find(merged, key_of_ranking(record), &entries, error) ||
         (entries.count && !read_entry(merged, entries.first, &entry, error)))
         return false;
     *found = entries.count > 0;
-    *standing = standing_unpack(entry.offset);
+    *ranking = ranking_unpack(entry.offset);
     return true;
 }
 

@@ -1,10 +1,12 @@
 /* The merged file (doc/formats.md): a header, a sorted index and the records.  Each part has
    its own CRC, so a compile verifies exactly what it reads and reads only what it needs.  */
-#ifndef ARCPROF_MERGED_H
-#define ARCPROF_MERGED_H
+#ifndef ARCPROF_STORE_MERGED_H
+#define ARCPROF_STORE_MERGED_H
 
-#include "profdb/store/bytes.h"
-#include "profdb/store/regions.h"
+#include "profdb/base/bytes.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
+#include "profdb/profile/regions.h"
 
 #define MERGED_MAGIC "ARCPROF\n"
 
@@ -41,8 +43,8 @@ bool merged_find(const struct merged *merged, uint64_t key, struct entries *foun
 bool merged_fetch(const struct merged *merged, uint64_t entry, struct record *record, char **error);
 
 /* The place of RECORD's function in the order, if it ran.  */
-bool merged_standing(const struct merged *merged, const struct record *record,
-                     struct standing *standing, bool *found, char **error);
+bool merged_ranking(const struct merged *merged, const struct record *record,
+                    struct ranking *ranking, bool *found, char **error);
 
 /* Verifies every byte, and adds every record to PROFILE.  */
 bool merged_load(const struct merged *merged, struct profile *profile, char **error);

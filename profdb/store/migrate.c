@@ -5,7 +5,8 @@
    - Records gained a section and two roles, so those of version 1 are read as they are.  */
 #include "profdb/store/migrate.h"
 
-#include "profdb/store/samples.h"
+#include "profdb/store/histograms.h"
+#include "runtime/histogram-format.h"
 
 #include <string.h>
 
@@ -21,38 +22,38 @@ struct v1_table {
     } entries[V1_ENTRIES];
 };
 
-static uint64_t v1_samples_size(const struct arcprof_raw_header *header)
+static uint64_t v1_histograms_size(const struct arcprof_raw_header *header)
 {
     return 2 * header->n_sites * sizeof(struct v1_table);
 }
 
 struct arena_layout stored_arena_layout(const struct arcprof_raw_header *header)
 {
-    return header->version == 1 ? arena_layout_with(header, v1_samples_size(header))
+    return header->version == 1 ? arena_layout_with(header, v1_histograms_size(header))
                                 : arena_layout(header);
 }
 
-void stored_samples_read(const struct arena *arena, uint64_t number, struct value_site *site)
+void stored_histograms_read(const struct arena *arena, uint64_t number, struct value_site *site)
 {
     if (arena->header->version != 1) {
-        samples_read(arena->samples, arena->header->n_sites, number, site);
+        histograms_read(arena->histograms, arena->header->n_sites, number, site);
         return;
     }
-    struct v1_table table = ((const struct v1_table *)arena->samples)[number];
+    struct v1_table table = ((const struct v1_table *)arena->histograms)[number];
     site->total = table.total;
     for (unsigned i = 0; i < V1_ENTRIES; i++)
         site_add_value(
             site, (struct value_count){table.entries[i].value, table.entries[i].weight, false});
 }
 
-void stored_samples_clear(const struct arena *arena)
+void stored_histograms_clear(const struct arena *arena)
 {
     if (arena->header->version == 1) {
-        memset(arena->samples, 0, v1_samples_size(arena->header));
+        memset(arena->histograms, 0, v1_histograms_size(arena->header));
         return;
     }
-    samples_command(arena->samples, arena->header->n_sites, SAMPLES_FORGET);
-    samples_command(arena->samples, arena->header->n_sites, SAMPLES_RESET);
+    histograms_command(arena->histograms, arena->header->n_sites, HISTOGRAMS_FORGET);
+    histograms_command(arena->histograms, arena->header->n_sites, HISTOGRAMS_RESET);
 }
 
 bool keeps_every_value(uint64_t version)

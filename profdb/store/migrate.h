@@ -1,10 +1,11 @@
 /* The one place that knows how the format's versions differ.  Readers accept every version up to
    the current one, and come here for whatever an older one stored otherwise.  */
-#ifndef ARCPROF_MIGRATE_H
-#define ARCPROF_MIGRATE_H
+#ifndef ARCPROF_STORE_MIGRATE_H
+#define ARCPROF_STORE_MIGRATE_H
 
-#include "profdb/store/values.h"
+#include "profdb/profile/values.h"
 #include "runtime/arena-format.h"
+#include "runtime/include/arcprof-raw.h"
 
 enum {
     /* Of raw files, merged files and the text form alike.  */
@@ -14,8 +15,8 @@ enum {
 /* These three take an arena of any version.  */
 struct arena_layout stored_arena_layout(const struct arcprof_raw_header *header);
 /* Gives SITE the weights of the samples of the site with this NUMBER.  */
-void stored_samples_read(const struct arena *arena, uint64_t number, struct value_site *site);
-void stored_samples_clear(const struct arena *arena);
+void stored_histograms_read(const struct arena *arena, uint64_t number, struct value_site *site);
+void stored_histograms_clear(const struct arena *arena);
 
 /* Whether its files may hold values that privacy.h refuses.  They open with all of them.  */
 bool keeps_every_value(uint64_t version);

@@ -1,13 +1,18 @@
 #include "profdb/store/raw.h"
 
-#include "profdb/graph/hash.h"
-#include "profdb/graph/solve.h"
+#include "profdb/base/bytes.h"
+#include "profdb/base/error.h"
+#include "profdb/base/hash.h"
+#include "profdb/counters/solve.h"
+#include "profdb/graph/graph.h"
+#include "profdb/profile/limits.h"
+#include "profdb/profile/privacy.h"
 #include "profdb/store/codec.h"
-#include "profdb/store/error.h"
+#include "profdb/store/histograms.h"
 #include "profdb/store/migrate.h"
-#include "profdb/store/privacy.h"
-#include "profdb/store/samples.h"
 #include "runtime/arena-format.h"
+#include "runtime/include/arcprof-raw.h"
+#include "runtime/include/arcprof.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -173,7 +178,7 @@ static bool take_readings(const struct raw *raw, struct record *record, const st
     left->n_counters -= plan->n_counters;
     for (uint32_t i = 0; i < record->sites.count; i++, left->n_sites--) {
         struct arena arena = arena_of(raw);
-        stored_samples_read(&arena, left->next_site++, &record->sites.items[i]);
+        stored_histograms_read(&arena, left->next_site++, &record->sites.items[i]);
     }
     return true;
 }
@@ -276,7 +281,7 @@ bool raw_load(const char *const *paths, size_t n_paths, struct profile *profile,
     }
     uint64_t weight = profile_summary(&pool).weight;
     for (size_t i = 0; i < pool.n_records; i++) {
-        samples_scale(&pool.records[i]);
+        histograms_scale(&pool.records[i]);
         if (!is_whole)
             drop_private_values(&pool.records[i], weight);
     }
@@ -307,7 +312,7 @@ bool raw_command(const struct raw *raw, int command, char **error)
     bool ready = errno == 0 || FAIL_SYSTEM(error, raw->path, "cannot write");
     if (ready && command == ARCPROF_RESET) {
         memset(arena_area(&arena, AREA_KEPT), 0, arena.layout.area_size);
-        stored_samples_clear(&arena);
+        stored_histograms_clear(&arena);
     }
     if (ready)
         arena_command(&arena, (enum arcprof_command)command);

@@ -2,9 +2,10 @@
 #ifndef ARCPROF_STORE_RAW_H
 #define ARCPROF_STORE_RAW_H
 
-#include "profdb/graph/placement.h"
-#include "profdb/store/file.h"
-#include "profdb/store/profile.h"
+#include "profdb/base/file.h"
+#include "profdb/counters/placement.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
 
 struct raw {
     const char *path;

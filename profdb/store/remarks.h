@@ -1,8 +1,8 @@
 /* What the passes did, left in the object for arcprof report (doc/format-sections.md).  */
-#ifndef ARCPROF_REMARKS_H
-#define ARCPROF_REMARKS_H
+#ifndef ARCPROF_STORE_REMARKS_H
+#define ARCPROF_STORE_REMARKS_H
 
-#include "profdb/graph/hash.h"
+#include "profdb/base/hash.h"
 
 #include <libiberty.h>
 

@@ -3,7 +3,7 @@
    is gone from this unit, and B either is new to the profile or has A's shape.  */
 #include "profdb/store/renames.h"
 
-#include "profdb/graph/compare.h"
+#include "profdb/base/compare.h"
 
 #include <libiberty.h>
 #include <stdlib.h>

@@ -1,7 +1,8 @@
 /* Telling a renamed callee from an edit of its caller.  */
-#ifndef ARCPROF_RENAMES_H
-#define ARCPROF_RENAMES_H
+#ifndef ARCPROF_STORE_RENAMES_H
+#define ARCPROF_STORE_RENAMES_H
 
+#include "profdb/profile/record.h"
 #include "profdb/store/merged.h"
 
 /* A function that the unit being compiled defines, even if early inlining then removed it.  */

@@ -1,9 +1,9 @@
 /* A record's value sites as bytes (doc/format-records.md).  */
-#ifndef ARCPROF_SITE_CODEC_H
-#define ARCPROF_SITE_CODEC_H
+#ifndef ARCPROF_STORE_SITE_CODEC_H
+#define ARCPROF_STORE_SITE_CODEC_H
 
-#include "profdb/store/bytes.h"
-#include "profdb/store/values.h"
+#include "profdb/base/bytes.h"
+#include "profdb/profile/values.h"
 
 void sites_encode(struct writer *writer, const struct value_sites *sites);
 /* The caller frees SITES, even if READER has failed.  */

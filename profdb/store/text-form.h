@@ -1,9 +1,9 @@
 /* A profile as text (doc/formats.md): counts that people and diff can read, and nothing lost.  */
-#ifndef ARCPROF_TEXT_FORM_H
-#define ARCPROF_TEXT_FORM_H
+#ifndef ARCPROF_STORE_TEXT_FORM_H
+#define ARCPROF_STORE_TEXT_FORM_H
 
-#include "profdb/store/file.h"
-#include "profdb/store/profile.h"
+#include "profdb/base/file.h"
+#include "profdb/profile/profile.h"
 
 #include <stdio.h>
 

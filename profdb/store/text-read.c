@@ -1,11 +1,16 @@
 /* The records end the text, so one pass decodes them and a second gives them counts.  */
-#include "profdb/store/text-form.h"
-
-#include "profdb/graph/compare.h"
+#include "profdb/base/bytes.h"
+#include "profdb/base/compare.h"
+#include "profdb/base/error.h"
+#include "profdb/base/file.h"
+#include "profdb/base/source-text.h"
+#include "profdb/graph/graph.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
+#include "profdb/profile/values.h"
 #include "profdb/store/codec.h"
-#include "profdb/store/error.h"
 #include "profdb/store/migrate.h"
-#include "profdb/store/source-text.h"
+#include "profdb/store/text-form.h"
 
 #include <inttypes.h>
 #include <safe-ctype.h>

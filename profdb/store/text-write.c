@@ -1,8 +1,12 @@
-#include "profdb/store/text-form.h"
-
+#include "profdb/base/bytes.h"
+#include "profdb/base/names.h"
+#include "profdb/graph/graph.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
+#include "profdb/profile/values.h"
 #include "profdb/store/codec.h"
 #include "profdb/store/migrate.h"
-#include "profdb/store/names.h"
+#include "profdb/store/text-form.h"
 
 #include <inttypes.h>
 #include <libiberty.h>

@@ -1,8 +1,9 @@
 /* The decisions that the passes would take, worked out from a profile alone.  */
-#ifndef ARCPROF_ADVICE_H
-#define ARCPROF_ADVICE_H
+#ifndef ARCPROF_TOOL_ADVICE_H
+#define ARCPROF_TOOL_ADVICE_H
 
-#include "profdb/tool/sites.h"
+#include "profdb/profile/profile.h"
+#include "profdb/tool/function-index.h"
 
 /* A line of a guide, and the reason for it.  */
 struct decision {
@@ -15,7 +16,8 @@ struct advice {
 };
 
 /* WEIGHT is the profile's.  */
-struct advice advise(const struct profile *profile, const struct roster *roster, uint64_t weight);
+struct advice advise(const struct profile *profile, const struct function_index *index,
+                     uint64_t weight);
 void advice_free(struct advice *advice);
 
 #endif

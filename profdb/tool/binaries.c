@@ -1,24 +1,22 @@
 /* Reading manifests and symbols from ELF files.  */
 #include "profdb/tool/binaries.h"
 
-#include "profdb/graph/hash.h"
+#include "profdb/base/hash.h"
+#include "profdb/elf/elf-file.h"
+#include "profdb/profile/record.h"
 #include "profdb/store/remarks.h"
-#include "profdb/tool/tool.h"
+#include "profdb/tool/cli.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <gelf.h>
-#include <unistd.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* ADDRESSES, if not null, gets a struct address for each function.  */
-static void read_symbols(struct binaries *binaries, Elf *elf, Elf_Data *table, size_t strings,
+static void read_symbols(struct binaries *binaries, const struct elf_section *table,
                          struct writer *addresses)
 {
     GElf_Sym symbol;
-    for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
-        const char *name = elf_strptr(elf, strings, symbol.st_name);
-        if (!name || GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF)
-            continue;
+    int position = 0;
+    for (const char *name; (name = elf_section_next_function(table, &position, &symbol));) {
         /* GCC names a clone by adding a dot and a suffix.  */
         uint64_t hash = hash_bytes(0, name, strcspn(name, "."));
         put_bytes(&binaries->symbols, &hash, sizeof hash);
@@ -29,41 +27,37 @@ static void read_symbols(struct binaries *binaries, Elf *elf, Elf_Data *table, s
 }
 
 /* It signs its work in the section .comment.  */
-static bool is_signed_by_lld(const Elf_Data *comment)
+static bool is_signed_by_lld(struct reader comment)
 {
-    return comment && comment->d_buf && memmem(comment->d_buf, comment->d_size, "LLD ", 4);
+    return comment.next && memmem(comment.next, reader_left(&comment), "LLD ", 4);
 }
 
 static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
 {
-    size_t names;
-    if (elf_getshdrstrndx(elf, &names) != 0 || !elf_nextscn(elf, NULL))
-        die("%s: cannot read its sections: it is cut short or damaged", path);
     bool has_manifest = false, by_lld = false;
     struct writer addresses = {0};
     size_t first_entry = binaries->manifest.n_entries;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        const char *name =
-            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        if (!name)
-            die("%s: damaged: %s", path, elf_errmsg(-1));
-        if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
-            read_symbols(binaries, elf, elf_getdata(section, NULL), header.sh_link,
-                         header.sh_type == SHT_SYMTAB ? &addresses : NULL);
-        by_lld |= strcmp(name, ".comment") == 0 && is_signed_by_lld(elf_getdata(section, NULL));
-        Elf_Data *remarks = strcmp(name, REMARKS_SECTION) == 0 ? elf_getdata(section, NULL) : NULL;
-        if (remarks && remarks->d_buf)
-            put_bytes(&binaries->remarks, remarks->d_buf, remarks->d_size);
-        binaries->code_bytes += header.sh_flags & SHF_EXECINSTR ? header.sh_size : 0;
-        if (strcmp(name, MANIFEST_SECTION) != 0)
-            continue;
-        Elf_Data *data = elf_getdata(section, NULL);
-        if (!data || !data->d_buf ||
-            !manifest_decode(reader_of(data->d_buf, data->d_size), &binaries->manifest))
-            die("%s: its section %s is damaged, or from a newer arcprof", path, name);
-        has_manifest = true;
+    struct elf_section section = {elf, path, .error = NULL};
+    while (elf_section_next(&section)) {
+        const GElf_Shdr *header = &section.header;
+        binaries->code_bytes += header->sh_flags & SHF_EXECINSTR ? header->sh_size : 0;
+        if (header->sh_type == SHT_SYMTAB || header->sh_type == SHT_DYNSYM) {
+            read_symbols(binaries, &section, header->sh_type == SHT_SYMTAB ? &addresses : NULL);
+        } else if (strcmp(section.name, ".comment") == 0) {
+            by_lld |= is_signed_by_lld(elf_section_bytes(&section));
+        } else if (strcmp(section.name, REMARKS_SECTION) == 0) {
+            struct reader remarks = elf_section_bytes(&section);
+            if (remarks.next)
+                put_bytes(&binaries->remarks, remarks.next, reader_left(&remarks));
+        } else if (strcmp(section.name, MANIFEST_SECTION) == 0) {
+            struct reader manifest = elf_section_bytes(&section);
+            if (!manifest.next || !manifest_decode(manifest, &binaries->manifest))
+                die("%s: its section %s is damaged, or from a newer arcprof", path, section.name);
+            has_manifest = true;
+        }
     }
+    if (section.error)
+        die("%s", section.error);
 
     GElf_Ehdr file;
     if (binaries->manifest.n_entries > first_entry && gelf_getehdr(elf, &file) &&
@@ -79,26 +73,24 @@ static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
 
 bool binaries_read(struct binaries *binaries, const char *path)
 {
-    /* Without O_NONBLOCK, opening a named pipe would wait for a writer.  */
-    int fd = open(path, O_RDONLY | O_NONBLOCK);
-    if (fd < 0)
-        die("%s: cannot open: %s", path, strerror(errno));
+    struct elf_file file;
+    char *error;
+    if (!elf_file_open(&file, path, &error))
+        die("%s", error);
     binaries->ordered = ORDERED_NOT_ASKED;
-    elf_version(EV_CURRENT);
-    Elf *file = elf_begin(fd, ELF_C_READ_MMAP, NULL), *member;
-    if (elf_kind(file) != ELF_K_ELF && elf_kind(file) != ELF_K_AR)
+    if (elf_kind(file.elf) != ELF_K_ELF && elf_kind(file.elf) != ELF_K_AR)
         die("%s: not an ELF executable, library, object or archive", path);
 
     /* libelf takes a plain file for an archive of one.  */
     bool has_manifest = false;
-    for (Elf_Cmd next = ELF_C_READ_MMAP; (member = elf_begin(fd, next, file));) {
+    Elf *member;
+    for (Elf_Cmd next = ELF_C_READ_MMAP; (member = elf_begin(file.fd, next, file.elf));) {
         if (elf_kind(member) == ELF_K_ELF)
             has_manifest |= read_object(binaries, member, path);
         next = elf_next(member);
         elf_end(member);
     }
-    elf_end(file);
-    close(fd);
+    elf_file_close(&file);
     return has_manifest;
 }
 

@@ -1,8 +1,12 @@
-/* The command line, and the errors that end the program.  */
-#include "profdb/tool/tool.h"
+#include "profdb/tool/cli.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <libiberty.h>
 #include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 const struct command *current_command;
 

@@ -1,8 +1,13 @@
-/* Output that replaces its file only once it is whole.  */
-#include "profdb/tool/tool.h"
+#include "profdb/tool/draft.h"
+
+#include "profdb/base/file.h"
+#include "profdb/tool/cli.h"
+#include "profdb/tool/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>

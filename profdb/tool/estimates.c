@@ -1,11 +1,21 @@
 #include "profdb/tool/estimates.h"
 
-#include "runtime/arena-format.h"
-
-#include "profdb/tool/tool.h"
+#include "profdb/base/file.h"
+#include "profdb/profile/profile.h"
+#include "profdb/sample/binary.h"
+#include "profdb/sample/module.h"
+#include "profdb/store/folder.h"
+#include "profdb/tool/cli.h"
+#include "profdb/tool/files.h"
+#include "profdb/tool/output.h"
 #include "runtime/arena-format.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>

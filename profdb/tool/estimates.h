@@ -1,6 +1,6 @@
 /* What sample and import share: from binaries to a recording, and from that to the database.  */
-#ifndef ARCPROF_ESTIMATES_H
-#define ARCPROF_ESTIMATES_H
+#ifndef ARCPROF_TOOL_ESTIMATES_H
+#define ARCPROF_TOOL_ESTIMATES_H
 
 #include "profdb/sample/recording.h"
 

@@ -1,13 +1,21 @@
-/* Loading and saving profiles, and the paths that name them.  */
-#include "profdb/tool/tool.h"
+#include "profdb/tool/files.h"
 
+#include "profdb/base/bytes.h"
+#include "profdb/base/file.h"
+#include "profdb/profile/limits.h"
+#include "profdb/store/database.h"
+#include "profdb/store/merged.h"
+#include "profdb/tool/cli.h"
 #include "runtime/arena-format.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <libgen.h>
+#include <libiberty.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -1,7 +1,14 @@
 #include "profdb/tool/flag-list.h"
 
+#include "profdb/base/bytes.h"
+#include "profdb/tool/cli.h"
+
 #include <glob.h>
+#include <libiberty.h>
 #include <safe-ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 const char *find_special(const char *path)

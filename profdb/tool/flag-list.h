@@ -1,8 +1,8 @@
 /* The flags of each kind of build, as words.  */
-#ifndef ARCPROF_FLAG_LIST_H
-#define ARCPROF_FLAG_LIST_H
+#ifndef ARCPROF_TOOL_FLAG_LIST_H
+#define ARCPROF_TOOL_FLAG_LIST_H
 
-#include "profdb/tool/tool.h"
+#include "profdb/store/folder.h"
 
 #define PLUGIN_ARGUMENT "-fplugin-arg-arcprof-"
 

@@ -1,6 +1,11 @@
-/* Choosing the functions of a listing, and what several listings say of one.  */
-#include "profdb/store/names.h"
-#include "profdb/tool/tool.h"
+#include "profdb/tool/functions.h"
+
+#include "profdb/base/names.h"
+#include "profdb/profile/record.h"
+#include "profdb/tool/cli.h"
+#include "profdb/tool/json.h"
+
+#include <libiberty.h>
 
 static bool is_named(const struct record *record, const char *name)
 {

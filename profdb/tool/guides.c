@@ -1,7 +1,13 @@
 #include "profdb/tool/guides.h"
 
-#include "passes/guide.h"
-#include "profdb/tool/tool.h"
+#include "profdb/base/names.h"
+#include "profdb/profile/record.h"
+#include "profdb/store/guide.h"
+#include "profdb/tool/cli.h"
+
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static struct guide load_guide(const char *path)
 {
@@ -95,8 +101,8 @@ size_t report_unapplied_lines(const char *path, const struct manifest *manifest)
     for (const struct guide_line *line = guide.lines; line < guide.lines + guide.n_lines; line++) {
         bool applied = false;
         for (size_t i = 0; i < manifest->n_entries && !applied; i++)
-            applied =
-                manifest->entries[i].fate == FATE_GUIDED && manifest->entries[i].record == line->id;
+            applied = manifest->entries[i].kind == MANIFEST_GUIDED &&
+                      manifest->entries[i].record == line->id;
         count += !applied;
         if (!applied)
             complain(&guide, line, xasprintf("no unit applied this line to '%s'", line->function));

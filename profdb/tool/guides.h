@@ -1,9 +1,9 @@
 /* Finding the lines of a guide that do nothing.  */
-#ifndef ARCPROF_GUIDES_H
-#define ARCPROF_GUIDES_H
+#ifndef ARCPROF_TOOL_GUIDES_H
+#define ARCPROF_TOOL_GUIDES_H
 
+#include "profdb/profile/profile.h"
 #include "profdb/store/manifest.h"
-#include "profdb/store/profile.h"
 
 /* Each prints such lines of the guide at PATH on standard error, and returns how many there are. */
 size_t report_lines_outside(const char *path, const struct profile *profile);

@@ -1,5 +1,11 @@
-/* Building the objects that --json prints.  */
-#include "profdb/tool/tool.h"
+#include "profdb/tool/json.h"
+
+#include "profdb/tool/output.h"
+
+#include <inttypes.h>
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 void json_put_count(json_object *object, const char *key, uint64_t count)
 {

@@ -1,9 +1,14 @@
 /* The arcprof command: choosing the subcommand.  */
+#include "profdb/tool/cli.h"
+#include "profdb/tool/commands/commands.h"
 #include "profdb/tool/optimize/interception.h"
-#include "profdb/tool/tool.h"
 
 #include <errno.h>
+#include <libiberty.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const struct command *const commands[] = {
     &optimize_command, &flags_command,  &merge_command,  &prune_command,  &show_command,

@@ -1,9 +1,11 @@
 /* What became of each record.  A manifest names those that a compile used.  Any other is judged
    by its company: the records of the same name, and those of the same unit.  */
-#include "profdb/tool/binaries.h"
+#include "profdb/tool/outcomes.h"
 
-#include "profdb/graph/compare.h"
-#include "profdb/graph/hash.h"
+#include "profdb/base/bytes.h"
+#include "profdb/base/compare.h"
+#include "profdb/base/hash.h"
+#include "profdb/store/manifest.h"
 
 #include <libiberty.h>
 #include <stdlib.h>
@@ -50,7 +52,7 @@ static int by_record_then_use(const void *left, const void *right)
 {
     const struct manifest_entry *a = left, *b = right;
     int order = by_first_word(a, b);
-    order = order ? order : (int)b->fate - (int)a->fate;
+    order = order ? order : (int)b->kind - (int)a->kind;
     return order ? order : ORDER(b->recovered, a->recovered);
 }
 
@@ -69,18 +71,18 @@ static void keep_best_uses(struct manifest *manifest)
 
 static struct record_outcome named_outcome(const struct manifest *manifest, uint64_t id)
 {
-    static const enum outcome outcomes[] = {[FATE_NOT_OFFERED] = OUTCOME_NOT_OFFERED,
-                                            [FATE_INSTRUMENTED] = OUTCOME_INSTRUMENTED,
-                                            [FATE_MATCHED] = OUTCOME_MATCHED,
-                                            [FATE_EXACT] = OUTCOME_EXACT};
+    static const enum outcome outcomes[] = {[MANIFEST_NOT_OFFERED] = OUTCOME_NOT_OFFERED,
+                                            [MANIFEST_INSTRUMENTED] = OUTCOME_INSTRUMENTED,
+                                            [MANIFEST_MATCHED] = OUTCOME_MATCHED,
+                                            [MANIFEST_EXACT] = OUTCOME_EXACT};
     const struct manifest_entry *entry =
         manifest->n_entries
             ? bsearch(&id, manifest->entries, manifest->n_entries, sizeof *entry, by_first_word)
             : NULL;
-    /* The later fates are not those of records, whatever their ids.  */
-    if (!entry || entry->fate >= ARRAY_SIZE(outcomes))
+    /* The later kinds are not those of records, whatever their ids.  */
+    if (!entry || entry->kind >= ARRAY_SIZE(outcomes))
         return (struct record_outcome){OUTCOME_NOT_OFFERED, 0, false};
-    return (struct record_outcome){outcomes[entry->fate], entry->recovered, true};
+    return (struct record_outcome){outcomes[entry->kind], entry->recovered, true};
 }
 
 struct record_outcome *find_outcomes(const struct profile *profile, struct binaries *binaries)

@@ -1,10 +1,16 @@
-/* What listings share: names, ranking and the number of samples.  */
-#include "profdb/graph/compare.h"
-#include "profdb/store/names.h"
-#include "profdb/tool/tool.h"
+#include "profdb/tool/output.h"
+
+#include "profdb/base/compare.h"
+#include "profdb/base/names.h"
+#include "profdb/graph/graph.h"
 
 #include <errno.h>
 #include <iconv.h>
+#include <inttypes.h>
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 char *demangled_name(const struct record *record)
 {

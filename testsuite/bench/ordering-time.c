@@ -5,8 +5,8 @@
 
    As in real programs, a few functions are called from everywhere, and counts and weights span many
    powers of two.  */
-#include "profdb/graph/call-order.h"
-#include "profdb/graph/hash.h"
+#include "profdb/order/call-order.h"
+#include "profdb/base/hash.h"
 
 #include <stdio.h>
 #include <stdlib.h>

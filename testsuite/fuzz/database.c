@@ -1,8 +1,7 @@
 /* A database file of any kind, and then what the tool and a compile do with it.  */
-#include "testsuite/fuzz/harness.h"
-
-#include "profdb/graph/match.h"
+#include "profdb/match/match.h"
 #include "profdb/store/lookup.h"
+#include "testsuite/fuzz/harness.h"
 
 static void carry_over(const struct graph *old, const struct graph *edited)
 {

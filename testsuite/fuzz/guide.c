@@ -1,7 +1,6 @@
 /* A guide file.  */
+#include "profdb/store/guide.h"
 #include "testsuite/fuzz/harness.h"
-
-#include "passes/guide.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -2,7 +2,8 @@
 #ifndef ARCPROF_FUZZ_HARNESS_H
 #define ARCPROF_FUZZ_HARNESS_H
 
-#include "profdb/tool/tool.h"
+#include "profdb/profile/profile.h"
+#include "profdb/tool/cli.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,8 +1,7 @@
 /* The output of "perf script", for the program ./mix.  */
-#include "testsuite/fuzz/harness.h"
-
 #include "profdb/sample/perf-text.h"
 #include "profdb/tool/estimates.h"
+#include "testsuite/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,7 +1,6 @@
 /* A block table, as the sizes of its first three sections and then all four; and samples in it.  */
-#include "testsuite/fuzz/harness.h"
-
 #include "profdb/sample/module.h"
+#include "testsuite/fuzz/harness.h"
 
 enum {
     CODE_SIZE = 1 << 16
@@ -10,14 +9,15 @@ enum {
 static void sample_all(struct module *module, bool has_stacks)
 {
     const struct table *table = &module->binary.table;
-    for (uint32_t i = 0; i < table->n_stretches; i++) {
-        const struct stretch *stretch = &table->stretches[i];
-        const struct stretch *next = &table->stretches[(i + 1) % table->n_stretches];
-        table_range_at(table, stretch, stretch->end - 1);
-        module_add_sample(module, stretch->start, 1000.0 * (i % 7), has_stacks);
+    for (uint32_t i = 0; i < table->n_machine_blocks; i++) {
+        const struct machine_block *machine_block = &table->machine_blocks[i];
+        const struct machine_block *next =
+            &table->machine_blocks[(i + 1) % table->n_machine_blocks];
+        table_range_at(table, machine_block, machine_block->end - 1);
+        module_add_sample(module, machine_block->start, 1000.0 * (i % 7), has_stacks);
         if (has_stacks) {
-            module_add_run(module, stretch->start, next->end - 1, 100);
-            module_add_branch(module, stretch->end - 1, module, next->start, 100);
+            module_add_run(module, machine_block->start, next->end - 1, 100);
+            module_add_branch(module, machine_block->end - 1, module, next->start, 100);
         }
     }
 }
@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sections.ranges = input;
 
     struct binary binary = {0};
-    if (!table_decode(&binary.table, sections) && binary.table.n_stretches) {
+    if (!table_decode(&binary.table, sections) && binary.table.n_machine_blocks) {
         struct module *module = module_create(&binary);
         struct profile profile = {0};
         sample_all(module, size % 2);

@@ -1,6 +1,6 @@
 /* The three function-ordering algorithms, on small graphs worked by hand and on random ones.  */
-#include "profdb/graph/call-order.h"
-#include "profdb/store/regions.h"
+#include "profdb/order/call-order.h"
+#include "profdb/profile/regions.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"
 

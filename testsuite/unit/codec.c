@@ -1,5 +1,5 @@
 /* Numbers, strings and records as bytes: round trips, and bytes that no encoder wrote.  */
-#include "profdb/graph/solve.h"
+#include "profdb/counters/solve.h"
 #include "profdb/store/codec.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-record.h"
@@ -53,7 +53,7 @@ static struct record sample_record(struct rng *rng)
 {
     uint64_t unit = rng_next(rng);
     struct record record = random_record(rng_next(rng), "_Z4leafi", unit);
-    random_sighting(&record, rng);
+    random_metadata(&record, rng);
     return record;
 }
 

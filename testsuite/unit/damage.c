@@ -1,4 +1,5 @@
 /* Systematic damage to a merged file: each bit flipped, and each length cut off.  */
+#include "profdb/profile/limits.h"
 #include "profdb/store/migrate.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-record.h"

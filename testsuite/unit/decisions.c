@@ -1,8 +1,8 @@
 /* The passes' decisions, apart from GCC.  */
-#include "passes/inline.h"
-#include "passes/promote.h"
-#include "passes/select.h"
-#include "passes/specialize.h"
+#include "passes/if-conversion/if-conversion.h"
+#include "passes/inline/inline.h"
+#include "passes/promote/promote.h"
+#include "passes/specialize/specialize.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"
 
@@ -82,10 +82,10 @@ static void a_pair_must_be_usual_together(struct check *check)
         struct record record = diamond(2);
         add_divisor(&record, percents[i][1]);
         add_divisor(&record, percents[i][0]);
-        struct specialization choice;
-        choose_specializations(&(const struct record *){&record}, 1, 3 * CALLS, &choice);
-        CHECK_EQUAL(check, choice.n_bindings, percents[i][2]);
-        CHECK(check, !choice.n_bindings || choice.bindings[0].site == &record.sites.items[1]);
+        struct specialization decision;
+        choose_specializations(&(const struct record *){&record}, 1, 3 * CALLS, &decision);
+        CHECK_EQUAL(check, decision.n_bindings, percents[i][2]);
+        CHECK(check, !decision.n_bindings || decision.bindings[0].site == &record.sites.items[1]);
         record_free(&record);
     }
 }
@@ -98,17 +98,17 @@ static void the_budget_goes_to_the_best(struct check *check)
     };
     struct record records[N_FUNCTIONS];
     const struct record *functions[N_FUNCTIONS];
-    struct specialization choices[N_FUNCTIONS];
+    struct specialization decisions[N_FUNCTIONS];
     for (size_t i = 0; i < N_FUNCTIONS; i++) {
         records[i] = diamond(SIZE / 4);
         record_scale(&records[i], i + 1);
         add_divisor(&records[i], 100);
         functions[i] = &records[i];
     }
-    choose_specializations(functions, N_FUNCTIONS, CALLS, choices);
+    choose_specializations(functions, N_FUNCTIONS, CALLS, decisions);
     size_t n_clones = (2000 + N_FUNCTIONS * SIZE / 5) / SIZE;
     for (size_t i = 0; i < N_FUNCTIONS; i++) {
-        CHECK_EQUAL(check, choices[i].refusal == NULL, i >= N_FUNCTIONS - n_clones);
+        CHECK_EQUAL(check, decisions[i].refusal == NULL, i >= N_FUNCTIONS - n_clones);
         record_free(&records[i]);
     }
 }
@@ -132,26 +132,26 @@ static void a_target_is_judged_among_the_calls_left(struct check *check)
 
 static void moves_must_cost_less_than_the_misses(struct check *check)
 {
-    struct choice_facts even = {CALLS, {0.5, 0.5}, {4, 4}, 3, 0, 0};
-    CHECK(check, !select_refusal(&even, CALLS));
+    struct hammock_facts even = {CALLS, {0.5, 0.5}, {4, 4}, 3, 0, 0};
+    CHECK(check, !if_conversion_refusal(&even, CALLS));
 
-    struct choice_facts biased = even;
+    struct hammock_facts biased = even;
     biased.shares[0] = 0.9;
     biased.shares[1] = 0.1;
-    CHECK(check, select_refusal(&biased, CALLS));
+    CHECK(check, if_conversion_refusal(&biased, CALLS));
     /* The usual arm would have run anyway.  */
     biased.sizes[1] = 0;
-    CHECK(check, !select_refusal(&biased, CALLS));
+    CHECK(check, !if_conversion_refusal(&biased, CALLS));
 
-    struct choice_facts carried = biased;
+    struct hammock_facts carried = biased;
     carried.recurrence = 12;
     carried.trip_size = 10;
-    CHECK(check, select_refusal(&carried, CALLS));
+    CHECK(check, if_conversion_refusal(&carried, CALLS));
     carried.trip_size = 60;
-    CHECK(check, !select_refusal(&carried, CALLS));
+    CHECK(check, !if_conversion_refusal(&carried, CALLS));
 
     even.count = 10;
-    CHECK(check, select_refusal(&even, CALLS));
+    CHECK(check, if_conversion_refusal(&even, CALLS));
 }
 
 static void a_large_callee_needs_a_small_caller(struct check *check)
@@ -166,8 +166,8 @@ static void a_large_callee_needs_a_small_caller(struct check *check)
                                   .caller_size = sizes[i][1],
                                   .saving = 10,
                                   .growth = sizes[i][0]};
-        struct offer offer;
-        CHECK_EQUAL(check, !inline_refusal(&call, CALLS, &offer), sizes[i][2]);
+        struct cost_benefit estimate;
+        CHECK_EQUAL(check, !inline_refusal(&call, CALLS, &estimate), sizes[i][2]);
     }
 }
 

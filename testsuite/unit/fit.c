@@ -1,7 +1,6 @@
-/* From noisy sightings of blocks to a flow.  */
-#include "profdb/graph/fit.h"
-
-#include "profdb/graph/circuit.h"
+/* From noisy observations of blocks to a flow.  */
+#include "profdb/infer/circuit.h"
+#include "profdb/infer/fit.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"
 
@@ -55,21 +54,21 @@ static double fit_random_graph(struct check *check, double samples, uint32_t hid
     random_walks(&fitted, &rng, 20, 0);
     random_walks(&truth, &rng, 2000, 0);
     double weight = (double)graph_weight(&truth), exposure = samples / fmax(weight, 1);
-    struct sighting *sightings = XCNEWVEC(struct sighting, truth.n_blocks);
+    struct observation *observations = XCNEWVEC(struct observation, truth.n_blocks);
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < truth.n_blocks; b++) {
         double drawn =
             floor((double)truth.blocks[b].count * exposure + rng_below(&rng, 100) / 100.0);
         if (!rng_one_in(&rng, hidden_one_in))
-            sightings[b] = (struct sighting){drawn / exposure, exposure, 1e-6, 0};
+            observations[b] = (struct observation){drawn / exposure, exposure, 1e-6, 0};
     }
-    fit_flow(&fitted, sightings);
+    fit_flow(&fitted, observations);
     CHECK_EQUAL(check, first_unsound_block(&fitted, false), GRAPH_NONE);
 
     double common = weight == 0, scale = weight / fmax((double)graph_weight(&fitted), 1);
     for (uint32_t b = GRAPH_FIRST_BLOCK; weight > 0 && b < truth.n_blocks; b++)
         common +=
             fmin((double)truth.blocks[b].count, scale * (double)fitted.blocks[b].count) / weight;
-    free(sightings);
+    free(observations);
     graph_free(&truth);
     graph_free(&fitted);
     return common;

@@ -131,13 +131,13 @@ static void check_view(struct check *check, const struct merged *merged,
         if (i != UNUSED)
             check_indexed(check, merged, key_of_local(name, record->unit), record);
 
-        struct standing standing;
+        struct ranking ranking;
         bool found = false;
         char *error = NULL;
-        merged_standing(merged, record, &standing, &found, &error);
+        merged_ranking(merged, record, &ranking, &found, &error);
         check_no_error(check, error);
         if (CHECK_EQUAL(check, found, i != UNUSED) && found)
-            CHECK(check, standing.region == REGION_HOT && standing.ranks[ORDER_C3] == (i != MAIN));
+            CHECK(check, ranking.region == REGION_HOT && ranking.ranks[ORDER_C3] == (i != MAIN));
     }
 }
 
@@ -217,10 +217,10 @@ static void manifest_names_the_records(struct check *check)
         for (size_t i = 0; i < N_FUNCTIONS; i++) {
             const struct manifest_entry *entry = &manifest.entries[i];
             CHECK_EQUAL(check, entry->record, record_id(&profile.records[order[i]]));
-            CHECK(check, entry->fate == FATE_EXACT && entry->recovered == 1);
+            CHECK(check, entry->kind == MANIFEST_EXACT && entry->recovered == 1);
         }
     for (size_t i = N_FUNCTIONS; manifest.entries && i < manifest.n_entries; i++)
-        CHECK_EQUAL(check, manifest.entries[i].fate, FATE_PLACED);
+        CHECK_EQUAL(check, manifest.entries[i].kind, MANIFEST_RANKED);
     free(manifest.entries);
     profile_free(&profile);
 }

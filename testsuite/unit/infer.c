@@ -1,6 +1,6 @@
 /* Flow inference: small graphs whose answers are known, then properties of random ones.  */
-#include "profdb/graph/infer.h"
-#include "profdb/graph/simplex.h"
+#include "profdb/infer/infer.h"
+#include "profdb/infer/simplex.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"
 
@@ -247,14 +247,14 @@ static void kills_keep_counters(struct check *check)
 }
 
 /* Bellman and Ford's test: a flow is the cheapest unless some cycle of changes saves money.  */
-static bool can_save(const struct simplex_pipe *pipes, uint32_t n_pipes)
+static bool can_save(const struct simplex_edge *segments, uint32_t n_segments)
 {
     int64_t distance[MAX_BLOCKS] = {0};
     bool changed = true;
 
     for (uint32_t round = 0; round <= MAX_BLOCKS && changed; round++) {
         changed = false;
-        for (const struct simplex_pipe *p = pipes; p < pipes + n_pipes; p++) {
+        for (const struct simplex_edge *p = segments; p < segments + n_segments; p++) {
             if (p->flow < p->capacity && distance[p->from] + p->cost < distance[p->to]) {
                 distance[p->to] = distance[p->from] + p->cost;
                 changed = true;
@@ -271,11 +271,11 @@ static bool can_save(const struct simplex_pipe *pipes, uint32_t n_pipes)
 static void simplex_is_optimal(struct check *check)
 {
     struct rng rng = {check->seed};
-    uint32_t n_nodes = 1 + rng_below(&rng, MAX_BLOCKS), n_pipes = rng_below(&rng, MAX_ARCS);
-    struct simplex_pipe pipes[MAX_ARCS];
+    uint32_t n_nodes = 1 + rng_below(&rng, MAX_BLOCKS), n_segments = rng_below(&rng, MAX_ARCS);
+    struct simplex_edge segments[MAX_ARCS];
     simplex_amount supply[MAX_BLOCKS] = {0};
 
-    for (struct simplex_pipe *p = pipes; p < pipes + n_pipes; p++) {
+    for (struct simplex_edge *p = segments; p < segments + n_segments; p++) {
         p->from = rng_below(&rng, n_nodes);
         p->to = rng_below(&rng, n_nodes);
         p->cost = (int64_t)rng_below(&rng, 20) - 8;
@@ -286,15 +286,15 @@ static void simplex_is_optimal(struct check *check)
         supply[p->from] += feasible;
         supply[p->to] -= feasible;
     }
-    simplex_solve(pipes, n_pipes, supply, n_nodes);
-    for (struct simplex_pipe *p = pipes; p < pipes + n_pipes; p++) {
+    simplex_solve(segments, n_segments, supply, n_nodes);
+    for (struct simplex_edge *p = segments; p < segments + n_segments; p++) {
         CHECK_RANGE(check, p->flow, 0, p->capacity);
         supply[p->from] -= p->flow;
         supply[p->to] += p->flow;
     }
     for (uint32_t n = 0; n < n_nodes; n++)
         CHECK(check, supply[n] == 0);
-    CHECK(check, !can_save(pipes, n_pipes));
+    CHECK(check, !can_save(segments, n_segments));
 }
 
 int main(void)

@@ -1,5 +1,5 @@
 /* Block layout: its score, its properties, and how near it comes to brute force.  */
-#include "passes/layout.h"
+#include "passes/layout/layout.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"
 

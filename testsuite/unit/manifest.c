@@ -39,7 +39,7 @@ static void linked_units_survive(struct check *check)
 
     for (size_t i = 0; i < N_ENTRIES; i++) {
         entries[i].record = rng_next(&rng);
-        entries[i].fate = rng_below(&rng, FATE_EXACT + 1);
+        entries[i].kind = rng_below(&rng, MANIFEST_EXACT + 1);
         entries[i].recovered = (double)rng_below(&rng, WHOLE_SHARE + 1) / WHOLE_SHARE;
     }
     /* Some units are empty.  */
@@ -52,7 +52,7 @@ static void linked_units_survive(struct check *check)
     if (CHECK_EQUAL(check, linked.n_entries, N_ENTRIES))
         for (size_t i = 0; i < N_ENTRIES; i++) {
             CHECK_EQUAL(check, linked.entries[i].record, entries[i].record);
-            CHECK_EQUAL(check, linked.entries[i].fate, entries[i].fate);
+            CHECK_EQUAL(check, linked.entries[i].kind, entries[i].kind);
             CHECK(check, linked.entries[i].recovered == entries[i].recovered);
         }
     free(linked.entries);
@@ -60,7 +60,7 @@ static void linked_units_survive(struct check *check)
 }
 
 static const struct manifest_entry sample[] = {
-    {1, FATE_EXACT, 1}, {2, FATE_MATCHED, 0.5}, {3, FATE_INSTRUMENTED, 0}};
+    {1, MANIFEST_EXACT, 1}, {2, MANIFEST_MATCHED, 0.5}, {3, MANIFEST_INSTRUMENTED, 0}};
 
 static void every_flip_is_refused(struct check *check)
 {
@@ -90,8 +90,8 @@ static void only_whole_units_are_read(struct check *check)
 
 static void impossible_entries_are_refused(struct check *check)
 {
-    static const struct manifest_entry entries[] = {{1, FATE_PLACED + 1, 0},
-                                                    {1, FATE_MATCHED, 1.5}};
+    static const struct manifest_entry entries[] = {{1, MANIFEST_RANKED + 1, 0},
+                                                    {1, MANIFEST_MATCHED, 1.5}};
     for (size_t i = 0; i < 2; i++) {
         struct writer section = {0};
         append_unit(&section, &entries[i], 1);

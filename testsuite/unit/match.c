@@ -1,5 +1,5 @@
 /* Stale matching: one small edit for each rule, then properties of random edits.  */
-#include "profdb/graph/match.h"
+#include "profdb/match/match.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"
 

@@ -1,6 +1,5 @@
 /* The lines of "perf script", with the choices of fields that people make.  */
 #include "profdb/sample/perf-line.h"
-
 #include "testsuite/unit/support/check.h"
 
 #include <libiberty.h>

@@ -1,7 +1,7 @@
 /* Counter placement and the flow solver: random walks are counted as the instrumented code would
    count them, and the solver must give back what the walks did.  */
+#include "profdb/counters/solve.h"
 #include "profdb/graph/network.h"
-#include "profdb/graph/solve.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"
 
@@ -191,20 +191,20 @@ static void counters_avoid_obstacles(struct check *check)
         enum link_kind kind = network_link(graph, link).kind;
         if (!CHECK(check, kind == LINK_ARC || kind == LINK_INNER))
             break;
-        struct site site = plan_site(graph, &trial.adjacency, link);
-        if (site.kind == SITE_TRANSITION)
-            CHECK(check, !(graph->arcs[site.index].flags & ARC_UNSPLITTABLE));
-        if (site.kind == SITE_BLOCK_START)
-            CHECK(check, !(graph->blocks[site.index].flags & BLOCK_SEALED));
+        struct counter_location location = plan_location(graph, &trial.adjacency, link);
+        if (location.kind == AT_TRANSITION)
+            CHECK(check, !(graph->arcs[location.index].flags & ARC_UNSPLITTABLE));
+        if (location.kind == AT_BLOCK_START)
+            CHECK(check, !(graph->blocks[location.index].flags & BLOCK_SEALED));
     }
     trial_free(&trial);
 }
 
 /* The rule of placement.h, worked out from the arcs alone.  */
-static struct site expected_site(const struct graph *graph, uint32_t link)
+static struct counter_location expected_site(const struct graph *graph, uint32_t link)
 {
     if (link >= graph->n_arcs)
-        return (struct site){SITE_BLOCK_START, link - graph->n_arcs};
+        return (struct counter_location){AT_BLOCK_START, link - graph->n_arcs};
 
     const struct arc *arc = &graph->arcs[link];
     uint32_t n_successors = 0, n_predecessors = 0;
@@ -214,11 +214,11 @@ static struct site expected_site(const struct graph *graph, uint32_t link)
     }
     /* The entry and the exit hold no code, and an open start also runs by no arc.  */
     if (n_successors == 1 && arc->from != GRAPH_ENTRY)
-        return (struct site){SITE_BLOCK_END, arc->from};
+        return (struct counter_location){AT_BLOCK_END, arc->from};
     if (n_predecessors == 1 && arc->to != GRAPH_EXIT &&
         !(graph->blocks[arc->to].flags & (BLOCK_OPEN_START | BLOCK_SEALED)))
-        return (struct site){SITE_BLOCK_START, arc->to};
-    return (struct site){SITE_TRANSITION, link};
+        return (struct counter_location){AT_BLOCK_START, arc->to};
+    return (struct counter_location){AT_TRANSITION, link};
 }
 
 static void sites_follow_the_rule(struct check *check)
@@ -228,10 +228,10 @@ static void sites_follow_the_rule(struct check *check)
     for (uint32_t link = 0; link < trial.graph.n_arcs + trial.graph.n_blocks; link++) {
         if (network_link(&trial.graph, link).kind == LINK_ABSENT)
             continue;
-        struct site site = plan_site(&trial.graph, &trial.adjacency, link);
-        struct site expected = expected_site(&trial.graph, link);
-        CHECK_EQUAL(check, site.kind, expected.kind);
-        CHECK_EQUAL(check, site.index, expected.index);
+        struct counter_location location = plan_location(&trial.graph, &trial.adjacency, link);
+        struct counter_location expected = expected_site(&trial.graph, link);
+        CHECK_EQUAL(check, location.kind, expected.kind);
+        CHECK_EQUAL(check, location.index, expected.index);
     }
     trial_free(&trial);
 }
@@ -243,7 +243,7 @@ static uint64_t link_weight(const struct graph *graph, uint32_t number)
     if (network_link(graph, number).kind == LINK_LEAK)
         return UINT64_C(1) << 40;
     uint64_t count = link_count(graph, number);
-    return expected_site(graph, number).kind == SITE_TRANSITION ? 2 * (count + 1) : count;
+    return expected_site(graph, number).kind == AT_TRANSITION ? 2 * (count + 1) : count;
 }
 
 /* By Prim's algorithm, to be independent of the Kruskal's under test.  Arc 0 is left out.  */

@@ -96,7 +96,7 @@ static void flip_arena(struct check *check, const struct specimen *specimen)
     size_t generation = at->state + offsetof(struct arena_state, generation);
     flip_bytes(check, specimen, at->state, generation - at->state, false);
     flip_bytes(check, specimen, generation + 8, locks_end - generation - 8, false);
-    flip_bytes(check, specimen, at->samples, 256, false);
+    flip_bytes(check, specimen, at->histograms, 256, false);
     for (unsigned area = 0; area <= AREA_FIRST_SLOT; area++)
         flip_bytes(check, specimen, at->areas + area * at->area_size, 8 * arena.header->n_counters,
                    false);

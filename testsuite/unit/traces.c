@@ -1,6 +1,6 @@
 /* Traces, superblocks and splitting, on random graphs and on small ones worked by hand.  */
-#include "passes/split.h"
-#include "passes/superblock.h"
+#include "passes/split/split.h"
+#include "passes/superblock/superblock.h"
 #include "profdb/graph/loops.h"
 #include "testsuite/unit/support/check.h"
 #include "testsuite/unit/support/random-graph.h"

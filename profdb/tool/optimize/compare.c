@@ -1,10 +1,15 @@
 /* The two builds take turns, so that a slow minute slows both.  The estimate is the median of the
    rounds' ratios, and its interval is that of the sign test, which assumes nothing of the noise. */
-#include "profdb/graph/compare.h"
-#include "profdb/tool/binaries.h"
-#include "profdb/tool/optimize/optimize.h"
+#include "profdb/tool/optimize/compare.h"
 
+#include "profdb/base/compare.h"
+#include "profdb/tool/binaries.h"
+#include "profdb/tool/optimize/products.h"
+
+#include <libiberty.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
@@ -70,12 +75,12 @@ static void print_times(double *const times[2], size_t count)
     free(ratios);
 }
 
-static void print_sizes(const struct workshop *workshop, const struct paths *products)
+static void print_sizes(const struct workspace *workspace, const struct paths *products)
 {
     struct binaries binaries[2] = {0};
     for (int side = 0; side < 2; side++)
         for (size_t i = 0; i < products->count; i++) {
-            char *copy = kept_copy(workshop, builds[side], products->items[i]);
+            char *copy = kept_copy(workspace, builds[side], products->items[i]);
             binaries_read(&binaries[side], copy);
             free(copy);
         }
@@ -88,21 +93,21 @@ static void print_sizes(const struct workshop *workshop, const struct paths *pro
 
 /* A first run, which also warms the caches.  If it opens no product, both sides would time the
    same.  */
-static bool try_once(const struct workshop *workshop, const struct paths *products,
+static bool try_once(const struct workspace *workspace, const struct paths *products,
                      const char *command, double *seconds, bool *runs_products)
 {
     int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     bool is_watched = true;
     for (size_t i = 0; i < products->count; i++)
         is_watched &= inotify_add_watch(watcher, products->items[i], IN_OPEN) >= 0;
-    bool ran = run_command(workshop, command, "trying the measured command", seconds);
+    bool ran = run_command(workspace, command, "trying the measured command", seconds);
     struct inotify_event event;
     *runs_products = !is_watched || read(watcher, &event, sizeof event) > 0;
     close(watcher);
     return ran;
 }
 
-static bool take_turns(const struct workshop *workshop, const struct paths *products,
+static bool take_turns(const struct workspace *workspace, const struct paths *products,
                        const char *command, double *const times[2], size_t rounds)
 {
     bool ran = true, is_live = isatty(STDERR_FILENO);
@@ -111,52 +116,52 @@ static bool take_turns(const struct workshop *workshop, const struct paths *prod
         size_t side = (turn + 1) / 2 % 2;
         if (is_live)
             fprintf(stderr, "\r\033[Kround %zu of %zu", turn / 2 + 1, rounds);
-        restore_copies(workshop, builds[side], products);
-        ran = run_command(workshop, command, NULL, &times[side][turn / 2]);
+        restore_copies(workspace, builds[side], products);
+        ran = run_command(workspace, command, NULL, &times[side][turn / 2]);
         if (!ran && !interruption())
             fprintf(stderr, "arcprof: that was with the %s build\n", builds[side]);
     }
     fputs(is_live ? "\r\033[K" : "", stderr);
-    restore_copies(workshop, builds[1], products);
+    restore_copies(workspace, builds[1], products);
     return ran;
 }
 
-static size_t count_links(const struct workshop *workshop)
+static size_t count_links(const struct workspace *workspace)
 {
-    struct journal journal = read_journal(workshop);
+    struct journal journal = read_journal(workspace);
     size_t count = journal.linked.count;
     paths_free(&journal.linked);
     return count;
 }
 
-bool compare_builds(const struct workshop *workshop, const struct paths *products,
+bool compare_builds(const struct workspace *workspace, const struct paths *products,
                     const char *command, uint64_t rounds)
 {
     struct paths both = {0};
     for (size_t i = 0; i < products->count; i++) {
-        char *copy = kept_copy(workshop, builds[0], products->items[i]);
+        char *copy = kept_copy(workspace, builds[0], products->items[i]);
         if (access(copy, F_OK) == 0)
             paths_add(&both, xstrdup(products->items[i]));
         free(copy);
     }
 
     double seconds;
-    bool runs_products, ran = try_once(workshop, &both, command, &seconds, &runs_products);
+    bool runs_products, ran = try_once(workspace, &both, command, &seconds, &runs_products);
     if (ran && !runs_products) {
         puts("\nNo gain can be measured: the command runs nothing that both builds left here.  "
              "Does it run an installed copy?");
     } else if (ran) {
-        keep_copies(workshop, OPTIMISED_BUILD, &both);
-        size_t n_links = count_links(workshop);
+        keep_copies(workspace, OPTIMISED_BUILD, &both);
+        size_t n_links = count_links(workspace);
         if (!rounds)
             rounds = (uint64_t)fmin(fmax(usual_seconds / 2 / seconds, FEWEST_ROUNDS), MOST_ROUNDS);
         double *times[] = {XNEWVEC(double, rounds), XNEWVEC(double, rounds)};
-        ran = take_turns(workshop, &both, command, times, rounds);
-        if (ran && count_links(workshop) > n_links) {
+        ran = take_turns(workspace, &both, command, times, rounds);
+        if (ran && count_links(workspace) > n_links) {
             puts("\nNo gain can be measured: the command links programs anew each time.  Give "
                  "--measure one that only runs them.");
         } else if (ran) {
-            print_sizes(workshop, &both);
+            print_sizes(workspace, &both);
             print_times(times, rounds);
         }
         free(times[0]);

@@ -1,10 +1,18 @@
 /* The tool in place of GCC's driver; see interception.h.  */
+#include "profdb/base/bytes.h"
+#include "profdb/base/file.h"
+#include "profdb/store/folder.h"
+#include "profdb/tool/cli.h"
+#include "profdb/tool/files.h"
 #include "profdb/tool/flag-list.h"
 #include "profdb/tool/optimize/interception.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <libiberty.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define SOURCE_PATTERN "*.@(c|i|cc|cp|cxx|cpp|CPP|c++|C|ii|[fF]|[fF][0-9][0-9]|for|m|mm)"

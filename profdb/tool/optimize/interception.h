@@ -2,8 +2,8 @@
    its compiler in any way, so the build runs with a small preloaded library (preload.c).  In GCC's
    driver, that hands over to the tool (compiler.c), which adds the flags and starts the driver
    again.  */
-#ifndef ARCPROF_INTERCEPTION_H
-#define ARCPROF_INTERCEPTION_H
+#ifndef ARCPROF_TOOL_OPTIMIZE_INTERCEPTION_H
+#define ARCPROF_TOOL_OPTIMIZE_INTERCEPTION_H
 
 #define PRELOAD_FILE "preload.so"
 

@@ -1,7 +1,10 @@
-/* The closing advice: what to add to a project so that it goes on using its profile.  */
-#include "profdb/tool/flag-list.h"
-#include "profdb/tool/optimize/optimize.h"
+#include "profdb/tool/optimize/permanent.h"
 
+#include "profdb/tool/flag-list.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static bool is_here(const char *file)

@@ -1,14 +1,25 @@
-/* The executables and libraries that a build made: finding them, and keeping copies.  */
-#include "profdb/graph/hash.h"
+#include "profdb/tool/optimize/products.h"
+
+#include "profdb/base/bytes.h"
+#include "profdb/base/file.h"
+#include "profdb/base/hash.h"
+#include "profdb/counters/placement.h"
+#include "profdb/elf/elf-file.h"
+#include "profdb/profile/record.h"
 #include "profdb/store/raw.h"
 #include "profdb/tool/binaries.h"
-#include "profdb/tool/optimize/optimize.h"
+#include "profdb/tool/cli.h"
+#include "profdb/tool/files.h"
 #include "runtime/include/arcprof-raw.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <gelf.h>
+#include <inttypes.h>
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,9 +31,9 @@ enum product_kind {
 
 static enum product_kind kind_of(const char *path)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    elf_version(EV_CURRENT);
-    Elf *elf = fd >= 0 ? elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL;
+    struct elf_file file;
+    char *ignored = NULL;
+    Elf *elf = elf_file_open(&file, path, &ignored) ? file.elf : NULL;
     GElf_Ehdr header;
     enum product_kind kind = !gelf_getehdr(elf, &header) || !elf_nextscn(elf, NULL) ? NOT_A_PRODUCT
                              : header.e_type == ET_EXEC                             ? EXECUTABLE
@@ -32,9 +43,8 @@ static enum product_kind kind_of(const char *path)
     GElf_Phdr segment;
     for (int i = 0; kind == LIBRARY && gelf_getphdr(elf, i, &segment); i++)
         kind = segment.p_type == PT_INTERP ? EXECUTABLE : kind;
-    elf_end(elf);
-    if (fd >= 0)
-        close(fd);
+    elf_file_close(&file);
+    free(ignored);
     return kind;
 }
 
@@ -56,11 +66,11 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-struct paths find_products(const struct workshop *workshop, const struct paths *linked)
+struct paths find_products(const struct workspace *workspace, const struct paths *linked)
 {
     struct stat start, own;
-    if (stat(workshop->stamp, &start) != 0 || stat(workshop->folder, &own) != 0)
-        die("%s: the build has removed arcprof's temporary folder", workshop->folder);
+    if (stat(workspace->stamp, &start) != 0 || stat(workspace->folder, &own) != 0)
+        die("%s: the build has removed arcprof's temporary folder", workspace->folder);
     struct paths all = {0}, distinct = {0};
     for (size_t i = 0; i < linked->count; i++)
         add_if_new(&all, linked->items[i], start.st_ctim);
@@ -149,9 +159,9 @@ void name_unloaded_libraries(const struct paths *products, const char *counts)
     free(loaded.data);
 }
 
-char *kept_copy(const struct workshop *workshop, const char *build, const char *product)
+char *kept_copy(const struct workspace *workspace, const char *build, const char *product)
 {
-    return xasprintf("%s/%s-%016" PRIx64, workshop->folder, build, hash_string(0, product));
+    return xasprintf("%s/%s-%016" PRIx64, workspace->folder, build, hash_string(0, product));
 }
 
 /* The copy has the mode and the times of the file called MODEL.  */
@@ -169,22 +179,22 @@ static void copy_file(const char *from, const char *to, const char *model)
         die("%s: cannot write: %s", to, strerror(errno));
 }
 
-void keep_copies(const struct workshop *workshop, const char *build, const struct paths *products)
+void keep_copies(const struct workspace *workspace, const char *build, const struct paths *products)
 {
     for (size_t i = 0; i < products->count; i++) {
-        char *copy = kept_copy(workshop, build, products->items[i]);
+        char *copy = kept_copy(workspace, build, products->items[i]);
         copy_file(products->items[i], copy, products->items[i]);
         free(copy);
     }
 }
 
-void restore_copies(const struct workshop *workshop, const char *build,
+void restore_copies(const struct workspace *workspace, const char *build,
                     const struct paths *products)
 {
     for (size_t i = 0; i < products->count; i++) {
-        char *copy = kept_copy(workshop, build, products->items[i]);
+        char *copy = kept_copy(workspace, build, products->items[i]);
         /* If the plain one looked older than the objects, make would link it again.  */
-        char *latest = kept_copy(workshop, OPTIMISED_BUILD, products->items[i]);
+        char *latest = kept_copy(workspace, OPTIMISED_BUILD, products->items[i]);
         copy_file(copy, products->items[i], latest);
         free(latest);
         free(copy);

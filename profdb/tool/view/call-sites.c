@@ -2,9 +2,16 @@
    function are taken to cost the same, and mutually recursive functions count as one.  */
 #include "profdb/tool/view/call-sites.h"
 
-#include "profdb/graph/compare.h"
+#include "profdb/base/bytes.h"
+#include "profdb/base/compare.h"
+#include "profdb/graph/graph.h"
+#include "profdb/profile/record.h"
+#include "profdb/profile/values.h"
+#include "profdb/tool/function-index.h"
 
+#include <libiberty.h>
 #include <math.h>
+#include <stdlib.h>
 
 static int by_callee(const void *left, const void *right)
 {
@@ -26,7 +33,7 @@ static void add_site(struct writer *all, const struct profile *profile, const st
 
 struct call_sites call_sites_of(const struct profile *profile)
 {
-    struct roster roster = roster_of(profile);
+    struct function_index index = function_index_of(profile);
     struct writer all = {0};
     size_t *first = XCNEWVEC(size_t, profile->n_records + 1);
     for (size_t r = 0; r < profile->n_records; r++) {
@@ -34,19 +41,19 @@ struct call_sites call_sites_of(const struct profile *profile)
         for (const struct call *call = record->calls;
              call && call < record->calls + record->n_calls; call++)
             add_site(
-                &all, profile, roster_find(&roster, call->callee),
+                &all, profile, function_index_find(&index, call->callee),
                 (struct call_site){r, 0, call->block, record->graph.blocks[call->block].count});
         for (uint32_t i = 0; i < record->sites.count; i++) {
             const struct value_site *site = &record->sites.items[i];
             for (uint32_t v = 0; site->kind == VALUE_TARGET && v < site->n_values; v++)
-                add_site(&all, profile, roster_find(&roster, site->values[v].value),
+                add_site(&all, profile, function_index_find(&index, site->values[v].value),
                          (struct call_site){r, 0, site->block, site->values[v].count});
         }
         first[r + 1] = all.size / sizeof(struct call_site);
     }
     if (all.size)
         qsort(all.data, first[profile->n_records], sizeof(struct call_site), by_callee);
-    free(roster.entries);
+    free(index.entries);
     return (struct call_sites){(struct call_site *)all.data, first};
 }
 

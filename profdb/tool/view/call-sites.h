@@ -1,8 +1,8 @@
 /* Who calls whom in the source, directly or through a pointer.  */
-#ifndef ARCPROF_CALL_SITES_H
-#define ARCPROF_CALL_SITES_H
+#ifndef ARCPROF_TOOL_VIEW_CALL_SITES_H
+#define ARCPROF_TOOL_VIEW_CALL_SITES_H
 
-#include "profdb/tool/sites.h"
+#include "profdb/profile/profile.h"
 
 /* The calls that ran from one block to one function.  */
 struct call_site {

@@ -1,7 +1,19 @@
 /* The format of Valgrind's Callgrind.  The cost is the number of blocks executed.  */
-#include "profdb/store/names.h"
+#include "profdb/base/names.h"
+#include "profdb/graph/graph.h"
+#include "profdb/profile/line-spans.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
+#include "profdb/tool/files.h"
+#include "profdb/tool/output.h"
 #include "profdb/tool/view/call-sites.h"
 #include "profdb/tool/view/export.h"
+#include "profdb/tool/view/sources.h"
+
+#include <inttypes.h>
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 struct function {
     char *file, *name;
@@ -12,20 +24,20 @@ struct function {
 static struct function describe(const struct record *record, struct sources *sources,
                                 struct lost_sources *lost)
 {
-    struct passages passages = passages_of(record);
-    struct place place = sources_locate_own(sources, &passages);
+    struct line_spans spans = line_spans_of(record);
+    struct place place = sources_locate_own(sources, &spans);
     note_if_lost(lost, record, place);
     char *name = demangled_name(record);
     struct function function = {
         on_one_line(xstrdup(place.file ? from_here(place.file->path) : record->file)),
-        printable(name), line_now(place, &passages, record->line),
+        printable(name), line_now(place, &spans, record->line),
         XNEWVEC(uint32_t, record->graph.n_blocks)};
     for (uint32_t b = 0; b < record->graph.n_blocks; b++) {
-        uint32_t line = line_now(place, &passages, record->graph.blocks[b].line);
+        uint32_t line = line_now(place, &spans, record->graph.blocks[b].line);
         function.lines[b] = line ? line : function.line;
     }
     free(name);
-    passages_free(&passages);
+    line_spans_free(&spans);
     return function;
 }
 

@@ -1,9 +1,19 @@
 /* Graphs for Graphviz.  */
-#include "passes/trace.h"
+#include "profdb/graph/graph.h"
+#include "profdb/graph/trace-selection.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
+#include "profdb/tool/functions.h"
+#include "profdb/tool/output.h"
 #include "profdb/tool/view/call-sites.h"
 #include "profdb/tool/view/export.h"
 
+#include <inttypes.h>
+#include <libiberty.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Bytes.  Graphviz refuses a string of over 16,384, and could not show one.  */
 enum {

@@ -1,7 +1,20 @@
 /* The tracefile of geninfo(1).  */
-#include "profdb/graph/compare.h"
+#include "profdb/base/compare.h"
+#include "profdb/graph/graph.h"
+#include "profdb/profile/line-spans.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
+#include "profdb/tool/cli.h"
+#include "profdb/tool/output.h"
 #include "profdb/tool/view/export.h"
 #include "profdb/tool/view/margins.h"
+#include "profdb/tool/view/sources.h"
+
+#include <inttypes.h>
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 struct function {
     const struct source_file *file;
@@ -75,16 +88,16 @@ static int print_file(splay_tree_node node, void *functions)
     return 0;
 }
 
-static struct place add_passage(struct sources *sources, const struct record *record,
-                                const struct passage *passage)
+static struct place add_span(struct sources *sources, const struct record *record,
+                             const struct line_span *span)
 {
-    struct place place = sources_locate(sources, passage);
+    struct place place = sources_locate(sources, span);
     if (place.file && strpbrk(place.file->path, "\r\n"))
         return (struct place){.problem = "has a name of two lines"};
     if (place.file && !place.file->margins)
         place.file->margins = XCNEWVEC(struct margin, place.file->text.n_lines + 1);
     if (place.file)
-        margins_add(place.file->margins + place.first, record, passage, place.first);
+        margins_add(place.file->margins + place.first, record, span, place.first);
     return place;
 }
 
@@ -95,18 +108,18 @@ void export_lcov(const struct profile *profile, struct sources *sources)
     struct lost_sources lost = {0};
     for (const struct record *record = profile->records;
          record < profile->records + profile->n_records; record++) {
-        struct passages passages = passages_of(record);
-        struct place own = passages.count ? add_passage(sources, record, passages.items)
-                                          : sources_locate_own(sources, &passages);
-        for (uint32_t i = 1; i < passages.count; i++)
-            add_passage(sources, record, &passages.items[i]);
+        struct line_spans spans = line_spans_of(record);
+        struct place own = spans.count ? add_span(sources, record, spans.items)
+                                       : sources_locate_own(sources, &spans);
+        for (uint32_t i = 1; i < spans.count; i++)
+            add_span(sources, record, &spans.items[i]);
         note_if_lost(&lost, record, own);
         if (own.file) {
-            uint32_t line = line_now(own, &passages, record->line);
+            uint32_t line = line_now(own, &spans, record->line);
             all[n_found++] = (struct function){own.file, record->name, line ? line : own.first,
                                                record_entry_count(record)};
         }
-        passages_free(&passages);
+        line_spans_free(&spans);
     }
     warn_of_lost_sources(&lost);
     if (!n_found)

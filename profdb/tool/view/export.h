@@ -1,7 +1,9 @@
 /* The formats of arcprof export, a file for each.  They write to standard output.  */
-#ifndef ARCPROF_EXPORT_H
-#define ARCPROF_EXPORT_H
+#ifndef ARCPROF_TOOL_VIEW_EXPORT_H
+#define ARCPROF_TOOL_VIEW_EXPORT_H
 
+#include "profdb/profile/profile.h"
+#include "profdb/tool/output.h"
 #include "profdb/tool/view/sources.h"
 
 void export_lcov(const struct profile *profile, struct sources *sources);

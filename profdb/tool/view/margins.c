@@ -2,7 +2,16 @@
    copies are summed.  */
 #include "profdb/tool/view/margins.h"
 
-#include "profdb/graph/compare.h"
+#include "profdb/base/compare.h"
+#include "profdb/graph/graph.h"
+#include "profdb/tool/output.h"
+#include "profdb/tool/sites.h"
+
+#include <inttypes.h>
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* A value is worth a note from this share of its site's executions, and a way from this of its
    test's.  */
@@ -10,11 +19,11 @@ static const double dominant_share = 0.3, notable_share = 0.005;
 
 enum {
     WAYS_IN_A_NOTE = 3,
-    /* Blocks with no line of the passage, which are passed to find where a way leads.  */
+    /* Blocks with no line of the line span, which are passed to find where a way leads.  */
     LONGEST_DETOUR = 8
 };
 
-/* The marks of one passage that are in one block.  */
+/* The marks of one line span that are in one block.  */
 struct block_line {
     uint32_t block, line;
 };
@@ -110,18 +119,18 @@ static void add_site(struct margin *margin, const struct value_sites *sites, uin
     margin->sites[margin->n_sites++] = site;
 }
 
-void margins_add(struct margin *rows, const struct record *record, const struct passage *passage,
+void margins_add(struct margin *rows, const struct record *record, const struct line_span *span,
                  uint32_t first)
 {
     const struct graph *graph = &record->graph;
-    const struct mark *end = passage->marks + passage->n_marks;
-    struct copy copy = {graph, XNEWVEC(struct block_line, passage->n_marks), 0};
-    for (const struct mark *mark = passage->marks; mark < end; mark++)
+    const struct mark *end = span->marks + span->n_marks;
+    struct copy copy = {graph, XNEWVEC(struct block_line, span->n_marks), 0};
+    for (const struct mark *mark = span->marks; mark < end; mark++)
         if (mark_has_code(mark))
             copy.lines[copy.n_lines++] = (struct block_line){mark->index, first + mark->row};
     qsort(copy.lines, copy.n_lines, sizeof *copy.lines, by_block);
 
-    for (const struct mark *mark = passage->marks; mark < end;) {
+    for (const struct mark *mark = span->marks; mark < end;) {
         struct margin *margin = &rows[mark->row];
         uint64_t most = 0;
         for (uint32_t row = mark->row, n_tests = 0; mark < end && mark->row == row; mark++) {
@@ -171,7 +180,8 @@ static char *describe_test(const struct way *ways, uint32_t n_ways)
     return note;
 }
 
-void margin_notes(const struct margin *margin, const struct roster *roster, struct paths *notes)
+void margin_notes(const struct margin *margin, const struct function_index *index,
+                  struct paths *notes)
 {
     for (uint32_t first = 0, end = 0; first < margin->n_ways; first = end) {
         while (end < margin->n_ways && margin->ways[end].test == margin->ways[first].test)
@@ -185,7 +195,7 @@ void margin_notes(const struct margin *margin, const struct roster *roster, stru
         struct value_count top;
         if (!site_top_values(site, &top, 1) || site_share(site, top.count) < dominant_share)
             continue;
-        char *value = value_text(roster, site, top.value);
+        char *value = value_text(index, site, top.value);
         paths_add(notes, xasprintf("%s = %s (%.0f%%)",
                                    site->name ? site->name : value_kind_name(site->kind), value,
                                    100 * site_share(site, top.count)));

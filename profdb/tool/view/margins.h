@@ -1,9 +1,12 @@
 /* What a profile says of each line of source.  */
-#ifndef ARCPROF_MARGINS_H
-#define ARCPROF_MARGINS_H
+#ifndef ARCPROF_TOOL_VIEW_MARGINS_H
+#define ARCPROF_TOOL_VIEW_MARGINS_H
 
-#include "profdb/store/passages.h"
-#include "profdb/tool/sites.h"
+#include "profdb/profile/line-spans.h"
+#include "profdb/profile/record.h"
+#include "profdb/profile/values.h"
+#include "profdb/store/folder.h"
+#include "profdb/tool/function-index.h"
 
 /* One way out of a test, summed over the copies that have it.  */
 struct way {
@@ -23,12 +26,13 @@ struct margin {
     uint32_t n_sites;
 };
 
-/* Adds one passage of RECORD, which now starts at line FIRST.  ROWS are those of its lines.  */
-void margins_add(struct margin *rows, const struct record *record, const struct passage *passage,
+/* Adds one line span of RECORD, which now starts at line FIRST.  ROWS are those of its lines.  */
+void margins_add(struct margin *rows, const struct record *record, const struct line_span *span,
                  uint32_t first);
 void margins_free(struct margin *margins, uint32_t count);
 
 /* Adds a phrase for each of the line's branches and dominant values.  */
-void margin_notes(const struct margin *margin, const struct roster *roster, struct paths *notes);
+void margin_notes(const struct margin *margin, const struct function_index *index,
+                  struct paths *notes);
 
 #endif

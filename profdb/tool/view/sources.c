@@ -3,10 +3,20 @@
    is.  */
 #include "profdb/tool/view/sources.h"
 
-#include "profdb/store/source-path.h"
+#include "profdb/base/bytes.h"
+#include "profdb/graph/graph.h"
+#include "profdb/profile/source-path.h"
+#include "profdb/store/folder.h"
+#include "profdb/tool/cli.h"
+#include "profdb/tool/draft.h"
+#include "profdb/tool/output.h"
 #include "profdb/tool/view/margins.h"
 
 #include <fts.h>
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* Files and folders.  The root may be someone's whole home.  */
@@ -105,22 +115,21 @@ static void list_files(struct sources *sources)
         fts_close(walk);
 }
 
-bool is_file_of(const struct passage *passage, const struct source_text *text)
+bool is_file_of(const struct line_span *span, const struct source_text *text)
 {
-    return passage->file_digest == source_text_digest(text, 1, text->n_lines);
+    return span->file_digest == source_text_digest(text, 1, text->n_lines);
 }
 
 /* Two files of one name may have a function alike, so a wholly unchanged one comes first.  */
-static struct place try_candidates(const struct writer *list, const struct passage *passage)
+static struct place try_candidates(const struct writer *list, const struct line_span *span)
 {
     struct source_file *const *files = (struct source_file *const *)list->data;
-    struct place best = {.problem = !passage->digest ? "could not be read by the compiler"
-                                    : list->size     ? "has changed since training"
-                                                     : "is missing"};
+    struct place best = {.problem = !span->digest ? "could not be read by the compiler"
+                                    : list->size  ? "has changed since training"
+                                                  : "is missing"};
     for (size_t i = 0; i < list->size / sizeof(struct source_file *); i++) {
-        uint32_t line =
-            source_text_find(&files[i]->text, passage->first, passage->n_lines, passage->digest);
-        if (line && is_file_of(passage, &files[i]->text))
+        uint32_t line = source_text_find(&files[i]->text, span->first, span->n_lines, span->digest);
+        if (line && is_file_of(span, &files[i]->text))
             return (struct place){files[i], line, NULL};
         if (line && !best.file)
             best = (struct place){files[i], line, NULL};
@@ -128,29 +137,28 @@ static struct place try_candidates(const struct writer *list, const struct passa
     return best;
 }
 
-struct place sources_locate(struct sources *sources, const struct passage *passage)
+struct place sources_locate(struct sources *sources, const struct line_span *span)
 {
     bool is_new;
     struct writer *list =
-        (struct writer *)entry_at(sources->named, passage->file, sizeof *list, &is_new)->value;
+        (struct writer *)entry_at(sources->named, span->file, sizeof *list, &is_new)->value;
     for (int i = 0; is_new && i < 2; i++) {
-        char *path = concat(i ? "" : sources->root, "/", passage->file, NULL);
+        char *path = concat(i ? "" : sources->root, "/", span->file, NULL);
         add_candidate(sources, list, path);
         free(path);
     }
-    if (is_new && strncmp(passage->file, HOME_PREFIX, strlen(HOME_PREFIX)) == 0 && getenv("HOME")) {
-        char *path = concat(getenv("HOME"), passage->file + 1, NULL);
+    if (is_new && strncmp(span->file, HOME_PREFIX, strlen(HOME_PREFIX)) == 0 && getenv("HOME")) {
+        char *path = concat(getenv("HOME"), span->file + 1, NULL);
         add_candidate(sources, list, path);
         free(path);
     }
-    struct place place = try_candidates(list, passage);
-    if (place.file && is_file_of(passage, &place.file->text))
+    struct place place = try_candidates(list, span);
+    if (place.file && is_file_of(span, &place.file->text))
         return place;
 
     if (!sources->below)
         list_files(sources);
-    splay_tree_node node =
-        splay_tree_lookup(sources->below, (splay_tree_key)lbasename(passage->file));
+    splay_tree_node node = splay_tree_lookup(sources->below, (splay_tree_key)lbasename(span->file));
     const struct paths *namesakes = node ? (const struct paths *)node->value : NULL;
     /* Unless they are in the list already.  */
     for (size_t i = 0; namesakes && i < namesakes->count; i++) {
@@ -160,20 +168,20 @@ struct place sources_locate(struct sources *sources, const struct passage *passa
             put_bytes(list, one.data, one.size);
         free(one.data);
     }
-    return try_candidates(list, passage);
+    return try_candidates(list, span);
 }
 
-struct place sources_locate_own(struct sources *sources, const struct passages *passages)
+struct place sources_locate_own(struct sources *sources, const struct line_spans *spans)
 {
-    return passages->count ? sources_locate(sources, passages->items)
-                           : (struct place){.problem = "is not in the profile"};
+    return spans->count ? sources_locate(sources, spans->items)
+                        : (struct place){.problem = "is not in the profile"};
 }
 
-uint32_t line_now(struct place place, const struct passages *passages, uint32_t line)
+uint32_t line_now(struct place place, const struct line_spans *spans, uint32_t line)
 {
-    if (!place.file || line - passages->items->first >= passages->items->n_lines)
+    if (!place.file || line - spans->items->first >= spans->items->n_lines)
         return 0;
-    return line - passages->items->first + place.first;
+    return line - spans->items->first + place.first;
 }
 
 void note_if_lost(struct lost_sources *lost, const struct record *record, struct place place)

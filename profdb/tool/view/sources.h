@@ -1,11 +1,11 @@
-/* Finding the text that a profile was taken from.  A passage counts as found only where its digest
-   fits, so counts never land on other lines.  */
-#ifndef ARCPROF_SOURCES_H
-#define ARCPROF_SOURCES_H
+/* Finding the text that a profile was taken from.  A line span counts as found only where its
+   digest fits, so counts never land on other lines.  */
+#ifndef ARCPROF_TOOL_VIEW_SOURCES_H
+#define ARCPROF_TOOL_VIEW_SOURCES_H
 
-#include "profdb/store/passages.h"
-#include "profdb/store/source-text.h"
-#include "profdb/tool/tool.h"
+#include "profdb/base/source-text.h"
+#include "profdb/profile/line-spans.h"
+#include "profdb/profile/record.h"
 
 #include <splay-tree.h>
 
@@ -34,20 +34,20 @@ void sources_free(struct sources *sources);
 
 struct place {
     struct source_file *file; /* Null if it was not found.  */
-    uint32_t first;           /* The passage's line there.  */
+    uint32_t first;           /* The line span's line there.  */
     const char *problem;      /* Else: what to say of its source.  */
 };
 
 /* Whether TEXT is, as a whole, what the compiler read.  */
-bool is_file_of(const struct passage *passage, const struct source_text *text);
+bool is_file_of(const struct line_span *span, const struct source_text *text);
 
-struct place sources_locate(struct sources *sources, const struct passage *passage);
+struct place sources_locate(struct sources *sources, const struct line_span *span);
 
-/* Of the record's own passage, the first of PASSAGES.  */
-struct place sources_locate_own(struct sources *sources, const struct passages *passages);
+/* Of the record's own line span, the first of SPANS.  */
+struct place sources_locate_own(struct sources *sources, const struct line_spans *spans);
 
-/* Where a LINE of that passage is now; 0 if that is not known.  */
-uint32_t line_now(struct place place, const struct passages *passages, uint32_t line);
+/* Where a LINE of that line span is now; 0 if that is not known.  */
+uint32_t line_now(struct place place, const struct line_spans *spans, uint32_t line);
 
 /* The functions for which a listing has no lines.  Starts zeroed.  */
 struct lost_sources {

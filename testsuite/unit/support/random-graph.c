@@ -1,6 +1,5 @@
+#include "profdb/base/hash.h"
 #include "testsuite/unit/support/random-graph.h"
-
-#include "profdb/graph/hash.h"
 
 #include <libiberty.h>
 #include <stdlib.h>

@@ -39,7 +39,7 @@ struct record random_record(uint64_t body, const char *name, uint64_t unit)
     return record;
 }
 
-/* Mostly 0, so that sightings often tie in their first fields and the later ones decide.  */
+/* Mostly 0, so that records' metadata often ties in its first fields and the later ones decide.  */
 static uint32_t seldom(struct rng *rng)
 {
     return rng_one_in(rng, 6) ? (uint32_t)rng_next(rng) >> rng_below(rng, 32) : 0;
@@ -83,7 +83,7 @@ static void random_code(struct record *record, struct rng *rng)
     record->n_calls = rng_one_in(rng, 3);
 }
 
-void random_sighting(struct record *record, struct rng *rng)
+void random_metadata(struct record *record, struct rng *rng)
 {
     free(record->file);
     record->file = xstrdup(rng_one_in(rng, 6) ? "src/a b.c" : "a.c");
@@ -115,7 +115,7 @@ void random_profile(struct profile *profile, struct rng *rng, unsigned n_records
         uint32_t function = rng_below(rng, ARRAY_SIZE(names));
         uint64_t body = function + rng_below(rng, 2);
         struct record record = random_record(body, names[function], rng_below(rng, 2));
-        random_sighting(&record, rng);
+        random_metadata(&record, rng);
         random_walks(&record.graph, rng, rng_below(rng, 5), 0);
         /* Large enough that some sums saturate.  */
         if (rng_one_in(rng, 5))

@@ -10,7 +10,7 @@
 struct record random_record(uint64_t body, const char *name, uint64_t unit);
 
 /* Changes all that the checksum leaves out, as another build of the same code might.  */
-void random_sighting(struct record *record, struct rng *rng);
+void random_metadata(struct record *record, struct rng *rng);
 
 /* Adds N_RECORDS trained records.  They are drawn from a few functions, so that any two such
    profiles share some, and have some that differ only in unit or in body.  */

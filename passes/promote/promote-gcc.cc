@@ -1,0 +1,219 @@
+/* Giving a statement a faster form for its usual values, behind a test.  */
+#include "passes/promote/promote-gcc.h"
+
+#include "plugin/base/explain.h"
+#include "plugin/base/functions.h"
+#include "plugin/base/ir.h"
+#include "plugin/legality/legality.h"
+#include "plugin/record/sites.h"
+#include "plugin/use/database.h"
+
+extern "C" {
+#include "passes/promote/promote.h"
+#include "profdb/profile/values.h"
+}
+
+#include <value-prof.h>
+
+namespace
+{
+
+/* However usual the values were, the general form keeps this share, so that it is not taken for
+   cold and stays fast.  */
+const double least_remainder = 1.0 / 32;
+
+/* GCC's inliner guesses at a target in another unit only if it has half of the calls.  Two that
+   have this much together are each passed off as having that.  */
+const double least_share_of_two = 0.8;
+
+/* Runs FAST in place of STMT when TEST holds.  VALUE is the result of FAST, if STMT has one.  */
+void add_fast_form(gimple *stmt, gimple_seq test, gimple_seq fast, tree value,
+                   profile_probability holds)
+{
+    /* The fast form gets no edge for exceptions.  */
+    gcc_assert(!stmt_ends_bb_p(stmt) && !value == !gimple_get_lhs(stmt));
+    gimple_seq_set_location(test, gimple_location(stmt));
+    gimple_seq_set_location(fast, gimple_location(stmt));
+    gimple *condition = gimple_seq_last_stmt(test);
+    gimple_stmt_iterator position = gsi_for_stmt(stmt);
+    gsi_insert_seq_before(&position, test, GSI_SAME_STMT);
+    edge to_general = split_block(gimple_bb(stmt), condition);
+    edge from_general = split_block(to_general->dest, stmt);
+    to_general->flags = EDGE_FALSE_VALUE;
+    to_general->probability = holds.invert();
+    to_general->dest->count = to_general->count();
+
+    basic_block special = create_empty_bb(to_general->src);
+    add_bb_to_loop(special, to_general->src->loop_father);
+    position = gsi_last_bb(special);
+    gsi_insert_seq_after(&position, fast, GSI_NEW_STMT);
+    make_edge(to_general->src, special, EDGE_TRUE_VALUE)->probability = holds;
+    special->count = single_pred_edge(special)->count();
+    edge from_special = make_single_succ_edge(special, from_general->dest, EDGE_FALLTHRU);
+
+    if (tree result = gimple_get_lhs(stmt)) {
+        gphi *join = create_phi_node(result, from_general->dest);
+        gimple_set_lhs(stmt, make_ssa_name(TREE_TYPE(result), stmt));
+        update_stmt(stmt);
+        add_phi_arg(join, gimple_get_lhs(stmt), from_general, UNKNOWN_LOCATION);
+        add_phi_arg(join, value, from_special, UNKNOWN_LOCATION);
+    }
+}
+
+gimple_seq end_with_test(gimple_seq code, tree_code comparison, tree a, tree b)
+{
+    gimple_seq_add_stmt(&code, gimple_build_cond(comparison, a, b, NULL_TREE, NULL_TREE));
+    return code;
+}
+
+void promote_constant(const live_site &site, uint64_t value, profile_probability holds)
+{
+    tree constant = build_int_cstu(TREE_TYPE(site.operand), value);
+    gimple *fast = gimple_copy(site.stmt);
+    if (is_gimple_call(fast)) {
+        gimple_call_set_arg(fast, size_position(fast), constant);
+        gimple_set_vdef(fast, NULL_TREE);
+        gimple_set_vuse(fast, NULL_TREE);
+    } else {
+        gimple_assign_set_rhs2(fast, constant);
+    }
+    if (tree result = gimple_get_lhs(fast))
+        gimple_set_lhs(fast, make_ssa_name(TREE_TYPE(result), fast));
+    add_fast_form(site.stmt, end_with_test(nullptr, EQ_EXPR, site.operand, constant),
+                  gimple_seq_alloc_with_stmt(fast), gimple_get_lhs(fast), holds);
+}
+
+/* The test reads only the divisor, as the dividend may be a secret.  It fails for a divisor of
+   zero, which is left to trap as before.  */
+void promote_remainder(gimple *stmt, profile_probability holds)
+{
+    tree a = gimple_assign_rhs1(stmt), b = gimple_assign_rhs2(stmt), type = TREE_TYPE(b);
+    gimple_seq test = nullptr, fast = nullptr;
+    /* Only a power of two leaves no higher bit set when it loses its lowest.  */
+    tree mask = gimple_build(&test, MINUS_EXPR, type, b, build_one_cst(type));
+    tree changed = gimple_build(&test, BIT_XOR_EXPR, type, b, mask);
+    tree result = gimple_build(&fast, BIT_AND_EXPR, type, a, mask);
+    add_fast_form(stmt, end_with_test(test, GT_EXPR, changed, mask), fast, result, holds);
+}
+
+/* GCC's own name for a function across the units of an LTO link: 31 bits, and never 0.  */
+int profile_id_of(uint64_t identity)
+{
+    return MAX(identity & 0x7fffffff, 1);
+}
+
+/* Under -flto, GCC itself tests for the targets that a histogram on the call names.  */
+void leave_to_link(gimple *call, const std::vector<promotion> &targets, double reaching)
+{
+    const gcov_type all = 1000;
+    size_t count = targets[0].share >= reaching / 2;
+    if (targets.size() > 1 && targets[0].share + targets[1].share >= least_share_of_two * reaching)
+        count = 2;
+    if (count == 0)
+        return;
+    histogram_value histogram = gimple_alloc_histogram_value(cfun, HIST_TYPE_INDIR_CALL, call);
+    histogram->n_counters = 2 + 2 * count;
+    gcov_type *next = histogram->hvalue.counters = XNEWVEC(gcov_type, histogram->n_counters);
+    *next++ = all;
+    *next++ = count;
+    for (size_t i = 0; i < count; i++) {
+        *next++ = profile_id_of(targets[i].value);
+        *next++ = all * MAX(0.5, MIN(targets[i].share / reaching, 1 - least_remainder));
+    }
+    gimple_add_histogram_value(cfun, call, histogram);
+    explain(gimple_location(call), "left the call's %zu usual targets to the link", count);
+}
+
+profile_probability conditional(double share, double reaching)
+{
+    return probability_of(MIN(share / reaching, 1 - least_remainder));
+}
+
+void promote_targets(const trained_unit &unit, gcall *call, const std::vector<promotion> &chosen)
+{
+    std::vector<promotion> foreign;
+    double reaching = 1;
+    for (const promotion &target : chosen) {
+        cgraph_node *callee = find_target(unit, target.value);
+        if (!callee) {
+            foreign.push_back(target);
+            continue;
+        }
+        if (reaches_fragile_code(callee)) {
+            explain_missed(gimple_location(call),
+                           "not promoting the call to '%s': it may not build if inlined",
+                           display_name(callee->decl).c_str());
+            continue;
+        }
+        gimple_ic(call, callee, conditional(target.share, reaching));
+        reaching -= target.share;
+        explain(gimple_location(call), "promoted the call to '%s' (%.0f%% of the calls)",
+                display_name(callee->decl).c_str(), 100 * target.share);
+    }
+    if (!foreign.empty() && flag_lto)
+        leave_to_link(call, foreign, reaching);
+    else if (!foreign.empty())
+        explain_missed(gimple_location(call), "not promoting the call: this unit cannot inline its "
+                                              "usual target");
+}
+
+void promote_operand(const value_site &site, const live_site &live,
+                     const std::vector<promotion> &chosen)
+{
+    double reaching = 1;
+    for (const promotion &each : chosen) {
+        std::string what;
+        if (site.kind == VALUE_REMAINDER) {
+            promote_remainder(live.stmt, conditional(each.share, reaching));
+            what = "remainder to a mask";
+        } else {
+            promote_constant(live, each.value, conditional(each.share, reaching));
+            what = (site.kind == VALUE_SIZE ? "size " : "divisor ") +
+                   (site.type == VALUE_SIGNED ? std::to_string(int64_t(each.value))
+                                              : std::to_string(each.value));
+        }
+        reaching -= each.share;
+        explain(gimple_location(live.stmt), "promoted the %s (%.0f%% of the time)", what.c_str(),
+                100 * each.share);
+    }
+}
+
+void promote_function(const trained_unit &unit, const trained_function &function)
+{
+    hash_set<gimple *> promoted;
+    /* A constant divisor is better than a mask that varies, so it comes first.  */
+    for (value_kind kind : {VALUE_TARGET, VALUE_SIZE, VALUE_DIVISOR, VALUE_REMAINDER})
+        for (size_t i = 0; i < function.sites.size(); i++) {
+            const value_site &site = function.record->sites.items[i];
+            const live_site &live = function.sites[i];
+            if (site.kind != kind || !can_guard(live.stmt))
+                continue;
+            std::vector<promotion> chosen(PROMOTION_LIMIT);
+            chosen.resize(choose_promotions(&site, function.record->graph.blocks[site.block].count,
+                                            profile_weight(), chosen.data()));
+            if (chosen.empty() || promoted.add(live.stmt))
+                continue;
+            if (kind == VALUE_TARGET)
+                promote_targets(unit, as_a<gcall *>(live.stmt), chosen);
+            else
+                promote_operand(site, live, chosen);
+        }
+    if (!promoted.is_empty())
+        mark_virtual_operands_for_renaming(cfun);
+}
+
+} // namespace
+
+void promote_values(trained_unit &unit)
+{
+    for (const auto &function : unit.by_identity)
+        function.second->profile_id = profile_id_of(function.first);
+    for (const trained_function &function : unit.functions) {
+        function_scope scope(function.node);
+        if (!optimize || optimize_size || optimize_debug)
+            continue;
+        free_dominance_info(CDI_DOMINATORS);
+        promote_function(unit, function);
+        update_ssa(TODO_update_ssa);
+    }
+}

@@ -1,0 +1,135 @@
+/* Small questions about GCC's intermediate forms, which are the same in every version.  */
+#ifndef ARCPROF_PLUGIN_BASE_IR_H
+#define ARCPROF_PLUGIN_BASE_IR_H
+
+#include "plugin/base/gcc.h"
+
+static inline const char *assembler_name(tree decl)
+{
+    const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
+    return name + (name[0] == '*');
+}
+
+/* Whether PROBABILITY is unknown or above zero.  */
+static inline bool is_possible(profile_probability probability)
+{
+    return !probability.initialized_p() || probability > profile_probability::never();
+}
+
+/* Whether the function DECL, or its type, has one of these attributes.  */
+static inline bool has_any_attribute(tree decl, std::initializer_list<const char *> names)
+{
+    for (const char *name : names)
+        if (lookup_attribute(name, DECL_ATTRIBUTES(decl)) ||
+            lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(decl))))
+            return true;
+    return false;
+}
+
+static inline void add_attribute(tree decl, const char *name)
+{
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
+}
+
+static inline void add_attribute(tree decl, const char *name, uint64_t number)
+{
+    tree value = build_tree_list(NULL_TREE, build_int_cstu(uint64_type_node, number));
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(decl));
+}
+
+/* The function that NODE's code ends up in.  */
+static inline cgraph_node *root_of(cgraph_node *node)
+{
+    return node->inlined_to ? node->inlined_to : node;
+}
+
+static inline cgraph_node *callee_of(const cgraph_edge *call)
+{
+    return call->callee->ultimate_alias_target();
+}
+
+/* Whether an inliner may yet take CALL.  */
+static inline bool is_undecided(const cgraph_edge *call)
+{
+    return call->inline_failed && callee_of(call)->definition &&
+           cgraph_inline_failed_type(call->inline_failed) != CIF_FINAL_ERROR &&
+           ipa_fn_summaries->get(callee_of(call)) && ipa_fn_summaries->get(root_of(call->caller));
+}
+
+/* The two kinds of value that a conditional move can pick.  */
+static inline bool is_integer(tree type)
+{
+    return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_PRECISION(type) <= BITS_PER_WORD;
+}
+
+static inline bool is_real(tree type)
+{
+    return SCALAR_FLOAT_TYPE_P(type) && (TYPE_MODE(type) == SFmode || TYPE_MODE(type) == DFmode);
+}
+
+/* Whether PREDICATE holds for a statement of the current function.  */
+template <class predicate> static bool any_statement(predicate holds)
+{
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))
+            if (holds(gsi_stmt(i)))
+                return true;
+    return false;
+}
+
+template <class action> static void for_each_statement(action act)
+{
+    any_statement([&](gimple *stmt) {
+        act(stmt);
+        return false;
+    });
+}
+
+/* Whether STMT does nothing that a reader of the source would see.  */
+static inline bool is_bookkeeping(const gimple *stmt)
+{
+    return is_gimple_debug(stmt) || gimple_clobber_p(stmt) || gimple_code(stmt) == GIMPLE_NOP ||
+           gimple_code(stmt) == GIMPLE_PREDICT || gimple_call_internal_p(stmt, IFN_ASAN_MARK) ||
+           gimple_call_internal_p(stmt, IFN_TSAN_FUNC_EXIT);
+}
+
+/* Whether STMT chooses among its block's successors by a value.  */
+static inline bool is_test(gimple *stmt)
+{
+    return is_a<gcond *>(stmt) || is_a<gswitch *>(stmt) || computed_goto_p(stmt);
+}
+
+/* Such assembly may be a system call, or a switch of stacks.  */
+static inline bool may_not_come_back(const gasm *assembly)
+{
+    return gimple_asm_volatile_p(assembly) && *gimple_asm_string(assembly);
+}
+
+/* The compiler's guess at how likely ARC is to be taken, from 0 to 1.  */
+double estimated_probability(edge arc);
+
+/* SHARE is held between 0 and 1.  */
+profile_probability probability_of(double share);
+
+/* The position of the size among the arguments of memcpy or its kin; else -1.  */
+int size_position(const gimple *stmt);
+/* Whether STMT divides integers, or takes their remainder.  */
+bool is_division(const gimple *stmt);
+
+static inline bool is_scope(tree scope)
+{
+    return scope && TREE_CODE(scope) == BLOCK;
+}
+
+/* The scope of the inlined call that SCOPE lies in, or null.  */
+tree enclosing_call(tree scope);
+
+/* Of BB's instructions, with every jump short and without inline assembly.  */
+uint32_t block_bytes(basic_block bb);
+bool is_assembly(const rtx_insn *insn);
+
+/* The line of BB's first statement or instruction that has one, else of the function.  */
+location_t block_location(basic_block bb);
+
+#endif

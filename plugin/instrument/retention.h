@@ -1,0 +1,14 @@
+/* Keeping the sections that the runtime finds only by their bounds.  */
+#ifndef ARCPROF_PLUGIN_INSTRUMENT_RETENTION_H
+#define ARCPROF_PLUGIN_INSTRUMENT_RETENTION_H
+
+#include "plugin/base/gcc.h"
+
+/* Before DECL is finalised.  Nothing refers to it, yet neither GCC nor a linker may drop it.  */
+void retain_variable(tree decl);
+/* Once the unit is done.  Keeps the sections that these symbols of its assembly lie in.  */
+void retain_sections_of(const std::vector<const char *> &symbols);
+
+void register_retention_callbacks();
+
+#endif

@@ -1,0 +1,239 @@
+#include "plugin/legality/frames.h"
+
+#include "plugin/base/ir.h"
+#include "plugin/base/tail-calls.h"
+#include "plugin/legality/legality.h"
+
+namespace
+{
+
+/* Bytes of variables that a profile may add to a frame.  */
+const HOST_WIDE_INT greatest_growth = 64;
+/* Instructions.  What a callee will spill is not known until registers are allocated.  Up to this
+   size, or that of its caller, it is taken to spill no more than the caller does.  */
+const int greatest_callee_in_recursion = 100;
+
+const char tail_call_attribute[] = "arcprof tail call";
+const char stack_arguments_attribute[] = "arcprof stack arguments";
+const char parameters_attribute[] = "arcprof parameters";
+
+/* GCC's inliner takes this reason as final, and gives it only under -flive-patching.  */
+const cgraph_inline_failed_t held_back = CIF_EXTERN_LIVE_ONLY_STATIC;
+
+/* It would also take every tail call from a function that it was inlined into.  */
+bool calls_alloca(const cgraph_node *node)
+{
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (call->inline_failed ? fndecl_built_in_p(call->callee->decl, BUILT_IN_NORMAL) &&
+                                      ALLOCA_FUNCTION_CODE_P(DECL_FUNCTION_CODE(call->callee->decl))
+                                : calls_alloca(call->callee))
+            return true;
+    return false;
+}
+
+/* A tail call is made only where no variable is live, and GCC does not mark the end of them all. */
+HOST_WIDE_INT allowed_growth(const cgraph_node *caller)
+{
+    return has_any_attribute(caller->decl, {tail_call_attribute}) ? 0 : greatest_growth;
+}
+
+/* No 64-bit target has fewer registers for integers.  */
+bool may_pass_on_stack(const gcall *call)
+{
+    unsigned words = 0, registers = BITS_PER_WORD == 64 ? 6 : 0;
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+        tree type = TREE_TYPE(gimple_call_arg(call, i));
+        HOST_WIDE_INT size = int_size_in_bytes(type);
+        if (size < 0 || size > 2 * UNITS_PER_WORD ||
+            TYPE_MAIN_VARIANT(type) == long_double_type_node)
+            return true;
+        words += CEIL(size, UNITS_PER_WORD);
+    }
+    return words > registers;
+}
+
+/* Its own variables.  Once it is inlined, the parameters that live in memory are among them.  */
+HOST_WIDE_INT own_frame(cgraph_node *node)
+{
+    tree parameters = lookup_attribute(parameters_attribute, DECL_ATTRIBUTES(node->decl));
+    return ipa_size_summaries->get(node)->estimated_self_stack_size +
+           (parameters ? tree_to_shwi(TREE_VALUE(TREE_VALUE(parameters))) : 0);
+}
+
+/* What has been inlined into it.  Calls that follow one another share their room.  */
+HOST_WIDE_INT inlined_frames(cgraph_node *node)
+{
+    HOST_WIDE_INT greatest = 0;
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (!call->inline_failed)
+            greatest = MAX(greatest, own_frame(call->callee) + inlined_frames(call->callee));
+    return greatest;
+}
+
+/* What a function may come to, once GCC has inlined into it.  */
+struct inlining_estimate {
+    HOST_WIDE_INT frame;
+    int growth; /* Instructions, from the calls that are inlined with no profile as well.  */
+    bool is_fragile;
+};
+
+bool is_only_call(cgraph_edge *call)
+{
+    cgraph_node *callee = callee_of(call);
+    return callee->callers == call && !call->next_caller &&
+           callee->will_be_removed_from_program_if_no_direct_calls_p(true);
+}
+
+/* The growth in instructions under which GCC inlines CALL when nothing speaks for it.  */
+int usual_limit(const cgraph_edge *call)
+{
+    return DECL_DECLARED_INLINE_P(callee_of(call)->decl)
+               ? opt_for_fn(call->caller->decl, param_max_inline_insns_single)
+               : opt_for_fn(call->caller->decl, param_max_inline_insns_auto);
+}
+
+/* And when it is hot.  */
+int hot_limit(const cgraph_edge *call)
+{
+    tree caller = call->caller->decl;
+    return MAX(usual_limit(call) * opt_for_fn(caller, param_inline_heuristics_hint_percent) / 100,
+               opt_for_fn(caller, param_max_inline_insns_single));
+}
+
+/* Adds to CALLER what CALL may bring it, or else holds the call back.  CALLEE is null if the two
+   are in a cycle.  */
+void weigh_call(cgraph_edge *call, const inlining_estimate *callee, inlining_estimate *caller)
+{
+    cgraph_node *node = callee_of(call);
+    inlining_estimate brought =
+        callee ? *callee : inlining_estimate{own_frame(node), 0, is_fragile(node)};
+    int own_growth = estimate_edge_growth(call), growth = own_growth + brought.growth;
+    bool is_forced = DECL_DISREGARD_INLINE_LIMITS(node->decl) ||
+                     has_any_attribute(call->caller->decl, {"flatten"});
+    bool may_be_promoted = node->address_taken && call->caller->indirect_calls;
+    bool is_usual =
+        is_forced || (!may_be_promoted && (is_only_call(call) || growth < usual_limit(call)));
+    /* In a cycle each copy brings the next, and its frame.  */
+    bool is_harmless =
+        !brought.is_fragile && brought.frame <= (callee ? allowed_growth(call->caller) : 0);
+    if (!is_forced && (calls_alloca(node) || (!is_usual && !is_harmless))) {
+        call->inline_failed = held_back;
+    } else if (is_usual || own_growth < hot_limit(call)) {
+        caller->frame = MAX(caller->frame, own_frame(call->caller) + brought.frame);
+        caller->growth += is_usual ? MAX(growth, 0) : 0;
+        caller->is_fragile |= brought.is_fragile;
+    }
+}
+
+/* Callees first.  Until ipa_free_postorder_info, GCC can say which calls are in a cycle.  */
+std::vector<cgraph_node *> find_cycles()
+{
+    std::vector<cgraph_node *> leaders(symtab->cgraph_count), nodes;
+    leaders.resize(ipa_reduced_postorder(leaders.data(), true, nullptr));
+    for (cgraph_node *leader : leaders)
+        for (cgraph_node *node = leader; node;
+             node = static_cast<ipa_dfs_info *>(node->aux)->next_cycle)
+            nodes.push_back(node);
+    return nodes;
+}
+
+} // namespace
+
+void note_frame()
+{
+    HOST_WIDE_INT bytes = 0;
+    for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
+        if (TREE_ADDRESSABLE(parameter) || TYPE_MODE(TREE_TYPE(parameter)) == BLKmode)
+            bytes += MAX(int_size_in_bytes(TREE_TYPE(parameter)), 0);
+    if (bytes)
+        add_attribute(cfun->decl, parameters_attribute, bytes);
+    bool makes_tail_call = false, passes_on_stack = false;
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        if (gcall *call = find_tail_call(bb)) {
+            makes_tail_call |= !gimple_call_builtin_p(call);
+            passes_on_stack |= !gimple_call_builtin_p(call) && may_pass_on_stack(call);
+        }
+    if (makes_tail_call)
+        add_attribute(cfun->decl, tail_call_attribute);
+    if (passes_on_stack) {
+        add_attribute(cfun->decl, stack_arguments_attribute);
+        add_attribute(cfun->decl, "noclone");
+        cgraph_node::get(cfun->decl)->versionable = false;
+    }
+}
+
+bool needs_its_parameters(tree decl)
+{
+    return has_any_attribute(decl, {stack_arguments_attribute});
+}
+
+bool has_large_frame(cgraph_node *node)
+{
+    return estimated_stack_frame_size(node) > greatest_growth;
+}
+
+/* The conditions of GCC's tree-tailcall.cc and calls.cc.  No variable is live yet.  */
+bool can_jump_to_clone()
+{
+    tree result = DECL_RESULT(cfun->decl);
+    if (!flag_optimize_sibling_calls || cfun->calls_alloca || flag_sanitize & SANITIZE_ADDRESS ||
+        (!VOID_TYPE_P(TREE_TYPE(result)) &&
+         (!is_gimple_reg_type(TREE_TYPE(result)) || aggregate_value_p(result, cfun->decl))))
+        return false;
+    for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
+        if (!is_gimple_reg(parameter) || TYPE_MODE(TREE_TYPE(parameter)) == BLKmode)
+            return false;
+    return true;
+}
+
+void hold_back_unusual_inlining()
+{
+    std::map<const cgraph_node *, inlining_estimate> estimates;
+    for (cgraph_node *node : find_cycles()) {
+        if (!ipa_fn_summaries->get(node))
+            continue;
+        inlining_estimate own = {own_frame(node), 0, is_fragile(node)};
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+            if (is_undecided(call) && ipa_fn_summaries->get(callee_of(call))->inlinable) {
+                auto callee = estimates.find(callee_of(call));
+                weigh_call(call, callee == estimates.end() ? nullptr : &callee->second, &own);
+            }
+        estimates[node] = own;
+    }
+    ipa_free_postorder_info();
+}
+
+void release_held_calls()
+{
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+            if (call->inline_failed == held_back && !flag_live_patching)
+                call->inline_failed = CIF_LARGE_STACK_FRAME_GROWTH_LIMIT;
+}
+
+frame_limits::frame_limits()
+{
+    for (cgraph_node *node : find_cycles())
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+            if (ipa_edge_within_scc(call) && ipa_size_summaries->get(root_of(node)))
+                m_recursive[root_of(node)] = ipa_size_summaries->get(root_of(node))->size;
+    ipa_free_postorder_info();
+}
+
+const char *frame_limits::obstacle_to_inlining(cgraph_edge *call) const
+{
+    cgraph_node *caller = root_of(call->caller), *callee = callee_of(call);
+    HOST_WIDE_INT brought = own_frame(callee) + inlined_frames(callee), growth = brought;
+    for (cgraph_node *node = call->caller; node != caller; node = node->callers->caller)
+        growth += own_frame(node);
+    if (calls_alloca(callee) || (brought && !allowed_growth(caller)) ||
+        growth > MAX(greatest_growth, inlined_frames(caller)))
+        return "its frame is too large";
+    auto recursive = m_recursive.find(caller);
+    if (recursive != m_recursive.end() && ipa_size_summaries->get(callee)->size >
+                                              MAX(greatest_callee_in_recursion, recursive->second))
+        return "it would deepen the frame of a recursion";
+    return nullptr;
+}

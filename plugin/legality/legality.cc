@@ -1,0 +1,387 @@
+/* GCC's own predicates come first wherever a plugin can reach them.  The rest are the conditions
+   that its tracer, jump threader, cloner, inliner and if-converter test in private, and the shapes
+   that some version of it gets wrong.  */
+#include "plugin/legality/legality.h"
+
+#include "plugin/base/ir.h"
+#include "plugin/legality/frames.h"
+
+extern "C" {
+#include "plugin/legality/assembly-symbols.h"
+}
+
+namespace
+{
+
+const char fragile_attribute[] = "arcprof fragile";
+
+bool defines_symbol(gimple *stmt)
+{
+    const gasm *assembly = dyn_cast<gasm *>(stmt);
+    return assembly && may_define_symbol(gimple_asm_string(assembly));
+}
+
+const gasm *asm_goto_ending(basic_block bb)
+{
+    const gasm *assembly = safe_dyn_cast<gasm *>(gsi_stmt(gsi_last_nondebug_bb(bb)));
+    return assembly && gimple_asm_nlabels(assembly) ? assembly : nullptr;
+}
+
+bool reads_own_frame(gimple *stmt)
+{
+    for (built_in_function code :
+         {BUILT_IN_RETURN_ADDRESS, BUILT_IN_FRAME_ADDRESS, BUILT_IN_APPLY_ARGS, BUILT_IN_RETURN,
+          BUILT_IN_DWARF_CFA, BUILT_IN_EH_RETURN, BUILT_IN_UNWIND_INIT})
+        if (gimple_call_builtin_p(stmt, code))
+            return true;
+    return false;
+}
+
+bool has_address_taken(gimple *stmt)
+{
+    const glabel *label = dyn_cast<glabel *>(stmt);
+    return label &&
+           (FORCED_LABEL(gimple_label_label(label)) || DECL_NONLOCAL(gimple_label_label(label)));
+}
+
+const char *obstacle_in(gimple *stmt)
+{
+    if (has_address_taken(stmt))
+        return "its address is taken";
+    if (defines_symbol(stmt))
+        return "its assembly may define a symbol";
+    /* It could hold in a copy, and the value be variable again where the paths meet.  */
+    if (gimple_call_builtin_p(stmt, BUILT_IN_CONSTANT_P))
+        return "it asks whether a value is a constant";
+    if (is_gimple_call(stmt) && gimple_call_flags(stmt) & ECF_RETURNS_TWICE)
+        return "longjmp may come or go there";
+    return computed_goto_p(stmt) ? "it ends in a computed goto" : nullptr;
+}
+
+const char *obstacle_in_gimple(basic_block bb)
+{
+    if (bb_has_eh_pred(bb))
+        return "an exception lands there";
+    if (asm_goto_ending(bb))
+        return "it ends in an asm goto";
+    for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))
+        if (const char *obstacle = obstacle_in(gsi_stmt(i)))
+            return obstacle;
+    return bb_has_abnormal_pred(bb) || get_abnormal_succ_dispatcher(bb)
+               ? "longjmp may come or go there"
+               : nullptr;
+}
+
+const char *obstacle_in_rtl(basic_block bb)
+{
+    rtx_insn *insn;
+    FOR_BB_INSNS (bb, insn)
+        if (is_assembly(insn))
+            return "it has assembly";
+    for (edge e : bb->succs)
+        if (e->flags & EDGE_CROSSING && !any_condjump_p(BB_END(bb)))
+            return "it jumps to another section";
+    return cfun->calls_setjmp ? "longjmp may come or go there" : nullptr;
+}
+
+/* PHIs.  Past that many, a value is taken to be set.  */
+const unsigned search_limit = 50;
+
+bool may_be_unset(tree name)
+{
+    std::vector<tree> names = {name};
+    for (size_t n = 0; n < names.size(); n++) {
+        tree variable = SSA_NAME_VAR(names[n]);
+        if (SSA_NAME_IS_DEFAULT_DEF(names[n]) && (!variable || TREE_CODE(variable) != PARM_DECL))
+            return true;
+        gphi *merge = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(names[n]));
+        for (unsigned i = 0; merge && i < gimple_phi_num_args(merge); i++) {
+            tree source = gimple_phi_arg_def(merge, i);
+            if (TREE_CODE(source) == SSA_NAME && names.size() < search_limit &&
+                !std::count(names.begin(), names.end(), source))
+                names.push_back(source);
+        }
+    }
+    return false;
+}
+
+/* Known by its instruction, since GCC may move code to another function, as for OpenMP, and leave
+   the variables behind.  */
+tree find_own_label(tree *part, int *, void *)
+{
+    rtx label = TREE_CODE(*part) == LABEL_DECL ? DECL_RTL_IF_SET(*part) : NULL_RTX;
+    return label && forced_labels->contains(as_a<rtx_insn *>(label)) ? *part : NULL_TREE;
+}
+
+tree find_difference(tree *part, int *, void *)
+{
+    return TREE_CODE(*part) == MINUS_EXPR || TREE_CODE(*part) == POINTER_DIFF_EXPR
+               ? walk_tree(part, find_own_label, nullptr, nullptr)
+               : NULL_TREE;
+}
+
+/* As in a table of &&a - &&b.  The assembler cannot subtract across sections.  */
+bool subtracts_labels()
+{
+    if (vec_safe_is_empty(forced_labels))
+        return false;
+    for (varpool_node *variable = symtab->first_variable(); variable;
+         variable = symtab->next_variable(variable)) {
+        tree contents =
+            decl_function_context(variable->decl) ? variable->get_constructor() : NULL_TREE;
+        if (walk_tree(&contents, find_difference, nullptr, nullptr))
+            return true;
+    }
+    return false;
+}
+
+const char *obstacle_in_declaration(tree decl)
+{
+    if (has_any_attribute(decl, {"noclone", "noipa", "always_inline", "interrupt", "naked",
+                                 "returns_twice", "section", "target_clones", "omp declare simd"}))
+        return "an attribute forbids it";
+    if (stdarg_p(TREE_TYPE(decl)))
+        return "its arguments vary in number";
+    if (DECL_STATIC_CHAIN(decl) || variably_modified_type_p(TREE_TYPE(decl), decl))
+        return "it is nested in another";
+    for (tree parameter = DECL_ARGUMENTS(decl); parameter; parameter = DECL_CHAIN(parameter))
+        if (!tree_fits_uhwi_p(DECL_SIZE(parameter)) || TREE_ADDRESSABLE(TREE_TYPE(parameter)))
+            return "an argument cannot be passed on";
+    if (TREE_THIS_VOLATILE(decl))
+        return "it does not return";
+    return DECL_EXTERNAL(decl) ? "it is compiled elsewhere" : nullptr;
+}
+
+bool makes_fragile(gimple *stmt)
+{
+    tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+    return defines_symbol(stmt) || reads_own_frame(stmt) ||
+           gimple_call_builtin_p(stmt, BUILT_IN_CONSTANT_P) ||
+           (callee && has_any_attribute(callee, {"error"}));
+}
+
+} // namespace
+
+const char *obstacle_to_copying(basic_block bb)
+{
+    const char *obstacle = bb->flags & BB_RTL ? obstacle_in_rtl(bb) : obstacle_in_gimple(bb);
+    return obstacle || can_duplicate_block_p(bb) ? obstacle : "GCC cannot copy it";
+}
+
+/* GCC's own test refuses every jump through a table.  */
+bool can_copy_dispatch(basic_block bb)
+{
+    rtx_insn *insn;
+    FOR_BB_INSNS (bb, insn)
+        if (NONDEBUG_INSN_P(insn) &&
+            (CALL_P(insn) || is_assembly(insn) || RTX_FRAME_RELATED_P(insn) ||
+             insn_could_throw_p(insn) ||
+             (targetm.cannot_copy_insn_p && targetm.cannot_copy_insn_p(insn))))
+            return false;
+    return true;
+}
+
+/* What a restrict parameter promises holds within one call.  Once that is inlined, GCC would read
+   the promise across two.  */
+bool can_join_trips()
+{
+    return cfun->last_clique <= 1;
+}
+
+bool can_redirect(edge e)
+{
+    return !(e->flags & EDGE_COMPLEX) && !asm_goto_ending(e->src);
+}
+
+/* Arithmetic in floating point is not harmless, as a rule: it raises flags.  */
+bool can_speculate(gassign *stmt)
+{
+    tree result = gimple_assign_lhs(stmt), first = gimple_assign_rhs1(stmt), operand;
+    if (gimple_vuse(stmt) || gimple_could_trap_p(stmt) || generic_expr_could_trap_p(first) ||
+        TREE_CODE(result) != SSA_NAME || !can_use_anywhere(result) ||
+        !(is_integer(TREE_TYPE(result)) || is_real(TREE_TYPE(result))))
+        return false;
+    ssa_op_iter i;
+    FOR_EACH_SSA_TREE_OPERAND (operand, stmt, i, SSA_OP_USE)
+        if (!can_use_anywhere(operand))
+            return false;
+    tree_code code = gimple_assign_rhs_code(stmt);
+    switch (code) {
+    case LSHIFT_EXPR:
+    case RSHIFT_EXPR:
+        return TREE_CODE(gimple_assign_rhs2(stmt)) == INTEGER_CST;
+    case ABS_EXPR:
+        return is_real(TREE_TYPE(result));
+    CASE_CONVERT:
+    case SSA_NAME:
+    case BIT_AND_EXPR:
+    case BIT_IOR_EXPR:
+    case BIT_XOR_EXPR:
+    case BIT_NOT_EXPR:
+    case MIN_EXPR:
+    case MAX_EXPR:
+    case COND_EXPR:
+        return true;
+    default:
+        return may_overflow(code) || TREE_CODE_CLASS(code) == tcc_comparison;
+    }
+}
+
+/* To use an unset variable on every path would draw a warning.  */
+bool can_use_anywhere(tree operand)
+{
+    return TREE_CODE(operand) != SSA_NAME ||
+           (!SSA_NAME_OCCURS_IN_ABNORMAL_PHI(operand) && !may_be_unset(operand));
+}
+
+/* A branch on isless or its like raises no flag for a NaN.  The mask for a move might.  */
+bool can_remove_branch(const gcond *test)
+{
+    tree_code code = gimple_cond_code(test);
+    bool is_quiet = code == UNLT_EXPR || code == UNLE_EXPR || code == UNGT_EXPR ||
+                    code == UNGE_EXPR || code == UNEQ_EXPR || code == LTGT_EXPR;
+    return !(flag_trapping_math && is_quiet) && !cfun->can_throw_non_call_exceptions;
+}
+
+bool can_guard(gimple *stmt)
+{
+    /* GCC's routine for an indirect call copes with exceptions, but crashes on a call that writes
+       no memory.  */
+    if (is_gimple_call(stmt) && !gimple_call_fndecl(stmt))
+        return gimple_vdef(stmt);
+    tree result = gimple_get_lhs(stmt);
+    return !stmt_ends_bb_p(stmt) && !stmt_could_throw_p(cfun, stmt) &&
+           (!result || (TREE_CODE(result) == SSA_NAME && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result)));
+}
+
+const char *obstacle_to_splitting()
+{
+    tree decl = current_function_decl;
+    /* If a cold part went to the function's own section, GCC would write its table of exception
+       handlers with the wrong offsets.  */
+    if (!flag_reorder_functions || has_any_attribute(decl, {"section", "naked"}))
+        return "it has one section";
+    if (DECL_COMDAT_GROUP(decl) && !HAVE_COMDAT_GROUP)
+        return "the linker could keep one part and drop the other";
+    /* GCC repairs the jumps between the parts as if each had one label, apart from its
+       fall-through. Assembly may also have a short jump, which cannot leave its section.  */
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        if (JUMP_P(BB_END(bb)) && is_assembly(BB_END(bb)))
+            return "it has an asm goto";
+    return subtracts_labels() ? "it subtracts labels" : nullptr;
+}
+
+const char *obstacle_to_cloning()
+{
+    tree decl = current_function_decl;
+    cgraph_node *node = cgraph_node::get(decl);
+    if (needs_its_parameters(decl))
+        return "a clone could lose its tail call";
+    if (const char *obstacle = obstacle_in_declaration(decl))
+        return obstacle;
+    if (!optimize || optimize_debug || flag_live_patching)
+        return "the options forbid it";
+    /* It pairs each entry with an exit, and the way out through the guard would have none.  */
+    if (flag_sanitize & SANITIZE_THREAD)
+        return "ThreadSanitizer follows its returns";
+    if (!tree_versionable_function_p(decl) || cfun->calls_setjmp || node->function_version() ||
+        node->comdat_local_p() || node->calls_comdat_local)
+        return "GCC cannot copy it";
+    if (any_statement(has_address_taken))
+        return "it takes the address of a label";
+    if (defines_symbol_in_assembly())
+        return "its assembly may define a symbol";
+    if (any_statement(reads_own_frame))
+        return "it looks at its own frame";
+    return has_large_frame(node) && !can_jump_to_clone()
+               ? "its large frame would stay under the clone's"
+               : nullptr;
+}
+
+/* No call may return a second time.  */
+bool can_share_save_slots()
+{
+    return !cfun->calls_setjmp && !cfun->has_nonlocal_label;
+}
+
+/* Stricter than GCC's test, which is private: the two must have been compiled alike.  */
+bool can_inline(cgraph_edge *call)
+{
+    cgraph_node *caller = root_of(call->caller);
+    availability known;
+    cgraph_node *callee = call->callee->ultimate_alias_target(&known, caller);
+    tree from = caller->decl, to = callee->decl;
+    if (known <= AVAIL_INTERPOSABLE || !ipa_fn_summaries->get(callee)->inlinable ||
+        call->call_stmt_cannot_inline_p || callee->calls_comdat_local || callee->thunk ||
+        caller->thunk || flag_live_patching || flag_tm || !opt_for_fn(from, optimize) ||
+        opt_for_fn(from, optimize_debug))
+        return false;
+    for (cgraph_node *node = call->caller;; node = node->callers->caller) {
+        if (node->decl == to)
+            return false;
+        if (!node->inlined_to)
+            break;
+    }
+    for (const char *name : {"no_sanitize", "no_sanitize_coverage"})
+        if (lookup_attribute(name, DECL_ATTRIBUTES(from)) ||
+            lookup_attribute(name, DECL_ATTRIBUTES(to)))
+            return false;
+    return DECL_FUNCTION_SPECIFIC_OPTIMIZATION(from) == DECL_FUNCTION_SPECIFIC_OPTIMIZATION(to) &&
+           targetm.target_option.can_inline_p(from, to) &&
+           (!DECL_FUNCTION_PERSONALITY(from) || !DECL_FUNCTION_PERSONALITY(to) ||
+            DECL_FUNCTION_PERSONALITY(from) == DECL_FUNCTION_PERSONALITY(to));
+}
+
+void mark_if_fragile()
+{
+    if (any_statement(makes_fragile))
+        add_attribute(current_function_decl, fragile_attribute);
+}
+
+bool is_fragile(cgraph_node *node)
+{
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (!call->inline_failed && is_fragile(call->callee))
+            return true;
+    return has_any_attribute(node->decl, {fragile_attribute});
+}
+
+bool reaches_fragile_code(cgraph_node *node)
+{
+    hash_set<cgraph_node *> seen;
+    for (std::vector<cgraph_node *> pending = {node}; !pending.empty();) {
+        node = pending.back();
+        pending.pop_back();
+        if (is_fragile(node))
+            return true;
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+            cgraph_node *callee = callee_of(call);
+            if (callee->get_availability() > AVAIL_INTERPOSABLE && !seen.add(callee))
+                pending.push_back(callee);
+        }
+    }
+    return false;
+}
+
+bool defines_symbol_in_assembly()
+{
+    return any_statement(defines_symbol);
+}
+
+/* GCC stores the outputs of an asm goto on its edges, and GCC 12 does so after the copies for any
+   PHIs there, which read them.  Copying code makes such PHIs, whoever does it.  A block on each
+   edge keeps the two apart, and no pass is left to remove it.  */
+unsigned isolate_asm_gotos()
+{
+    std::vector<edge> shared;
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        if (asm_goto_ending(bb) && gimple_asm_noutputs(asm_goto_ending(bb)))
+            for (edge e : bb->succs)
+                if (!(e->flags & EDGE_COMPLEX) && (!single_pred_p(e->dest) || phi_nodes(e->dest)))
+                    shared.push_back(e);
+    for (edge e : shared)
+        split_edge(e);
+    return 0;
+}

@@ -1,0 +1,57 @@
+/* What may be copied, moved, guarded, split off, cloned or inlined.  Every pass asks here, and
+   decides for itself only what pays.  An *obstacle* is the reason for a refusal, or null.  */
+#ifndef ARCPROF_PLUGIN_LEGALITY_LEGALITY_H
+#define ARCPROF_PLUGIN_LEGALITY_LEGALITY_H
+
+#include "plugin/base/gcc.h"
+
+/* A block of GIMPLE or of RTL.  */
+const char *obstacle_to_copying(basic_block bb);
+/* A block of RTL that may end in an indirect jump, once no pass will redirect an edge.  */
+bool can_copy_dispatch(basic_block bb);
+/* Whether code from two trips round one of the current function's loops may stand in a row.  */
+bool can_join_trips();
+/* Whether a block may be put on this edge.  */
+bool can_redirect(edge e);
+
+/* Whether STMT is harmless where it would not have run, once its arithmetic wraps.  */
+bool can_speculate(gassign *stmt);
+/* Whether OPERAND may be read on every path.  */
+bool can_use_anywhere(tree operand);
+/* Whether a conditional move may take the place of TEST.  */
+bool can_remove_branch(const gcond *test);
+
+/* Whether STMT may be put behind a test, beside a faster form of itself.  */
+bool can_guard(gimple *stmt);
+
+/* These three are of the current function.  */
+const char *obstacle_to_splitting();
+const char *obstacle_to_cloning();
+bool can_share_save_slots();
+
+bool can_inline(cgraph_edge *call);
+
+/* A *fragile* function builds, or means what it does, only as long as it is copied no more than
+   without a profile: it asks __builtin_constant_p, calls a function with the error attribute, has
+   assembly that defines a symbol, or reads its return address.  */
+
+/* Marks the current function if it is one.  LTO carries the mark to the link.  */
+void mark_if_fragile();
+/* Counting what has been inlined into it.  */
+bool is_fragile(cgraph_node *node);
+/* Whether a constant that NODE is given could get to a fragile function.  */
+bool reaches_fragile_code(cgraph_node *node);
+
+/* Whether a second copy of some assembly in the current function would not assemble.  */
+bool defines_symbol_in_assembly();
+
+/* The pass that makes asm goto safe for GCC to expand.  */
+unsigned isolate_asm_gotos();
+
+static inline bool may_overflow(tree_code code)
+{
+    return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == NEGATE_EXPR ||
+           code == POINTER_PLUS_EXPR || code == POINTER_DIFF_EXPR;
+}
+
+#endif

@@ -1,0 +1,151 @@
+#include "plugin/record/unit.h"
+
+#include "plugin/base/arguments.h"
+#include "plugin/base/functions.h"
+#include "plugin/base/ir.h"
+#include "plugin/record/source.h"
+
+extern "C" {
+#include "plugin/base/options.h"
+#include "profdb/base/hash.h"
+#include "profdb/graph/graph.h"
+#include "profdb/profile/limits.h"
+#include "profdb/profile/source-path.h"
+}
+
+#include <file-prefix-map.h>
+
+char *recorded_path(const char *file)
+{
+    return display_path(remap_macro_filename(file), get_src_pwd());
+}
+
+bool can_profile(tree decl)
+{
+    return DECL_SOURCE_LOCATION(decl) != BUILTINS_LOCATION &&
+           !lookup_attribute("no_profile_instrument_function", DECL_ATTRIBUTES(decl)) &&
+           !lookup_attribute("naked", DECL_ATTRIBUTES(decl)) &&
+           (!arguments.generate || options_select_file(&arguments, source_file(decl)));
+}
+
+/* Of the names that the unit gives the linker, other than inline and template ones: which of
+   those it has depends on the optimiser.  Never 0.  */
+static uint64_t unit_digest()
+{
+    uint64_t digest = 0;
+    symtab_node *symbol;
+    FOR_EACH_DEFINED_SYMBOL (symbol) {
+        tree decl = symbol->decl;
+        if (TREE_PUBLIC(decl) && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) &&
+            !DECL_ARTIFICIAL(decl))
+            digest += name_hash(assembler_name(decl));
+    }
+    /* A unit that only registers itself from a constructor has no such name.  */
+    if (digest == 0)
+        for (const auto &function : unit_sources())
+            digest += function.first;
+    return digest | 1;
+}
+
+/* Of the functions written in the main file.  Every program has a main, so that says nothing.  */
+static struct sketch unit_sketch()
+{
+    struct sketch sketch = {};
+    std::vector<uint64_t> minima(SKETCH_SIZE, UINT64_MAX);
+    for (const auto &function : unit_sources()) {
+        const char *file = LOCATION_FILE(function.second.location);
+        if (function.second.name != "main" && file && strcmp(file, main_input_filename) == 0)
+            sketch_add(&sketch, minima.data(), function.first);
+    }
+    return sketch;
+}
+
+bool is_local(tree decl)
+{
+    return TREE_PUBLIC(decl) ? MAIN_NAME_P(DECL_NAME(decl)) : !DECL_DECLARED_INLINE_P(decl);
+}
+
+void name_record(struct record *record)
+{
+    tree decl = current_function_decl;
+    record->name = xstrdup(assembler_name(decl));
+    record->file = recorded_path(source_file(decl));
+    record->line = DECL_SOURCE_LINE(decl);
+}
+
+bool fits_a_record()
+{
+    return MAX(n_basic_blocks_for_fn(cfun), n_edges_for_fn(cfun)) <= GRAPH_LIMIT &&
+           strlen(assembler_name(current_function_decl)) <= NAME_LIMIT;
+}
+
+static const source_function *source_named(const std::string &name)
+{
+    auto found = unit_sources().find(name_hash(name.c_str()));
+    return found == unit_sources().end() ? nullptr : &found->second;
+}
+
+static void describe(struct record *record, flow_map *map, uint64_t digest)
+{
+    /* The early passes found callees that are const, cannot throw or do not return.  */
+    if (execute_fixup_cfg() & TODO_cleanup_cfg)
+        cleanup_tree_cfg();
+    read_flow(record, map);
+
+    tree decl = current_function_decl;
+    name_record(record);
+    record->unit = is_local(decl) ? digest : 0;
+    if (const source_function *written = source_named(record->name)) {
+        source_copy(&record->source, &written->source);
+        record->passed = written->passed;
+    } else {
+        /* GCC made it, as an OpenMP region or a target clone, of the function before the dot.  */
+        if (const source_function *parent =
+                source_named({record->name, strcspn(record->name, ".")}))
+            source_copy(&record->source, &parent->source);
+        record->source.shape = hash_word(record->source.shape, graph_hash(&record->graph));
+    }
+    record->checksum = record_checksum(record);
+}
+
+unit::unit() : digest(unit_digest())
+{
+    struct sketch sketch = unit_sketch();
+    for (cgraph_node *node : functions_with_bodies()) {
+        if (!can_profile(node->decl))
+            continue;
+        function_scope scope(node);
+        if (!fits_a_record()) {
+            inform(DECL_SOURCE_LOCATION(node->decl),
+                   "this function is not profiled: it is past the limit of %d blocks or arcs, or "
+                   "of %d bytes in its name [arcprof]",
+                   GRAPH_LIMIT, NAME_LIMIT);
+            continue;
+        }
+        nodes.push_back(node);
+        records.emplace_back();
+        maps.emplace_back();
+        records.back().sketch = sketch;
+        describe(&records.back(), &maps.back(), digest);
+    }
+    findings.resize(nodes.size());
+}
+
+unit::~unit()
+{
+    for (struct record &record : records)
+        record_free(&record);
+    for (finding &found : findings)
+        record_free(&found.record);
+    renames_free(&renames);
+}
+
+const char *unit::look_up(const merged *database)
+{
+    for (const auto &function : unit_sources())
+        m_definitions.push_back({function.first, function.second.source, 0,
+                                 in_system_header_at(function.second.location) != 0});
+    renames_init(&renames, database, m_definitions.data(), m_definitions.size());
+    lookup_functions(&renames, records.data(), records.size(), findings.data());
+    return renames.error;
+}

@@ -1,0 +1,18 @@
+#include "plugin/use/database.h"
+
+#include "plugin/base/arguments.h"
+#include "plugin/base/explain.h"
+
+const database &used_database()
+{
+    static database opened;
+    char *error;
+    if (!opened.merged.data && !database_open(&opened, arguments.use, KEEP_LIVE_SNAPSHOT, &error))
+        fail(error);
+    return opened;
+}
+
+uint64_t profile_weight()
+{
+    return arguments.use ? used_database().merged.summary.weight : 0;
+}

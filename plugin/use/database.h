@@ -1,0 +1,29 @@
+/* The database of use=.  */
+#ifndef ARCPROF_PLUGIN_USE_DATABASE_H
+#define ARCPROF_PLUGIN_USE_DATABASE_H
+
+#include "plugin/base/gcc.h"
+
+extern "C" {
+#include "profdb/base/bytes.h"
+#include "profdb/base/file.h"
+#include "profdb/graph/graph.h"
+#include "profdb/order/call-order.h"
+#include "profdb/profile/calls.h"
+#include "profdb/profile/limits.h"
+#include "profdb/profile/profile.h"
+#include "profdb/profile/record.h"
+#include "profdb/profile/regions.h"
+#include "profdb/profile/values.h"
+#include "profdb/store/database.h"
+#include "profdb/store/folder.h"
+#include "profdb/store/merged.h"
+}
+
+/* Opened on first demand.  */
+const database &used_database();
+
+/* The sum of its block counts, or 0 without use=.  */
+uint64_t profile_weight();
+
+#endif
