@@ -62,7 +62,7 @@ const std::vector<pass_row> &pass_table()
            and the clones last, so that they inherit the promotions.  */
         {.name = "clone plans", .disable_part = "specialize", .run_on_unit = plan_clones},
         {.name = "promotion", .disable = "promote", .run_on_unit = promote_values},
-        {.name = "cloning", .run_on_unit = make_planned_clones},
+        {.name = "cloning", .run_on_unit = make_planned_clones, .replaces_counts = true},
         {.name = "*arcprof_cap_parts",
          .position = before("increase_alignment"),
          .follows = {"feedback_fnsplit"},

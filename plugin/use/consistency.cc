@@ -57,15 +57,6 @@ void consistency_check::finish(const char *pass) const
     if (!m_applies || m_weight < least_weight || m_imbalance > tolerance * m_weight)
         return;
     double added = (imbalance() - m_imbalance) / m_weight;
-    if (getenv("ARCPROF_TUNE")) {
-        if (added > 0.01) {
-            FILE *f = fopen(getenv("ARCPROF_TUNE"), "a");
-            fprintf(f, "%s %.3f %.3f %s %s\n", pass, added, m_imbalance / m_weight,
-                    function_name(cfun), main_input_filename);
-            fclose(f);
-        }
-        return;
-    }
     if (added > tolerance)
         internal_error("arcprof: after %s, the counts are out of balance by %d%% of their sum",
                        pass, int(100 * added));

@@ -34,8 +34,7 @@ static char *search(Dwfl_Module *module, const char *path, const char *link)
 char *find_debug_file(Elf *elf, const char *path)
 {
     const void *id;
-    ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
-    if (size <= 0)
+    if (dwelf_elf_gnu_build_id(elf, &id) <= 0)
         return NULL;
     char *servers = getenv(SERVERS_VARIABLE);
     servers = servers ? xstrdup(servers) : NULL;
@@ -44,8 +43,10 @@ char *find_debug_file(Elf *elf, const char *path)
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
     Dwfl *session = dwfl_begin(&callbacks);
     char *real = lrealpath(path), *found = NULL;
-    Dwfl_Module *module = dwfl_report_module(session, real, 0, 0);
-    if (dwfl_module_report_build_id(module, id, size, 0) == 0) {
+    Dwfl_Module *module = dwfl_report_elf(session, real, real, -1, 0, true);
+    /* Until it has read the module, libdw would take a file of any build.  */
+    GElf_Addr bias;
+    if (module && dwfl_module_getelf(module, &bias)) {
         GElf_Word checksum;
         found = search(module, real, NULL);
         found = found ? found : search(module, real, dwelf_elf_gnu_debuglink(elf, &checksum));
