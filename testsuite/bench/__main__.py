@@ -25,6 +25,7 @@ import tables
 import variants
 from builder import Builder
 from commands import BenchError, progress, require
+from linkage import Linkage
 from programs import PROGRAMS
 from toolchains import Toolchains
 from trial import Method
@@ -59,6 +60,11 @@ def _parser() -> argparse.ArgumentParser:
         help="count instructions with Cachegrind, in one run, instead of timing")
     add("--front-end", action="store_true",
         help="also simulate taken branches, instruction-cache and iTLB misses, under QEMU")
+    add("--static", action="store_true",
+        help="build each program as one executable with no hardening, not as it is shipped; "
+        "--front-end, --drift, --collectors and the order-* variants imply it")
+    add("--interpose", action="store_true",
+        help="preload a wrapper round a hot function of each shared library")
     either = parser.add_mutually_exclusive_group().add_argument
     either("--drift", action="store_true", help="train on one release and build a later one")
     either("--collectors", action="store_true",
@@ -122,9 +128,11 @@ def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
     if options.front_end:
         front_end.Simulation().wrapper()
     rounds = 0 if options.build_only else 1 if options.instructions else options.rounds
-    method = Method(rounds, options.instructions, options.front_end)
+    method = Method(rounds, options.instructions, options.front_end, options.interpose)
+    is_static = (options.static or options.front_end or options.drift or options.collectors
+                 or any(variant.relinks for variant in chosen))
     builder = Builder(Toolchains(options.gcc, options.arcprof), [variants.O2, *chosen],
-                      options.jobs)
+                      options.jobs, Linkage.STATIC if is_static else Linkage.SHIPPED)
     if options.build_costs:
         print(costs.markdown(builder, programs, chosen))
         return 0

@@ -1,21 +1,23 @@
 """Building a variant of a program, with whatever training it needs, through the cache."""
 
 import json
+import shutil
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cache
+import linkage
 import sampling
 from commands import BenchError, Command, child_seconds, progress, run
+from linkage import EXECUTABLE, Linkage, modules_of, object_of
 from programs import Program
-from recipes import TREE, Recipe, Source, recipe_of
+from sources import TREE, Recipe, Source, recipe_of
 from runner import Runner
 from toolchains import COUNTS, Flags, Profile, Toolchains
 from variants import BLOCK_TABLE, BOLT_ORDER, Tool, Variant
 
-_EXECUTABLE = "program"
 _LOG = "build.log"
 _FACTS = "facts.json"
 
@@ -30,13 +32,9 @@ class Build:
 
 def _text_bytes(executable: Path) -> int:
     """Sum the code sections; BOLT's output has several, and keeps the original as one of them."""
-    rows = [line.split() for line in run(["size", "-A", "-d", executable]).splitlines()]
+    sizes = run(["size", "-A", "-d", *modules_of(executable)])
+    rows = [line.split() for line in sizes.splitlines()]
     return sum(int(row[1]) for row in rows if len(row) == 3 and ".text" in row[0])
-
-
-def _objects(recipe: Recipe) -> list[Path]:
-    """Flat, relative names let GCC find the counts of a build made in another folder."""
-    return [Path(unit.replace("/", "-")).with_suffix(".o") for unit in recipe.units]
 
 
 def _trainer_of(program: Program, variant: Variant) -> Variant | None:
@@ -48,12 +46,17 @@ def _trainer_of(program: Program, variant: Variant) -> Variant | None:
 
 
 class Builder:
-    def __init__(self, toolchains: Toolchains, variants: Iterable[Variant], jobs: int) -> None:
+    def __init__(self, toolchains: Toolchains, variants: Iterable[Variant], jobs: int,
+                 usual_linkage: Linkage) -> None:
         """Find every tool now, so that a missing one is reported before hours of building."""
         self.toolchains = toolchains
         self._jobs = jobs
+        self._linkage = usual_linkage
         self._identities = {tool: toolchains.identity(tool)
                             for variant in variants for tool in variant.tools()}
+
+    def _linkage_of(self, variant: Variant) -> Linkage:
+        return Linkage.STATIC if variant.is_static else self._linkage
 
     def build(self, program: Program, variant: Variant, trained_on: Source | None = None) -> Build:
         """Build a variant.  `trained_on` takes the profile from another release."""
@@ -84,10 +87,11 @@ class Builder:
         directory = cache.entry(
             f"{program.source.name}/{variant.name.partition('+')[0]}",
             [self._identities[variant.tool], variant.flags, recipe.version, recipe.units,
-             recipe.cflags, recipe.libraries, profile and profile.counts.parent.name,
+             recipe.cflags, recipe.libraries, recipe.shared, self._linkage_of(variant).name,
+             profile and profile.counts.parent.name,
              original and original.executable.parent.name,
              *([objects.executable.parent.name, variant.order] if objects else [])], fill)
-        executable = directory / _EXECUTABLE
+        executable = directory / EXECUTABLE
         seconds = json.loads((directory / _FACTS).read_text())["compile_seconds"]
         return Build(executable, seconds, _text_bytes(executable), profile)
 
@@ -117,40 +121,42 @@ class Builder:
         return self.toolchains.compilers[variant.tool].flags(directory, profile)
 
     def _commands(self, directory: Path, recipe: Recipe, variant: Variant,
-                  profile: Profile | None) -> list[Command]:
+                  profile: Profile | None) -> tuple[list[Command], list[Command]]:
         (directory / TREE).symlink_to(recipe.tree)
         driver = self.toolchains.compilers[variant.tool].driver(recipe.is_cxx)
         flags = self._flags(directory, variant, profile)
-        compiles: list[Command] = [
-            [driver, "-O2", *recipe.cflags, *flags.compile, *variant.flags,
-             "-c", f"{TREE}/{unit}", "-o", output]
-            for unit, output in zip(recipe.units, _objects(recipe))]
         # GCC rejects an argument for a plugin that is not loaded, and the link may load none.
         link_flags = [flag for flag in variant.flags if not flag.startswith("-fplugin-arg-")
                       or any(word.startswith("-fplugin=") for word in flags.link)]
-        return [*compiles, [driver, "-O2", *_objects(recipe), *flags.link, *link_flags,
-                            *recipe.libraries, "-o", _EXECUTABLE]]
+        return linkage.commands(directory, recipe, self._linkage_of(variant),
+                                [driver, "-O2", *recipe.cflags, *flags.compile, *variant.flags],
+                                [driver, "-O2", *flags.link, *link_flags])
 
     def commands(self, directory: Path, program: Program, variant: Variant) -> list[Command]:
-        """Train if need be; return each unit's command and the link's, to run in `directory`."""
+        """Train if need be; return each unit's command and the links', to run in `directory`."""
         trainer = _trainer_of(program, variant)
         profile = Profile(self._train(program, trainer), is_stale=False) if trainer else None
-        return self._commands(directory, recipe_of(program.source), variant, profile)
+        compiles, links = self._commands(directory, recipe_of(program.source), variant, profile)
+        return compiles + links
 
     def _compile(self, directory: Path, recipe: Recipe, variant: Variant,
                  profile: Profile | None) -> float:
-        *compiles, link = self._commands(directory, recipe, variant, profile)
+        compiles, links = self._commands(directory, recipe, variant, profile)
         start = child_seconds()
         with ThreadPoolExecutor(self._jobs) as pool:
             list(pool.map(lambda command: run(command, directory, directory / _LOG), compiles))
-        run(link, directory, directory / _LOG)
+        for link in links:
+            run(link, directory, directory / _LOG)
         return child_seconds() - start
 
     def _rewrite(self, directory: Path, variant: Variant, original: Build,
                  profile: Profile | None) -> float:
-        command = self.toolchains.bolt.command(directory, original.executable, profile)
+        *others, module = modules_of(original.executable)
+        for other in others:
+            shutil.copy(other, directory)
+        command = self.toolchains.bolt.command(directory, module, profile)
         start = child_seconds()
-        run([*command, *variant.flags, "-o", _EXECUTABLE], directory, directory / _LOG)
+        run([*command, *variant.flags, "-o", module.name], directory, directory / _LOG)
         return child_seconds() - start
 
     def _order(self, directory: Path, variant: Variant, objects: Build, original: Build | None,
@@ -176,6 +182,7 @@ class Builder:
                     else [])
         start = child_seconds()
         run([self.toolchains.arcprof.driver(recipe.is_cxx), "-fuse-ld=lld", *variant.flags,
-             *ordering, *(objects.executable.with_name(str(name)) for name in _objects(recipe)),
-             *recipe.libraries, "-o", _EXECUTABLE], directory, directory / _LOG)
+             *ordering, *(objects.executable.with_name(str(object_of(unit)))
+                          for unit in recipe.units),
+             *recipe.libraries, "-o", EXECUTABLE], directory, directory / _LOG)
         return child_seconds() - start

@@ -11,7 +11,7 @@ from builder import Builder
 from commands import BenchError
 from estimates import Estimate
 from programs import Program
-from recipes import recipe_of
+from sources import recipe_of
 from trial import Entrant, Method, Trial, run_trial
 from variants import Variant
 

@@ -14,7 +14,7 @@ from builder import Builder
 from commands import BenchError
 from estimates import Estimate
 from programs import PROGRAMS, Program
-from recipes import Source, recipe_of
+from sources import Source, recipe_of
 from trial import Entrant, Method, Trial, run_trial
 from variants import CLANG_O2, O2, Tool, Variant
 

@@ -1,4 +1,4 @@
-"""Generated inputs, too large to commit: files for zstd, build manifests, JSON and sound.
+"""Generated inputs, too large to commit: files for zstd, build manifests, documents and sound.
 
 Training and measuring get different shapes, not only different seeds.
 """
@@ -98,21 +98,60 @@ def write_ninja(folder: Path) -> None:
     (folder / "measure.ninja").write_text(_manifest(rng, libraries=55, units=60, headers=20))
 
 
-def write_json(folder: Path) -> None:
+def _documents(n_orders: int, n_places: int) -> tuple[object, object]:
     rng = random.Random(3)
     words = _vocabulary(rng, 3000)
     orders = [{"id": order, "customer": " ".join(rng.sample(words, 2)), "paid": rng.random() < 0.8,
                "items": [{"name": rng.choice(words), "count": rng.randint(1, 9),
                           "price": round(rng.uniform(1, 99), 2)} for _ in range(rng.randint(1, 5))]}
-              for order in range(4000)]
+              for order in range(n_orders)]
     places = {f"{rng.choice(words)}{place}": {
         "note": " ".join(rng.choices(words, k=rng.randint(0, 12))) or None,
         "outline": [[round(rng.uniform(-90, 90), 5), rng.randrange(9000)]
                     for _ in range(rng.randint(2, 8))],
         "tags": dict(zip(rng.sample(words[:80], 3), rng.sample(words, 3)))}
-        for place in range(3000)}
+        for place in range(n_places)}
+    return orders, places
+
+
+def write_json(folder: Path) -> None:
+    orders, places = _documents(4000, 3000)
     (folder / "train.json").write_text(json.dumps(orders, indent=2))
     (folder / "measure.json").write_text(json.dumps(places))
+
+
+def _xml(name: str, value: object) -> str:
+    if isinstance(value, list) and all(isinstance(part, (int, float)) for part in value):
+        return f'<{name} x="{value[0]}" y="{value[1]}"/>'
+    if isinstance(value, list):
+        return "".join(_xml(name.removesuffix("s"), part) for part in value)
+    if isinstance(value, dict):
+        numbers = {key: part for key, part in value.items() if isinstance(part, int)}
+        attributes = "".join(f' {key}="{part}"' for key, part in numbers.items())
+        content = "".join(_xml(key, part) for key, part in value.items() if key not in numbers)
+        return f"<{name}{attributes}>{content}</{name}>\n"
+    return f"<{name}>{value}</{name}>"
+
+
+def write_xml(folder: Path) -> None:
+    orders, places = _documents(4000, 4000)
+    (folder / "train.xml").write_text(_xml("shop", {"orders": orders}))
+    (folder / "measure.xml").write_text(_xml("map", places))
+
+
+def _yaml(value: object, indent: str) -> str:
+    """In block style, but for lists of numbers."""
+    if isinstance(value, dict):
+        return "".join(f"\n{indent}{key}: {_yaml(part, indent + '  ')}"
+                       for key, part in value.items())
+    if isinstance(value, list) and not isinstance(value[0], (int, float)):
+        return "".join(f"\n{indent}- {_yaml(part, indent + '  ')}" for part in value)
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def write_yaml(folder: Path) -> None:
+    for name, document in zip(("train", "measure"), _documents(800, 600)):
+        (folder / f"{name}.yaml").write_text(_yaml(document, "") + "\n")
 
 
 def _write_tune(path: Path, rng: random.Random, note_length: int, harmonics: int,

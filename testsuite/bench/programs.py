@@ -8,8 +8,9 @@ from pathlib import Path
 import cache
 import inputs
 import recipes
+import sources
 from commands import run
-from recipes import TREE, WORKLOADS, Source
+from sources import TREE, WORKLOADS, Source
 
 # A run sees its program's inputs under this name.
 INPUTS = "inputs"
@@ -34,6 +35,7 @@ class Program:
     # The name of a folder of workloads/, or a function that generates the inputs.
     workload: str | Callable[[Path], None] | None = None
     environment: tuple[tuple[str, str], ...] = ()
+    changed_input: str | None = None  # a folder of the inputs, of which each step gets a copy
     times_start_up: bool = False
     is_kernel: bool = False  # written to show one effect, and so left out of the means
     is_held_out: bool = False  # never tuned on: run it only to confirm a finished change
@@ -50,7 +52,8 @@ class Program:
         """Return a folder with the inputs, whose name changes whenever they do."""
         workload = self.workload
         if callable(workload):
-            generator = cache.digest_files([Path(workload.__code__.co_filename)])
+            generator = cache.digest_files([Path(workload.__code__.co_filename),
+                                            *WORKLOADS.glob(f"{self.name}/*")])
             return cache.entry("inputs/generated", [workload.__name__, generator], workload)
         files = list((WORKLOADS / workload).glob("*.*")) if workload else []
 
@@ -80,7 +83,7 @@ _CC1_MEASURED = ("entropy_common", "pool")
 
 def write_cc1_inputs(folder: Path) -> None:
     for source, names in ((_LUA, _CC1_TRAINING), (_ZSTD, _CC1_MEASURED)):
-        recipe = recipes.recipe_of(source)
+        recipe = sources.recipe_of(source)
         for unit in recipe.units:
             if (name := Path(unit).stem) in names:
                 run(["gcc", "-E", "-P", *recipe.cflags, unit, "-o", folder / f"{name}.i"],
@@ -96,7 +99,7 @@ def write_markdown(folder: Path) -> None:
     """Real documents: cmark's specification, and the JSON library's manual."""
     for name, source, pattern, copies in (("train", _CMARK, "test/spec.txt", 10),
                                           ("measure", _JSON, "docs/**/*.md", 5)):
-        files = sorted(recipes.fetch(source).glob(pattern))
+        files = sorted(sources.fetch(source).glob(pattern))
         (folder / f"{name}.md").write_bytes(b"\n".join(map(Path.read_bytes, files)) * copies)
 
 
@@ -108,6 +111,40 @@ def _lame_steps(file: str) -> tuple[Step, ...]:
     return tuple(Step(f"--quiet {rate} {INPUTS}/{file} -") for rate in ("-b 128", "-V 2"))
 
 
+def write_cluster(folder: Path) -> None:
+    install = sources.recipe_of(_POSTGRESQL).tree / "install"
+    run([next(install.glob("**/initdb")), "--no-sync", "--no-locale", "--wal-segsize=1",
+         "--username=bench", "--auth=trust", folder / "cluster"])
+    for file in (WORKLOADS / "postgresql").iterdir():
+        shutil.copy(file, folder)
+
+
+def _postgresql_steps(file: str) -> tuple[Step, ...]:
+    settings = ("fsync=off", "log_checkpoints=off", "exit_on_error=on", "work_mem=32MB")
+    return (Step(f"--single -j -D cluster {' '.join(f'-c {each}' for each in settings)} postgres",
+                 f"{INPUTS}/{file}"),)
+
+
+def _xmllint_steps(file: str, query: str) -> tuple[Step, ...]:
+    return tuple(Step(f"{action} {INPUTS}/{file}")
+                 for action in ("--format", "--c14n", f"--xpath {query}"))
+
+
+def _jq_steps(name: str) -> tuple[Step, ...]:
+    return (Step(f"-c -f {INPUTS}/{name}.jq {INPUTS}/{name}.json"),)
+
+
+def write_jq_inputs(folder: Path) -> None:
+    inputs.write_json(folder)
+    for file in (WORKLOADS / "jq").iterdir():
+        shutil.copy(file, folder)
+
+
+def _on_file(suffix: str) -> tuple[tuple[Step, ...], tuple[Step, ...]]:
+    return (Step(f"{INPUTS}/train.{suffix}"),), (Step(f"{INPUTS}/measure.{suffix}"),)
+
+
+_POSTGRESQL = Source(recipes.postgresql, "postgresql-15")
 _CMARK = Source(recipes.cmark, "cmark")
 _JSON = Source(recipes.json, "nlohmann-json3")
 _SQLITE = Source(recipes.sqlite, "sqlite3")
@@ -132,14 +169,30 @@ PROGRAMS = {program.name: program for program in [
     Program("cpython", "CPython 3.11 on scripts", Source(recipes.cpython, "python3.11"),
             (Step(f"-B -S {INPUTS}/train.py"),), (Step(f"-B -S {INPUTS}/measure.py"),), "cpython",
             (("PYTHONHOME", TREE), ("PYTHONPATH", f"{TREE}/Lib"), ("PYTHONHASHSEED", "0"))),
+    Program("libxml2", "libxml2's xmllint formatting, canonicalising and querying",
+            Source(recipes.libxml2, "libxml2"),
+            _xmllint_steps("train.xml", "sum(//item[@count>4]/price)"),
+            _xmllint_steps("measure.xml", "count(//*[contains(note,'ta')]/outline[@x>0])"),
+            inputs.write_xml),
+    Program("tommath", "LibTomMath on numbers of some hundred bits",
+            Source(recipes.tommath, "libtommath"), (Step("1 160 900"),), (Step("2 256 500"),)),
+    Program("jsoncpp", "JsonCpp (C++) reading, editing and writing",
+            Source(recipes.jsoncpp, "libjsoncpp"), *_on_file("json"), inputs.write_json),
+    Program("jq", "jq transforming JSON; held out", Source(recipes.jq, "jq"), _jq_steps("train"),
+            _jq_steps("measure"), write_jq_inputs, is_held_out=True),
+    Program("yaml-cpp", "yaml-cpp (C++) reading, walking and writing; held out",
+            Source(recipes.yaml_cpp, "yaml-cpp"), *_on_file("yaml"), inputs.write_yaml,
+            is_held_out=True),
     Program("cmark", "cmark parsing Markdown; held out", _CMARK, _cmark_steps("train.md"),
             _cmark_steps("measure.md"), write_markdown, is_held_out=True),
     Program("json", "nlohmann's JSON library (C++ templates); held out", _JSON,
-            (Step(f"{INPUTS}/train.json"),), (Step(f"{INPUTS}/measure.json"),), inputs.write_json,
-            is_held_out=True, gcc_trains_with_lto=True),
+            *_on_file("json"), inputs.write_json, is_held_out=True, gcc_trains_with_lto=True),
     Program("lame", "LAME encoding MP3 (floating point); held out", Source(recipes.lame, "lame"),
             _lame_steps("train.wav"), _lame_steps("measure.wav"), inputs.write_sound,
             is_held_out=True),
+    Program("postgresql", "the PostgreSQL server, in single-user mode; on request", _POSTGRESQL,
+            _postgresql_steps("train.sql"), _postgresql_steps("measure.sql"), write_cluster,
+            changed_input="cluster", is_large=True),
     Program("cc1", "GCC's C compiler (C++) on other programs' files; on request",
             Source(recipes.cc1, "gcc-12"), _cc1_steps(_CC1_TRAINING), _cc1_steps(_CC1_MEASURED),
             write_cc1_inputs, is_large=True),

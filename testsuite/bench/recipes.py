@@ -1,82 +1,13 @@
-"""How each program is built: which files, with which flags.
+"""How each program is built: which files, with which flags."""
 
-A program's own build system runs once, and only to generate sources.  After that every variant
-compiles the same list of files, so that two variants differ by nothing but their flags.
-"""
-
-import functools
 import os
 import re
 import shutil
-import subprocess
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import cache
-from commands import BenchError, progress, require, run
-
-WORKLOADS = Path(__file__).resolve().parent / "workloads"
-
-# Every build sees its sources under this name.  GCC and Clang put the path of a source into the
-# identity of its static functions, so it must not vary between builds, or between releases.
-TREE = "tree"
-
-
-@dataclass(frozen=True)
-class Recipe:
-    tree: Path
-    version: str
-    units: list[str]  # relative to the tree
-    cflags: list[str]
-    libraries: list[str]
-    is_cxx: bool = False
-
-
-@dataclass(frozen=True)
-class Source:
-    """One release of a program."""
-
-    describe: Callable[["Source"], Recipe]
-    package: str
-    suite: str | None = None  # None is the system's release
-
-    @property
-    def name(self) -> str:
-        return f"{self.package}_{self.suite}" if self.suite else self.package
-
-
-@functools.cache
-def recipe_of(source: Source) -> Recipe:
-    return source.describe(source)
-
-
-def fetch(source: Source) -> Path:
-    """Return the unpacked package, which every caller shares."""
-    command = [str(cache.CHECKOUT / "testsuite" / "fetch-source.sh"), source.package]
-    done = subprocess.run(command + ([source.suite] if source.suite else []),
-                          stdout=subprocess.PIPE, text=True)
-    if done.returncode != 0:
-        raise BenchError(f"cannot fetch the sources of {source.name}")
-    return Path(done.stdout.rstrip("\n"))
-
-
-def _prepare(source: Source, generate: Callable[[Path], None] | None = None) -> tuple[Path, str]:
-    """Return a private copy of a package with its generated files, and its Debian version."""
-    pristine = fetch(source)
-    version = run(["dpkg-parsechangelog", "--show-field", "Version"], pristine).strip()
-
-    def fill(tree: Path) -> None:
-        progress(f"{source.name}: preparing the sources of {version}")
-        shutil.copytree(pristine, tree, symlinks=True, dirs_exist_ok=True)
-        if generate is not None:
-            generate(tree)
-
-    return cache.entry(f"{source.name}/sources", [version], fill), version
-
-
-def _matching(tree: Path, *patterns: str) -> list[str]:
-    return sorted(str(path.relative_to(tree)) for glob in patterns for path in tree.glob(glob))
+from commands import require, run
+from sources import TREE, WORKLOADS, Library, Recipe, Source, matching, prepare
 
 
 def lua(source: Source) -> Recipe:
@@ -85,8 +16,8 @@ def lua(source: Source) -> Recipe:
         header = tree / "src" / f"{source.package}-deb-multiarch.h"
         header.write_text('#define DEB_HOST_MULTIARCH "none"\n')
 
-    tree, version = _prepare(source, generate)
-    units = [unit for unit in _matching(tree, "src/*.c") if unit != "src/luac.c"]
+    tree, version = prepare(source, generate)
+    units = [unit for unit in matching(tree, "src/*.c") if unit != "src/luac.c"]
     # Lua seeds its hashes and pivots from the clock, which would make no two runs alike.
     repeatable = ["-Dluai_makeseed(...)=0", "-Dl_randomizePivot()=0"]
     return Recipe(tree, version, units, ["-DLUA_USE_POSIX", *repeatable], ["-lm"])
@@ -98,27 +29,29 @@ def sqlite(source: Source) -> Recipe:
         run(["sh", "configure", "--disable-tcl"], tree)
         run(["make", "sqlite3.c", "shell.c"], tree)
 
-    tree, version = _prepare(source, generate)
+    tree, version = prepare(source, generate)
     return Recipe(tree, version, ["sqlite3.c", "shell.c"], ["-DSQLITE_OMIT_LOAD_EXTENSION"],
-                  ["-lm", "-pthread"])
+                  ["-lm", "-pthread"], shared=Library(["sqlite3.c"], "sqlite3_free"))
 
 
 def zstd(source: Source) -> Recipe:
-    tree, version = _prepare(source)
-    units = _matching(tree, "lib/common/*.c", "lib/compress/*.c", "lib/decompress/*.c",
+    tree, version = prepare(source)
+    units = matching(tree, "lib/common/*.c", "lib/compress/*.c", "lib/decompress/*.c",
                       "programs/*.c")
     unused = ("benchfn", "benchzstd", "datagen", "dibio", "lorem", "zstdcli_trace")
     # The assembly Huffman decoder is left out because no compiler can optimise it.
     features = ["-DZSTD_MULTITHREAD", "-DZSTD_DISABLE_ASM", "-DZSTD_NOBENCH", "-DZSTD_NODICT",
                 "-DZSTD_NOTRACE", "-DZSTD_LEGACY_SUPPORT=0", "-DBACKTRACE_ENABLE=0"]
+    library = Library([unit for unit in units if unit.startswith("lib/")], "ZSTD_compressStream2",
+                      ["-fvisibility=hidden"])
     return Recipe(tree, version, [unit for unit in units if Path(unit).stem not in unused],
-                  features, ["-pthread"])
+                  features, ["-pthread"], shared=library)
 
 
 def ninja(source: Source) -> Recipe:
-    tree, version = _prepare(source)
+    tree, version = prepare(source)
     unused = ("test.cc", "_bench.cc", "-win32.cc", ".in.cc", "browse.cc")
-    units = [unit for unit in _matching(tree, "src/*.cc") if not unit.endswith(unused)]
+    units = [unit for unit in matching(tree, "src/*.cc") if not unit.endswith(unused)]
     return Recipe(tree, version, units, ["-DNDEBUG"], [], is_cxx=True)
 
 
@@ -133,7 +66,7 @@ def cpython(source: Source) -> Recipe:
                       tree)
         (tree / "objects.txt").write_text(objects)
 
-    tree, version = _prepare(source, generate)
+    tree, version = prepare(source, generate)
     units = [str(Path(name).with_suffix(".c"))
              for name in (tree / "objects.txt").read_text().split()]
     # CPython's Makefile gives these to single files; they decide only where modules are sought.
@@ -143,21 +76,24 @@ def cpython(source: Source) -> Recipe:
     cflags = ["-std=c11", "-fwrapv", "-fvisibility=hidden", "-DNDEBUG", "-DPy_BUILD_CORE_BUILTIN",
               f"-I{TREE}", f"-I{TREE}/Include", f"-I{TREE}/Include/internal",
               *(f'-D{name}="{value}"' for name, value in strings.items())]
-    return Recipe(tree, version, units, cflags, ["-lm", "-ldl", "-pthread"])
+    return Recipe(tree, version, units, cflags, ["-lm", "-ldl", "-pthread"],
+                  shared=Library(units[1:], "PyObject_Free"))
 
 
 def cmark(source: Source) -> Recipe:
     def generate(tree: Path) -> None:
         run([require("cmake", "cmake"), "-B", "build", "-DCMARK_TESTS=OFF"], tree)
 
-    tree, version = _prepare(source, generate)
-    return Recipe(tree, version, _matching(tree, "src/*.c"),
-                  ["-DNDEBUG", "-DCMARK_STATIC_DEFINE", f"-I{TREE}/build/src"], [])
+    tree, version = prepare(source, generate)
+    units = matching(tree, "src/*.c")
+    return Recipe(tree, version, units, ["-DNDEBUG", f"-I{TREE}/build/src"], [], shared=Library(
+        [unit for unit in units if unit != "src/main.c"], "cmark_iter_next",
+        ["-fvisibility=hidden", "-Dcmark_EXPORTS"]))
 
 
 def json(source: Source) -> Recipe:
     """The library is all headers, so the one unit is ours."""
-    library, version = _prepare(source)
+    library, version = prepare(source)
     tree = WORKLOADS / "json"
     return Recipe(tree, f"{version} {cache.digest_files([tree / 'driver.cc'])}", ["driver.cc"],
                   ["-DNDEBUG", f"-I{library}/include"], [], is_cxx=True)
@@ -170,12 +106,106 @@ def lame(source: Source) -> Recipe:
         config = tree / "config.h"
         config.write_text(re.sub(r"#define HAVE_\w*TERMCAP.*", "", config.read_text()))
 
-    tree, version = _prepare(source, generate)
+    tree, version = prepare(source, generate)
     unused = ("amiga_mpega", "gpkplotting", "gtkanal", "mp3rtp", "mp3x", "rtp")
-    units = _matching(tree, "libmp3lame/*.c", "libmp3lame/vector/*.c", "frontend/*.c")
+    units = matching(tree, "libmp3lame/*.c", "libmp3lame/vector/*.c", "frontend/*.c")
     return Recipe(tree, version, [unit for unit in units if Path(unit).stem not in unused],
                   ["-DHAVE_CONFIG_H", "-DNDEBUG", f"-I{TREE}", f"-I{TREE}/include",
-                   f"-I{TREE}/libmp3lame"], ["-lm"])
+                   f"-I{TREE}/libmp3lame"], ["-lm"], shared=Library(
+                      [unit for unit in units if unit.startswith("libmp3lame/")],
+                      "lame_encode_buffer_int",
+                      exports=(tree / "include/libmp3lame.sym").read_text().split()))
+
+
+def libxml2(source: Source) -> Recipe:
+    """With xmllint.  The parts that the workload has no use for are configured out."""
+    def generate(tree: Path) -> None:
+        absent = ("python", "zlib", "lzma", "icu", "ftp", "http", "modules", "schemas", "legacy",
+                  "schematron", "docbook")
+        run(["sh", "configure", *(f"--without-{name}" for name in absent)], tree)
+        rule = "--eval=units: ; @echo $(libxml2_la_OBJECTS:.lo=.c)"
+        (tree / "units.txt").write_text(run(["make", "--silent", "--old-file=Makefile", rule, "units"], tree))
+
+    tree, version = prepare(source, generate)
+    units = (tree / "units.txt").read_text().split()
+    return Recipe(tree, version, [*units, "xmllint.c"],
+                  ["-DHAVE_CONFIG_H", "-D_REENTRANT", f"-I{TREE}", f"-I{TREE}/include"],
+                  ["-lm", "-pthread"], shared=Library(units, "xmlStrEqual"))
+
+
+def jq(source: Source) -> Recipe:
+    def generate(tree: Path) -> None:
+        text = "".join(f"\\{byte:03o}" for byte in (tree / "src/builtin.jq").read_bytes())
+        (tree / "src/builtin.inc").write_text(f'"{text}"\n')
+        (tree / "src/version.h").write_text('#define JQ_VERSION ""\n')
+
+    tree, version = prepare(source, generate)
+    units = [unit for unit in matching(tree, "src/*.c") if unit != "src/inject_errors.c"]
+    features = ("ALLOCA_H", "FLOOR", "ISATTY", "MEMMEM", "MKSTEMP")
+    return Recipe(tree, version, units,
+                  ["-D_GNU_SOURCE", "-DIEEE_8087", *(f"-DHAVE_{name}" for name in features),
+                   f"-I{TREE}"], ["-lm", "-pthread"],
+                  shared=Library([unit for unit in units if unit != "src/main.c"], "jv_free",
+                                 exports=["jq_*", "jv_*"]))
+
+
+def _driven(source: Source, driver: str, library: str, hot_export: str,
+            cflags: list[str]) -> Recipe:
+    """A library that has no program of its own, with a driver from workloads/."""
+    file = WORKLOADS / driver
+
+    def generate(tree: Path) -> None:
+        shutil.copy(file, tree)
+
+    tree, version = prepare(source, generate, cache.digest_files([file]))
+    units = matching(tree, library)
+    return Recipe(tree, version, [*units, file.name], cflags, [], file.suffix == ".cc",
+                  Library(units, hot_export))
+
+
+def tommath(source: Source) -> Recipe:
+    return _driven(source, "drivers/tommath.c", "bn_*.c", "mp_clamp", [f"-I{TREE}"])
+
+
+def jsoncpp(source: Source) -> Recipe:
+    return _driven(source, "drivers/jsoncpp.cc", "src/lib_json/*.cpp", "_ZNK4Json5Value4typeEv",
+                   ["-DNDEBUG", f"-I{TREE}/include"])
+
+
+def yaml_cpp(source: Source) -> Recipe:
+    """With default visibility, as upstream has it."""
+    return _driven(source, "drivers/yaml-cpp.cc", "src/*.cpp", "_ZNK4YAML6Stream4peekEv",
+                   ["-DNDEBUG", f"-I{TREE}/include"])
+
+
+def postgresql(source: Source) -> Recipe:
+    """The server.  Its own build installs it once, for its data files and for initdb."""
+    def generate(tree: Path) -> None:
+        # The benchmark may run as root, as in a container, and nothing here listens on a socket.
+        for name in ("src/backend/main/main.c", "src/bin/initdb/initdb.c"):
+            (tree / name).write_text((tree / name).read_text().replace("geteuid() == 0", "false"))
+        run(["sh", "configure", f"--prefix={tree}/install", "--without-readline", "--without-zlib",
+             "CFLAGS=-O0"], tree)
+        make = ["make", "MAKELEVEL=0", f"-j{len(os.sched_getaffinity(0))}"]
+        run([*make, "-C", "src/backend", "generated-headers"], tree)
+        for part in ("backend", "include", "timezone", "backend/snowball", "pl/plpgsql",
+                     "interfaces/libpq", "bin/initdb"):
+            run([*make, "-C", f"src/{part}", "install"], tree)
+        # It needs an option of its own.
+        run([*make, "-C", "src/port", "--always-make", "CFLAGS=-O2 -msse4.2",
+             "pg_crc32c_sse42_srv.o"], tree)
+
+    tree, version = prepare(source, generate)
+    lists = [*tree.glob("src/backend/*/objfiles.txt"), tree / "src/timezone/objfiles.txt"]
+    objects = [name for path in lists for name in path.read_text().split()]
+    objects += matching(tree, "src/common/*_srv.o", "src/port/*_srv.o")
+    ready = ("src/port/pg_crc32c_sse42_srv.o", "src/common/config_info_srv.o")
+    units = [re.sub(r"(_srv)?\.o$", ".c", name) for name in objects if name not in ready]
+    return Recipe(tree, version, sorted(units),
+                  ["-fno-strict-aliasing", "-fwrapv", "-fexcess-precision=standard", "-w",
+                   "-D_GNU_SOURCE", '-DDLSUFFIX=".so"', f"-I{TREE}/src/include",
+                   f"-I{TREE}/src/port", f"-I{TREE}/src/common"],
+                  ["-Wl,-E", *(f"{TREE}/{name}" for name in ready), "-lm", "-pthread"])
 
 
 def cc1(source: Source) -> Recipe:
@@ -205,7 +235,7 @@ def cc1(source: Source) -> Recipe:
         (build / "gcc/checksum.cc").write_text(
             "extern const unsigned char executable_checksum[16] = {};\n")
 
-    tree, version = _prepare(source, generate)
+    tree, version = prepare(source, generate)
     # ggc-none is the driver's stand-in for the garbage collector.
     listed = [unit for unit in (tree / "build/gcc/units.txt").read_text().split()
               if "ggc-none" not in unit]
@@ -225,5 +255,5 @@ def cc1(source: Source) -> Recipe:
 def own(source: Source) -> Recipe:
     """A program in workloads/."""
     tree = WORKLOADS / source.package
-    units = _matching(tree, "*.c")
+    units = matching(tree, "*.c")
     return Recipe(tree, cache.digest_files(sorted(tree.glob("*.[ch]"))), units, [], ["-pthread"])

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import BenchError, child_seconds, failure, require
+from commands import BenchError, child_seconds, failure, require, run
 from front_end import Simulation
+from linkage import modules_of
 from programs import INPUTS, Program, Step
-from recipes import TREE, recipe_of
+from sources import TREE, WORKLOADS, recipe_of
 from toolchains import COUNTS, counts_environment
 
 # A step takes under a second, and some hundred times that when instrumented and under Valgrind;
@@ -31,6 +32,7 @@ class Runner:
     def __init__(self, program: Program, executable: Path, directory: Path) -> None:
         self.executable = executable
         self.directory = directory
+        self._changed_input = program.changed_input
         self._environment = {"LC_ALL": "C", **counts_environment(directory),
                              **dict(program.environment)}
         (directory / COUNTS).mkdir(parents=True)
@@ -40,8 +42,16 @@ class Runner:
     def use_fresh_copy(self) -> None:
         """Where a file's pages lie in memory moves its time by about 1%, for as long as they stay
         cached.  A copy for each round turns that bias into noise, which the intervals show."""
-        copy = shutil.copy(self.executable, self.directory / "copy")
-        self.executable = Path(copy).replace(self.directory / "program")
+        for module in modules_of(self.executable):
+            Path(shutil.copy(module, self.directory / "copy")).replace(self.directory / module.name)
+        self.executable = self.directory / self.executable.name
+
+    def interpose(self, function: str) -> None:
+        """Preload a wrapper, which only passes each call on."""
+        wrapper = self.directory / "wrapper.so"
+        run(["gcc", "-O2", "-shared", "-fPIC", f'-DNAME="{function}"',
+             WORKLOADS / "drivers/wrapper.c", "-o", wrapper])
+        self._environment["LD_PRELOAD"] = str(wrapper)
 
     def run(self, steps: Sequence[Step], count_instructions: bool = False) -> Outcome:
         cost = 0.0
@@ -83,6 +93,9 @@ class Runner:
         return self.directory / (step.keep_as or "output")
 
     def _seconds(self, step: Step, wrapper: Sequence[str] = ()) -> float:
+        if name := self._changed_input:
+            shutil.rmtree(self.directory / name, ignore_errors=True)
+            shutil.copytree(self.directory / INPUTS / name, self.directory / name)
         command = [*wrapper, str(self.executable), *step.arguments.split()]
         with (open(self.directory / (step.stdin or os.devnull), "rb") as stdin,
               self._output_of(step).open("wb") as stdout):

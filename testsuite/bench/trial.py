@@ -12,7 +12,7 @@ import estimates
 from builder import Build, Builder
 from commands import BenchError, progress
 from programs import Program
-from recipes import Source
+from sources import Source, recipe_of
 from runner import Runner
 from variants import O2, Variant
 
@@ -24,6 +24,7 @@ class Method:
     rounds: int  # 0 only builds and checks
     count_instructions: bool
     simulates: bool = False  # also runs each build once under QEMU
+    interposes: bool = False  # on a hot function of the shared library
 
     @property
     def quantity(self) -> str:
@@ -70,6 +71,9 @@ def _measure(trial: Trial, reference: Build, method: Method, scratch: Path) -> N
     expected = Runner(program, reference.executable, scratch / "reference").run(steps).output
     runners = {label: Runner(program, build.executable, scratch / f"{index:03}")
                for index, (label, build) in enumerate(trial.builds.items())}
+    if method.interposes and (library := recipe_of(program.source).shared):
+        for runner in runners.values():
+            runner.interpose(library.hot_export)
 
     def run_checked(label: str, count_instructions: bool) -> float:
         outcome = runners[label].run(steps, count_instructions)

@@ -30,6 +30,7 @@ class Variant:
     rewrites: "Variant | None" = None  # the build that a post-link tool starts from
     relinks: "Variant | None" = None  # the build whose objects lld links again
     order: str | None = None  # for that link: an algorithm of `arcprof order`, or BOLT_ORDER
+    is_static: bool = False  # one executable, whatever the other variants are
     sampler: Sampler | None = None  # how a trainer that is not instrumented gets its profile
 
     @property
@@ -61,7 +62,9 @@ _BOLT_INPUT = Variant("gcc-pgo-lto-relocs", "GCC PGO and LTO, linked as BOLT nee
 _BOLT = Variant("bolt-instrumented", "GCC PGO and LTO, instrumented by BOLT", Tool.BOLT,
                 rewrites=_BOLT_INPUT)
 
+_GCC_PGO = Variant("gcc-pgo", "GCC PGO", Tool.GCC, (), _GCC)
 _USE = Variant("arcprof", "arcprof use=", Tool.ARCPROF, (), _ARCPROF)
+_USE_LTO = Variant("arcprof-lto", "arcprof use= and LTO", Tool.ARCPROF, _LTO, _ARCPROF)
 
 BOLT_ORDER = "bolt"
 _UNSORTED = "-Wl,--no-call-graph-profile-sort"
@@ -82,6 +85,21 @@ _ORDERS = [
     Variant("order-sliced", "the same, with hot functions sliced by where their calls go",
             Tool.BOLT, ("-split-strategy=cdsplit",), _UNSPLIT_COUNTED, rewrites=_UNSPLIT),
 ]
+
+
+def _static(variant: Variant) -> Variant:
+    return replace(variant, name=f"{variant.name}-static", is_static=True,
+                   summary=f"{variant.summary}, as one executable with no hardening",
+                   trainer=variant.trainer and _static(variant.trainer))
+
+
+def _unsafely_bound(variant: Variant, name: str, *flags: str) -> Variant:
+    """These flags change what a library means.  One changes its graphs, so training has it."""
+    assert variant.trainer
+    first = "-fno-semantic-interposition"
+    trainer = replace(variant.trainer, flags=(*variant.trainer.flags, first))
+    return replace(variant, name=f"{variant.name}-{name}", flags=(*variant.flags, first, *flags),
+                   summary=f"{variant.summary}, with {' '.join([first, *flags])}", trainer=trainer)
 
 
 def _refined(name: str, summary: str, flags: tuple[str, ...]) -> Variant:
@@ -105,13 +123,16 @@ _USUAL = [
     Variant("O2-again", "GCC -O2 built a second time: the noise control", Tool.GCC),
     Variant("gcc-pgo-novalues", "GCC PGO without value profiles", Tool.GCC,
             ("-fno-profile-values", "-fno-vpt"), _GCC),
-    Variant("gcc-pgo", "GCC PGO", Tool.GCC, (), _GCC),
+    _GCC_PGO,
+    _unsafely_bound(_GCC_PGO, "uninterposed"),
     Variant("gcc-pgo-lto", "GCC PGO and LTO", Tool.GCC, _LTO, _GCC),
     Variant("clang-pgo-thinlto", "Clang PGO and ThinLTO", Tool.CLANG, ("-flto=thin",), _CLANG),
     Variant("gcc-pgo-lto-bolt", "GCC PGO and LTO, then BOLT", Tool.BOLT, (), _BOLT,
             rewrites=_BOLT_INPUT),
     _USE,
-    Variant("arcprof-lto", "arcprof use= and LTO", Tool.ARCPROF, _LTO, _ARCPROF),
+    _USE_LTO,
+    _unsafely_bound(_USE_LTO, "symbolic", "-Wl,-Bsymbolic-functions", "-fno-plt"),
+    _static(_USE_LTO),
     _refined("arcprof", "arcprof after a refining round", ()),
     _refined("arcprof-lto", "arcprof and LTO after a refining round", _LTO),
     _GCC,
@@ -133,6 +154,7 @@ _ON_REQUEST = [
                 "max-inline-insns-auto=200", "max-inline-insns-single=400",
                 "inline-unit-growth=200", "large-function-growth=1000", "inline-min-speedup=5"))),
             _GCC),
+    _static(O2),
     _BOLT_INPUT,
     CLANG_O2,
     Variant("clang-pgo", "Clang PGO", Tool.CLANG, (), _CLANG),
