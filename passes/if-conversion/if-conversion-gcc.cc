@@ -140,11 +140,14 @@ hammock_facts facts_of(const hammock &hammock, double loop_work)
     return facts;
 }
 
-/* As in "c ? a : b", with both at hand.  With no profile that is a conditional move, and its
-   condition may be a secret.  So it stays one, however biased.  */
+/* With no profile that is a conditional move, and its condition may be a secret.  So it stays one,
+   however biased.  */
 bool is_branch_free(const hammock &hammock)
 {
-    return hammock.code[0].empty() && hammock.code[1].empty() && hammock.values.size() == 1 &&
+    for (unsigned arm : {0, 1})
+        if (!hammock.code[arm].empty() && !is_one_operation(hammock.into_join[arm]->src))
+            return false;
+    return hammock.values.size() == 1 &&
            is_integer(TREE_TYPE(gimple_phi_result(hammock.values[0])));
 }
 
@@ -167,22 +170,22 @@ bool convert_innermost(bool is_early, bool explains_refusals)
         if (!executions(bb->count) || !find_hammock(bb, hammock))
             continue;
         bool waits = is_early && loop.may_vectorise;
-        if (is_branch_free(hammock) && (!waits || is_invariant(hammock.test))) {
-            convert_hammock(hammock);
-            changed = true;
-            continue;
-        }
-        if (waits || !hammock.out_of_test[0]->probability.reliable_p())
+        /* A mere choice cannot wait: once its loop is unrolled, jump threading would chain them. */
+        bool is_choice = hammock.code[0].empty() && hammock.code[1].empty();
+        bool must = is_branch_free(hammock) && (!waits || is_choice || is_invariant(hammock.test));
+        if (!must && (waits || !hammock.out_of_test[0]->probability.reliable_p()))
             continue;
         hammock_facts facts = facts_of(hammock, loop.work);
-        if (const char *refusal = if_conversion_refusal(&facts, profile_weight())) {
+        const char *refusal = if_conversion_refusal(&facts, profile_weight());
+        if (refusal && !must) {
             if (explains_refusals)
                 explain_missed(gimple_location(hammock.test), "keeping a branch: %s", refusal);
             continue;
         }
-        explain(gimple_location(hammock.test),
-                "replaced a branch with conditional moves (%.0f%% one way, %" PRIu64 " times)",
-                100 * MAX(facts.shares[0], facts.shares[1]), facts.count);
+        if (!refusal && !(must && is_choice))
+            explain(gimple_location(hammock.test),
+                    "replaced a branch with conditional moves (%.0f%% one way, %" PRIu64 " times)",
+                    100 * MAX(facts.shares[0], facts.shares[1]), facts.count);
         convert_hammock(hammock);
         changed = true;
     }
@@ -213,4 +216,25 @@ unsigned convert_branches_early()
 unsigned convert_branches_late()
 {
     return convert_branches(false);
+}
+
+/* GCC expands a value that has one use as a part of that use, and a choice within a choice as a
+   branch.  A second use keeps each by itself, and is deleted as dead in RTL.  */
+unsigned keep_choices_apart()
+{
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun) {
+        bool has_later_choice = false;
+        for (gimple_stmt_iterator i = gsi_last_bb(bb); !gsi_end_p(i); gsi_prev(&i)) {
+            gassign *choice = dyn_cast<gassign *>(gsi_stmt(i));
+            if (!choice || gimple_assign_rhs_code(choice) != COND_EXPR)
+                continue;
+            tree value = gimple_assign_lhs(choice);
+            if (std::exchange(has_later_choice, true) && TREE_CODE(value) == SSA_NAME &&
+                has_single_use(value))
+                gsi_insert_after(&i, gimple_build_assign(make_ssa_name(TREE_TYPE(value)), value),
+                                 GSI_SAME_STMT);
+        }
+    }
+    return 0;
 }

@@ -5,5 +5,6 @@
 bool converts_branches();
 unsigned convert_branches_early();
 unsigned convert_branches_late();
+unsigned keep_choices_apart();
 
 #endif

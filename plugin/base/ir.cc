@@ -81,3 +81,18 @@ location_t block_location(basic_block bb)
     }
     return DECL_SOURCE_LOCATION(current_function_decl);
 }
+
+bool is_one_operation(basic_block bb)
+{
+    unsigned operations = 0;
+    for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i)) {
+        gimple *stmt = gsi_stmt(i);
+        if (is_bookkeeping(stmt) || is_a<glabel *>(stmt))
+            continue;
+        if (!is_gimple_assign(stmt) || gimple_vuse(stmt) || gimple_could_trap_p(stmt) ||
+            is_division(stmt) || !is_integer(TREE_TYPE(gimple_assign_lhs(stmt))))
+            return false;
+        operations += !gimple_assign_cast_p(stmt);
+    }
+    return operations <= 1;
+}

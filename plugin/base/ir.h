@@ -132,4 +132,15 @@ bool is_assembly(const rtx_insn *insn);
 /* The line of BB's first statement or instruction that has one, else of the function.  */
 location_t block_location(basic_block bb);
 
+/* An LTO link has no statements yet.  */
+static inline location_t call_location(const cgraph_edge *call)
+{
+    return call->call_stmt ? gimple_location(call->call_stmt)
+                           : DECL_SOURCE_LOCATION(call->caller->decl);
+}
+
+/* Whether BB, an arm of a branch, is at most one operation on integers that cannot trap, as in
+   "x < q ? x : x - q".  With no profile GCC does that on both paths, and picks with a move.  */
+bool is_one_operation(basic_block bb);
+
 #endif

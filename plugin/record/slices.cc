@@ -152,11 +152,11 @@ void slicer::find_addresses()
     }
 }
 
-/* Where ARC leads, past a block with no code.  */
+/* Where ARC leads, past a block of one operation.  */
 basic_block destination_of(edge arc)
 {
     basic_block bb = arc->dest;
-    return single_pred_p(bb) && single_succ_p(bb) && empty_block_p(bb) ? single_succ(bb) : bb;
+    return single_pred_p(bb) && single_succ_p(bb) && is_one_operation(bb) ? single_succ(bb) : bb;
 }
 
 /* Constant-time code has two kinds of test that cost every value the same: an assertion, and a
