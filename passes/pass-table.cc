@@ -1,5 +1,8 @@
 /* The plugin's passes, in the order in which they run, and why each is where it is.
    plugin/pass-manager.h says what the fields mean.  */
+#include "passes/bind/bind-gcc.h"
+#include "passes/bind/guards-gcc.h"
+#include "passes/bind/state-gcc.h"
 #include "passes/dispatch/dispatch-gcc.h"
 #include "passes/if-conversion/if-conversion-gcc.h"
 #include "passes/inline/inline-gcc.h"
@@ -67,6 +70,13 @@ const std::vector<pass_row> &pass_table()
          .position = before("increase_alignment"),
          .follows = {"feedback_fnsplit"},
          .run = cap_counts_of_parts},
+        /* Promotion and cloning have made their direct calls, and no pass will rebuild the call
+           graph before the next of ours.  */
+        {.name = "*arcprof_guards",
+         .position = before("increase_alignment"),
+         .disable = "bind",
+         .gate = guards_calls,
+         .run = guard_calls},
 
         /* On the call graph, and so at the link under -flto.  */
 
@@ -75,6 +85,14 @@ const std::vector<pass_row> &pass_table()
          .position = before("cp"),
          .gate = steers_inlining,
          .run = shield_fragile_callees},
+        /* An LTO link has settled what is exported, and guessed the targets of indirect calls.  */
+        {.name = "arcprof_bind",
+         .position = before("cp"),
+         .follows = {"whole-program"},
+         .disable = "bind",
+         .gate = binds_calls,
+         .run = bind_calls,
+         .set_up = register_binding_callbacks},
         {.name = "arcprof_outline",
          .position = before("inline"),
          .gate = steers_inlining,
@@ -90,6 +108,10 @@ const std::vector<pass_row> &pass_table()
          .gate = steers_inlining,
          .run = inline_hot_calls},
         /* Once all inlining is decided.  */
+        {.name = "*arcprof_settle",
+         .position = after("inline"),
+         .gate = binds_calls,
+         .run = settle_entry_guards},
         {.name = "*arcprof_thunks",
          .position = after("inline"),
          .gate = wants_block_table,
@@ -97,6 +119,17 @@ const std::vector<pass_row> &pass_table()
 
         /* On each function's GIMPLE, with its inlining done.  */
 
+        /* Straight after inlining, at any level of optimisation.  */
+        {.name = "*arcprof_fold_guards",
+         .position = before("ehdisp"),
+         .gate = may_have_guards,
+         .run = fold_guards,
+         .replaces_counts = true},
+        {.name = "*arcprof_fallback",
+         .position = before("ehdisp"),
+         .gate = is_fallback,
+         .run = forget_counts,
+         .replaces_counts = true},
         /* Before the loop passes, and those that add counts up.  */
         {.name = "*arcprof_light", .position = before("cunrolli"), .run = distrust_light_loops},
         {.name = "*arcprof_cap",
@@ -148,7 +181,7 @@ const std::vector<pass_row> &pass_table()
            inlining copies no entry checks.  A refining build has no counters yet.  */
         {.name = "arcprof_threads",
          .position = before("optimized"),
-         .gate = [] { return !arguments.refine; },
+         .gate = +[] { return !arguments.refine; },
          .run = count_per_thread,
          .set_up = register_thread_callbacks},
         /* All copies have been made, and splitting, register allocation and layout are to come.  */
@@ -163,6 +196,12 @@ const std::vector<pass_row> &pass_table()
          .position = after("optimized"),
          .precedes = {"expand"},
          .run = isolate_asm_gotos},
+        /* After the last removal of dead code.  */
+        {.name = "*arcprof_choices",
+         .position = after("optimized"),
+         .disable = "select",
+         .gate = converts_branches,
+         .run = keep_choices_apart},
 
         /* On each function's RTL.  */
 
@@ -247,6 +286,11 @@ const std::vector<pass_row> &pass_table()
         {.name = "*arcprof_describe",
          .position = before("*free_cfg"),
          .run = describe_refined_function},
+        /* The target has marked the function's entry, and no pass will put anything before it.  */
+        {.name = "*arcprof_entry",
+         .position = before("shorten"),
+         .gate = has_entry_guard,
+         .run = emit_entry_guard},
         /* Round the writing of assembly: no pass may see the labels, and only afterwards are the
            function's sections known.  */
         {.name = "*arcprof_label",

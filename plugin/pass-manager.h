@@ -2,6 +2,7 @@
 #ifndef ARCPROF_PLUGIN_PASS_MANAGER_H
 #define ARCPROF_PLUGIN_PASS_MANAGER_H
 
+#include "plugin/base/explain.h"
 #include "plugin/use/use.h"
 
 /* Beside the first instance of one of GCC's passes, as -fdump-passes names it but for its prefix
@@ -37,9 +38,32 @@ static inline bool unless_ours_runs(bool would_run, bool ours_runs)
     return would_run && !ours_runs;
 }
 
+/* One of a row's functions.  The build makes every reference weak, so one that was declared and
+   never defined is null, and must not pass for one that the row left out.  */
+template <class signature> class row_function
+{
+  public:
+    row_function() = default;
+    row_function(signature *function) : m_function(function)
+    {
+        /* The compiler does not know that it may be.  */
+        signature *volatile linked = function;
+        if (!linked)
+            fail("a function that the pass table names is declared, but not defined");
+    }
+    operator signature *() const
+    {
+        return m_function;
+    }
+
+  private:
+    signature *m_function = nullptr;
+};
+
 /* A row gives its fields in this order, and leaves out those that it does not need.  */
 struct pass_row {
-    /* It has a dump of this name, unless that starts with a star.  */
+    /* That of its dump.  By GCC's custom, one that starts with a star is of no interest to users.
+     */
     const char *name = nullptr;
     pass_position position = {};
     /* Passes of GCC's that must come earlier, and later.  Checked when the plugin loads.  */
@@ -50,17 +74,17 @@ struct pass_row {
     const char *disable_part = nullptr;
     /* Whether it runs, on the current function if it is no IPA pass.  Without one it always does.
      */
-    bool (*gate)() = nullptr;
+    row_function<bool()> gate = {};
     /* Returns GCC's TODO flags.  */
-    unsigned (*run)() = nullptr;
+    row_function<unsigned()> run = {};
     /* In place of RUN and POSITION, for a pass that needs the profile's values.  It runs within the
        profiling pass, and shares its dump.  */
-    void (*run_on_unit)(trained_unit &) = nullptr;
+    row_function<void(trained_unit &)> run_on_unit = {};
     /* It puts other counts in place of the function's, which then need not add up as well.  */
     bool replaces_counts = false;
     steering steers = {};
     /* Called when the plugin loads, to register callbacks and hooks.  */
-    void (*set_up)() = nullptr;
+    row_function<void()> set_up = {};
 };
 
 /* passes/pass-table.cc defines it.  */

@@ -26,7 +26,9 @@ size_t pipeline::place_of(const char *name) const
     for (size_t i = 0; i < m_passes.size(); i++)
         if (m_passes[i]->name && strcmp(m_passes[i]->name, name) == 0)
             return i;
-    fail(xasprintf("the pass table names the pass '%s', which this GCC lacks", name));
+    fail(xasprintf("the pass table names the pass '%s', which this GCC lacks; leave out the prefix "
+                   "and the number that -fdump-passes adds",
+                   name));
 }
 
 void check_pass_order(const std::vector<pass_row> &table)

@@ -20,7 +20,7 @@
 #include "plugin/record/flow.h"
 #include "plugin/record/frequencies.h"
 #include "plugin/record/unit.h"
-#include "plugin/use/annotate.h"
+#include "plugin/use/apply-counts.h"
 #include "plugin/use/counted-flow.h"
 #include "plugin/use/database.h"
 #include "plugin/use/function-rank.h"

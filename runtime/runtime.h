@@ -71,7 +71,7 @@ void __arcprof_probe(uint64_t *counters, const struct ways *ways, uint32_t previ
 int arcprof_block_trace_open(const struct arena *arena, const char *folder, uint64_t start_number);
 void arcprof_block_trace_close(void);
 
-/* directory.c */
+/* identities.c */
 
 /* Lists this module's functions, beside those of the process in DIRECTORIES, which may be null.  */
 struct directory;

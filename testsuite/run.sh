@@ -66,6 +66,8 @@ done
 
 echo "$suites" | xargs -n 1 -P "$(nproc)" "$source_dir/run.sh" --one
 results=$(for suite in $suites; do cat "$ARCPROF_BUILD/check/$suite/arcprof.sum"; done)
+printf '%s\n' "$results" | grep -Eq "^PASS|$failures" ||
+  echo "run.sh: no test in these suites matches '${RUNTESTFLAGS-}'" >&2
 passed=$(printf '%s\n' "$results" | grep -c '^PASS' || true)
 failed=$(printf '%s\n' "$results" | grep -Ec "$failures" || true)
 echo "$passed passed, $failed failed"

@@ -86,13 +86,6 @@ bool follows_profile(const cgraph_edge *call)
            !flag_conserve_stack;
 }
 
-/* An LTO link has no statements yet.  */
-location_t location_of(const cgraph_edge *call)
-{
-    return call->call_stmt ? gimple_location(call->call_stmt)
-                           : DECL_SOURCE_LOCATION(call->caller->decl);
-}
-
 std::string describe(const cgraph_edge *call)
 {
     return "'" + display_name(callee_of(call)->decl) + "' into '" +
@@ -159,13 +152,13 @@ bool inliner::try_to_inline(cgraph_edge *call)
     call_facts facts = counts_and_sizes(call);
     /* Functions that call each other would else grow with every round.  */
     if (line && inline_fits_caller(&facts)) {
-        explain_in(call->caller->decl, location_of(call), "inlined %s (line %u of the guide)",
+        explain_in(call->caller->decl, call_location(call), "inlined %s (line %u of the guide)",
                    describe(call).c_str(), line->number);
     } else if (const char *reason = refusal(call, &estimate)) {
-        explain_missed(location_of(call), "not inlining %s: %s", describe(call).c_str(), reason);
+        explain_missed(call_location(call), "not inlining %s: %s", describe(call).c_str(), reason);
         return false;
     } else {
-        explain_in(call->caller->decl, location_of(call),
+        explain_in(call->caller->decl, call_location(call),
                    "inlined %s (%" PRIu64 " calls, %+.0f instructions)", describe(call).c_str(),
                    executions(call->count), estimate.growth);
         m_budget -= estimate.growth;
@@ -266,7 +259,7 @@ unsigned keep_calls_out_of_line()
              find_line(call, GUIDE_INLINE)))
             continue;
         call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
-        explain_missed(location_of(call), "not inlining %s: %s", describe(call).c_str(),
+        explain_missed(call_location(call), "not inlining %s: %s", describe(call).c_str(),
                        forbidden ? "the guide forbids it" : "the call is cold");
     }
     if (arguments.use)

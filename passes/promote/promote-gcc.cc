@@ -1,9 +1,11 @@
 /* Giving a statement a faster form for its usual values, behind a test.  */
 #include "passes/promote/promote-gcc.h"
 
+#include "passes/fast-form-gcc.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
+#include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 #include "plugin/record/sites.h"
 #include "plugin/use/database.h"
@@ -26,59 +28,14 @@ const double least_remainder = 1.0 / 32;
    have this much together are each passed off as having that.  */
 const double least_share_of_two = 0.8;
 
-/* Runs FAST in place of STMT when TEST holds.  VALUE is the result of FAST, if STMT has one.  */
-void add_fast_form(gimple *stmt, gimple_seq test, gimple_seq fast, tree value,
-                   profile_probability holds)
-{
-    /* The fast form gets no edge for exceptions.  */
-    gcc_assert(!stmt_ends_bb_p(stmt) && !value == !gimple_get_lhs(stmt));
-    gimple_seq_set_location(test, gimple_location(stmt));
-    gimple_seq_set_location(fast, gimple_location(stmt));
-    gimple *condition = gimple_seq_last_stmt(test);
-    gimple_stmt_iterator position = gsi_for_stmt(stmt);
-    gsi_insert_seq_before(&position, test, GSI_SAME_STMT);
-    edge to_general = split_block(gimple_bb(stmt), condition);
-    edge from_general = split_block(to_general->dest, stmt);
-    to_general->flags = EDGE_FALSE_VALUE;
-    to_general->probability = holds.invert();
-    to_general->dest->count = to_general->count();
-
-    basic_block special = create_empty_bb(to_general->src);
-    add_bb_to_loop(special, to_general->src->loop_father);
-    position = gsi_last_bb(special);
-    gsi_insert_seq_after(&position, fast, GSI_NEW_STMT);
-    make_edge(to_general->src, special, EDGE_TRUE_VALUE)->probability = holds;
-    special->count = single_pred_edge(special)->count();
-    edge from_special = make_single_succ_edge(special, from_general->dest, EDGE_FALLTHRU);
-
-    if (tree result = gimple_get_lhs(stmt)) {
-        gphi *join = create_phi_node(result, from_general->dest);
-        gimple_set_lhs(stmt, make_ssa_name(TREE_TYPE(result), stmt));
-        update_stmt(stmt);
-        add_phi_arg(join, gimple_get_lhs(stmt), from_general, UNKNOWN_LOCATION);
-        add_phi_arg(join, value, from_special, UNKNOWN_LOCATION);
-    }
-}
-
-gimple_seq end_with_test(gimple_seq code, tree_code comparison, tree a, tree b)
-{
-    gimple_seq_add_stmt(&code, gimple_build_cond(comparison, a, b, NULL_TREE, NULL_TREE));
-    return code;
-}
-
 void promote_constant(const live_site &site, uint64_t value, profile_probability holds)
 {
     tree constant = build_int_cstu(TREE_TYPE(site.operand), value);
-    gimple *fast = gimple_copy(site.stmt);
-    if (is_gimple_call(fast)) {
+    gimple *fast = copy_statement(site.stmt);
+    if (is_gimple_call(fast))
         gimple_call_set_arg(fast, size_position(fast), constant);
-        gimple_set_vdef(fast, NULL_TREE);
-        gimple_set_vuse(fast, NULL_TREE);
-    } else {
+    else
         gimple_assign_set_rhs2(fast, constant);
-    }
-    if (tree result = gimple_get_lhs(fast))
-        gimple_set_lhs(fast, make_ssa_name(TREE_TYPE(result), fast));
     add_fast_form(site.stmt, end_with_test(nullptr, EQ_EXPR, site.operand, constant),
                   gimple_seq_alloc_with_stmt(fast), gimple_get_lhs(fast), holds);
 }
@@ -145,7 +102,9 @@ void promote_targets(const trained_unit &unit, gcall *call, const std::vector<pr
                            display_name(callee->decl).c_str());
             continue;
         }
-        gimple_ic(call, callee, conditional(target.share, reaching));
+        /* If the pointer is to this very definition, it matters not what its name is bound to.  */
+        gimple_ic(call, is_interposable(callee) ? local_alias_of(callee) : callee,
+                  conditional(target.share, reaching));
         reaching -= target.share;
         explain(gimple_location(call), "promoted the call to '%s' (%.0f%% of the calls)",
                 display_name(callee->decl).c_str(), 100 * target.share);

@@ -90,6 +90,17 @@ static inline bool target_is_x86_64()
 
 const addr_space_t gs_address_space = 2;
 
+/* Whether INSN is an endbr64.  */
+static inline bool is_branch_mark(const rtx_insn *insn ATTRIBUTE_UNUSED)
+{
+#ifdef TARGET_X32
+    return NONJUMP_INSN_P(insn) && GET_CODE(PATTERN(insn)) == UNSPEC_VOLATILE &&
+           XINT(PATTERN(insn), 1) == UNSPECV_NOP_ENDBR;
+#else
+    return false;
+#endif
+}
+
 /* Unlike in_lto_p, this is known while the plugin loads.  */
 static inline bool is_link_time()
 {

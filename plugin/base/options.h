@@ -1,4 +1,4 @@
-/* The plugin's arguments.  */
+/* What the plugin's arguments can say, and parsing them.  arguments.h has those that were given. */
 #ifndef ARCPROF_PLUGIN_BASE_OPTIONS_H
 #define ARCPROF_PLUGIN_BASE_OPTIONS_H
 

@@ -40,7 +40,7 @@ bool may_be_pointed_to(cgraph_node *node)
     return node->address_taken || found_by_dlsym;
 }
 
-/* Each entry is a struct listing of runtime/directory.c.  */
+/* Each entry is a struct listing of runtime/identities.c.  */
 void list_functions(void *, void *)
 {
     if (!asm_out_file || seen_error())

@@ -2,6 +2,7 @@
 
 #include "plugin/base/ir.h"
 #include "plugin/base/tail-calls.h"
+#include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 
 namespace
@@ -31,10 +32,14 @@ bool calls_alloca(const cgraph_node *node)
     return false;
 }
 
-/* A tail call is made only where no variable is live, and GCC does not mark the end of them all. */
+/* A tail call is made only where no variable is live, and GCC does not mark the end of them all.
+   And a user who has set a limit on frames would get a warning.  */
 HOST_WIDE_INT allowed_growth(const cgraph_node *caller)
 {
-    return has_any_attribute(caller->decl, {tail_call_attribute}) ? 0 : greatest_growth;
+    bool is_limited =
+        global_options_set.x_warn_frame_larger_than_size || global_options_set.x_warn_stack_usage;
+    return is_limited || has_any_attribute(caller->decl, {tail_call_attribute}) ? 0
+                                                                                : greatest_growth;
 }
 
 /* No 64-bit target has fewer registers for integers.  */
@@ -111,8 +116,8 @@ void weigh_call(cgraph_edge *call, const inlining_estimate *callee, inlining_est
     bool is_forced = DECL_DISREGARD_INLINE_LIMITS(node->decl) ||
                      has_any_attribute(call->caller->decl, {"flatten"});
     bool may_be_promoted = node->address_taken && call->caller->indirect_calls;
-    bool is_usual =
-        is_forced || (!may_be_promoted && (is_only_call(call) || growth < usual_limit(call)));
+    bool is_usual = is_forced || (!may_be_promoted && !is_bound_locally(call) &&
+                                  (is_only_call(call) || growth < usual_limit(call)));
     /* In a cycle each copy brings the next, and its frame.  */
     bool is_harmless =
         !brought.is_fragile && brought.frame <= (callee ? allowed_growth(call->caller) : 0);

@@ -254,6 +254,15 @@ bool can_guard(gimple *stmt)
            (!result || (TREE_CODE(result) == SSA_NAME && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result)));
 }
 
+bool can_guard_call(gcall *call)
+{
+    return !cfun->calls_setjmp && !cfun->has_nonlocal_label && !stmt_can_make_abnormal_goto(call) &&
+           !(gimple_call_flags(call) & (ECF_NORETURN | ECF_RETURNS_TWICE)) &&
+           (!stmt_ends_bb_p(call) || find_fallthru_edge(gimple_bb(call)->succs)) &&
+           !gimple_call_va_arg_pack_p(call) && !gimple_call_must_tail_p(call) && !flag_tm &&
+           !has_any_attribute(gimple_call_fndecl(call), {"error", "warning"});
+}
+
 const char *obstacle_to_splitting()
 {
     tree decl = current_function_decl;
@@ -303,6 +312,21 @@ const char *obstacle_to_cloning()
 bool can_share_save_slots()
 {
     return !cfun->calls_setjmp && !cfun->has_nonlocal_label;
+}
+
+/* Tracers and live patches expect to find a function's entry as they left it, and all its calls
+   passing there.  */
+bool can_have_private_version(cgraph_node *node)
+{
+    tree decl = node->decl;
+    return node->has_gimple_body_p() && !DECL_EXTERNAL(decl) && !is_fragile(node) &&
+           node->versionable && !node->function_version() && !node->comdat_local_p() &&
+           !node->calls_comdat_local && !node->ifunc_resolver && !DECL_STATIC_CONSTRUCTOR(decl) &&
+           !DECL_STATIC_DESTRUCTOR(decl) && opt_for_fn(decl, optimize) &&
+           !opt_for_fn(decl, optimize_size) && !opt_for_fn(decl, optimize_debug) && !profile_flag &&
+           !flag_live_patching && !opt_for_fn(decl, flag_patchable_function_entry) &&
+           !has_any_attribute(decl, {"always_inline", "section", "interrupt", "ms_hook_prologue",
+                                     "patchable_function_entry", "omp declare simd"});
 }
 
 /* Stricter than GCC's test, which is private: the two must have been compiled alike.  */

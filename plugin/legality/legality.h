@@ -23,11 +23,17 @@ bool can_remove_branch(const gcond *test);
 
 /* Whether STMT may be put behind a test, beside a faster form of itself.  */
 bool can_guard(gimple *stmt);
+/* The same for a direct call, beside a call of another name of its callee.  It may throw.  */
+bool can_guard_call(gcall *call);
 
 /* These three are of the current function.  */
 const char *obstacle_to_splitting();
 const char *obstacle_to_cloning();
 bool can_share_save_slots();
+
+/* From the IPA passes: whether NODE may have a copy with the same parameters, to which its very
+   first instruction jumps.  */
+bool can_have_private_version(cgraph_node *node);
 
 bool can_inline(cgraph_edge *call);
 

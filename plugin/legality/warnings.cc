@@ -40,7 +40,10 @@ location_t place_of_general_form(gimple *stmt)
 {
     if (!is_gimple_call(stmt) || gimple_call_internal_p(stmt) || !gimple_has_location(stmt))
         return 0;
-    if (!gimple_call_fndecl(stmt))
+    /* The call that is left for an interposer has a count of zero.  */
+    tree callee = gimple_call_fndecl(stmt);
+    if (!callee || (gimple_bb(stmt)->count == profile_count::zero() && !fndecl_built_in_p(callee) &&
+                    !targetm.binds_local_p(callee)))
         return LOCATION_LOCUS(gimple_location(stmt));
     int size = size_position(stmt);
     return size >= 0 && TREE_CODE(gimple_call_arg(stmt, size)) == SSA_NAME ? gimple_location(stmt)

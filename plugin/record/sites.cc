@@ -1,6 +1,7 @@
 #include "plugin/record/sites.h"
 
 #include "plugin/base/ir.h"
+#include "plugin/legality/interposition.h"
 #include "plugin/record/slices.h"
 
 extern "C" {
@@ -138,8 +139,10 @@ std::vector<live_site> find_sites(value_sites *sites, const flow_map &map)
 bool can_point_to(cgraph_node *node)
 {
     tree decl = node->decl;
-    if (node->get_availability() <= AVAIL_INTERPOSABLE || DECL_STATIC_CHAIN(decl) ||
-        node->ifunc_resolver || node->function_version() || node->comdat_local_p())
+    if ((node->get_availability() <= AVAIL_INTERPOSABLE &&
+         !(is_interposable(node) && !node->can_be_discarded_p())) ||
+        DECL_STATIC_CHAIN(decl) || node->ifunc_resolver || node->function_version() ||
+        node->comdat_local_p())
         return false;
     /* A direct call of one of these is an error, or may become one.  */
     if (has_any_attribute(decl,

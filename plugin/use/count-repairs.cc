@@ -2,7 +2,7 @@
 
 #include "plugin/base/arguments.h"
 #include "plugin/base/functions.h"
-#include "plugin/use/annotate.h"
+#include "plugin/use/apply-counts.h"
 #include "plugin/use/untrained.h"
 
 namespace

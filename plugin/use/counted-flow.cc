@@ -1,7 +1,7 @@
 #include "plugin/use/counted-flow.h"
 
 #include "plugin/base/arguments.h"
-#include "plugin/use/annotate.h"
+#include "plugin/use/apply-counts.h"
 #include "plugin/use/untrained.h"
 
 uint64_t executions(profile_count count)

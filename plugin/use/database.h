@@ -26,4 +26,7 @@ const database &used_database();
 /* The sum of its block counts, or 0 without use=.  */
 uint64_t profile_weight();
 
+/* Whether it has a record of a function with the name of DECL.  False without use=.  */
+bool has_record(tree decl);
+
 #endif

@@ -106,16 +106,6 @@ tree address_of_function(const char *name)
     return NULL_TREE;
 }
 
-bool has_record(tree decl)
-{
-    entries found = {};
-    char *error;
-    if (arguments.use && !merged_find(&used_database().merged,
-                                      key_of_name(name_hash(assembler_name(decl))), &found, &error))
-        fail(error);
-    return found.count > 0;
-}
-
 bool is_named_as_caller(tree decl)
 {
     const guide &guide = used_guide();

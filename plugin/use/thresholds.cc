@@ -10,7 +10,7 @@
 
 #include "plugin/base/arguments.h"
 #include "plugin/legality/legality.h"
-#include "plugin/use/annotate.h"
+#include "plugin/use/apply-counts.h"
 #include "plugin/use/database.h"
 #include "plugin/use/light.h"
 #include "plugin/use/untrained.h"

@@ -74,15 +74,24 @@ section *choose_section(tree decl, node_frequency frequency, bool startup, bool 
 /* A call in a function that has no profile may well run.  */
 bool may_run(const cgraph_edge *call)
 {
-    profile_count count = call->count.ipa();
-    return !count.initialized_p() || (count.nonzero_p() && !may_be_token(count));
+    return !call->count.ipa().initialized_p() || was_trained(call->count);
 }
 
 } // namespace
 
+bool was_trained(profile_count count)
+{
+    return count.ipa().nonzero_p() && !may_be_token(count.ipa());
+}
+
 bool is_untrained(tree decl)
 {
     return lookup_attribute(untrained_attribute, DECL_ATTRIBUTES(decl));
+}
+
+void mark_untrained(tree decl)
+{
+    add_attribute(decl, untrained_attribute);
 }
 
 void unmark_untrained(tree decl)
@@ -153,7 +162,7 @@ void mark_untrained_functions(const std::vector<cgraph_node *> &never_run)
 
     for (cgraph_node *function : never_run)
         if (cold.contains(function))
-            add_attribute(function->decl, untrained_attribute);
+            mark_untrained(function->decl);
 }
 
 void register_untrained_callbacks()

@@ -16,7 +16,11 @@ void mark_untrained_functions(const std::vector<cgraph_node *> &never_run);
 /* Whether the function DECL is marked as never having run.  */
 bool is_untrained(tree decl);
 
+void mark_untrained(tree decl);
 void unmark_untrained(tree decl);
+
+/* Whether COUNT is of the profile, and neither zero nor a token.  */
+bool was_trained(profile_count count);
 
 /* By block index: whether training may have run it, so that its count is no token.  */
 std::vector<bool> find_trained_blocks();

@@ -14,7 +14,7 @@
 #include "plugin/record/code.h"
 #include "plugin/record/flow.h"
 #include "plugin/record/unit.h"
-#include "plugin/use/annotate.h"
+#include "plugin/use/apply-counts.h"
 #include "plugin/use/database.h"
 #include "plugin/use/function-rank.h"
 #include "plugin/use/light.h"

@@ -3,6 +3,8 @@
 #include "passes/pass-table.cc" // NOLINT(bugprone-suspicious-include)
 #undef pass_table
 
+bool never_defined();
+
 static unsigned do_nothing()
 {
     return 0;
@@ -19,6 +21,8 @@ static unsigned double_a_count()
 
 const std::vector<pass_row> &pass_table()
 {
+    if (strcmp(getenv("FAULT"), "undefined") == 0)
+        (void)pass_row{.gate = never_defined};
     static const std::map<std::string, pass_row> rows = {
         {"none",
          {.name = "extra", .position = after("pre"), .disable = "extra", .run = do_nothing}},

@@ -1,6 +1,6 @@
 /* Giving GCC a function's counts.  */
-#ifndef ARCPROF_PLUGIN_USE_ANNOTATE_H
-#define ARCPROF_PLUGIN_USE_ANNOTATE_H
+#ifndef ARCPROF_PLUGIN_USE_APPLY_COUNTS_H
+#define ARCPROF_PLUGIN_USE_APPLY_COUNTS_H
 
 #include "plugin/record/flow.h"
 

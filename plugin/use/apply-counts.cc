@@ -1,7 +1,7 @@
 /* A count's quality tells GCC how far to trust it.  Only a precise zero means "never runs", which
    has code optimised for size and split off.  So a zero is precise only where it was measured, and
    only under cold=size; untrained.cc deals with the others.  */
-#include "plugin/use/annotate.h"
+#include "plugin/use/apply-counts.h"
 
 #include "plugin/base/arguments.h"
 #include "plugin/base/ir.h"

@@ -1,0 +1,256 @@
+/* Each guard's first arm is sent to the callee's own definition, where GCC can inline it and rely
+   on it.  Guards are then made rare.  A function that would run many gets a *private version* with
+   none, which calls the private versions of others.  Its original is the *fallback*: it makes only
+   the usual calls, is compiled as with no profile, and starts with the one test that leads to the
+   version.  */
+#include "passes/bind/bind-gcc.h"
+
+#include "passes/bind/guards-gcc.h"
+#include "passes/bind/state-gcc.h"
+#include "plugin/base/arguments.h"
+#include "plugin/base/explain.h"
+#include "plugin/base/ir.h"
+#include "plugin/legality/interposition.h"
+#include "plugin/legality/legality.h"
+#include "plugin/legality/warnings.h"
+#include "plugin/use/counted-flow.h"
+#include "plugin/use/database.h"
+#include "plugin/use/untrained.h"
+
+extern "C" {
+#include "passes/bind/bind.h"
+}
+
+namespace
+{
+
+const char fallback_attribute[] = "arcprof fallback";
+
+std::vector<cgraph_edge *> calls_of(const cgraph_node *node)
+{
+    std::vector<cgraph_edge *> calls;
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        calls.push_back(call);
+    return calls;
+}
+
+bool reaches_own_definition(const cgraph_edge *call)
+{
+    availability known;
+    call->callee->ultimate_alias_target(&known, call->caller);
+    return known > AVAIL_INTERPOSABLE;
+}
+
+/* A guessed target is tested by its address, and that of the definition needs no guard.  */
+void speculate_on_definition(cgraph_edge *call)
+{
+    cgraph_node *alias = local_alias_of(call->callee);
+    ipa_ref *old = call->speculative_call_target_ref();
+    unsigned statement = old->lto_stmt_uid;
+    old->remove_reference();
+    ipa_ref *address = call->caller->create_reference(alias, IPA_REF_ADDR, call->call_stmt);
+    address->lto_stmt_uid = statement;
+    address->speculative_id = call->speculative_id;
+    address->speculative = true;
+    alias->mark_address_taken();
+    call->redirect_callee(alias);
+}
+
+class binder
+{
+  public:
+    binder();
+
+    void make_versions();
+    void redirect_calls();
+
+  private:
+    std::vector<bind_function> choose() const;
+    cgraph_node *version_of(cgraph_node *callee) const;
+    void bind(cgraph_edge *call);
+    void redirect_in_version(cgraph_edge *call);
+    void redirect_in_guarded(cgraph_edge *call);
+    void make_fallback(cgraph_node *node);
+
+    std::vector<cgraph_node *> m_nodes;
+    std::map<cgraph_node *, cgraph_node *> m_versions;
+    std::set<cgraph_node *> m_checked, m_entered_unguarded;
+};
+
+/* An LTO link may have found that a callee is in another module, or cannot be interposed.  */
+binder::binder()
+{
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+        if (ipa_fn_summaries->get(node))
+            m_nodes.push_back(node);
+    for (cgraph_node *caller : m_nodes)
+        for (cgraph_edge *call : calls_of(caller)) {
+            if (!is_interposable(call->callee)) {
+                if (arm_of(call) == GENERAL_ARM)
+                    remove_arm(call);
+                else if (arm_of(call) == BOUND_ARM)
+                    call->speculative_id = 0;
+            } else if (call->speculative && !call->callee->can_be_discarded_p()) {
+                speculate_on_definition(call);
+            } else if (arm_of(call) == BOUND_ARM) {
+                m_checked.insert(call->callee);
+            }
+        }
+}
+
+std::vector<bind_function> binder::choose() const
+{
+    std::map<const cgraph_node *, uint32_t> numbers;
+    for (cgraph_node *node : m_nodes)
+        numbers.emplace(node, numbers.size());
+    std::vector<bind_function> functions;
+    std::vector<bind_call> calls;
+    for (cgraph_node *node : m_nodes) {
+        bind_function function = {double(ipa_size_summaries->get(node)->self_size),
+                                  double(executions(node->count)), 0, 0,
+                                  executions(node->count) && can_have_private_version(node)};
+        for (cgraph_edge *call : calls_of(node)) {
+            bool is_guarded = arm_of(call) == BOUND_ARM;
+            double count = executions(call->count);
+            function.n_guards += is_guarded;
+            function.guards_run += is_guarded ? count : 0;
+            auto callee = numbers.find(callee_of(call));
+            if (count > 0 && callee != numbers.end() &&
+                (is_guarded || reaches_own_definition(call)))
+                calls.push_back({numbers[node], callee->second, count, is_guarded});
+        }
+        functions.push_back(function);
+    }
+    choose_versions(functions.data(), functions.size(), calls.data(), calls.size(),
+                    profile_weight());
+    return functions;
+}
+
+void binder::make_versions()
+{
+    std::vector<bind_function> functions = choose();
+    for (size_t i = 0; i < m_nodes.size(); i++) {
+        if (!functions[i].gets_version)
+            continue;
+        cgraph_node *node = m_nodes[i];
+        cgraph_node *version = m_versions[node] =
+            node->create_virtual_clone(vNULL, nullptr, nullptr, "bound", 0);
+        mark_as_bound(version->decl);
+        mark_as_clone(version->decl);
+        if (is_interposable(node))
+            mark_as_private_copy(version->decl);
+        explain_in(node->decl, DECL_SOURCE_LOCATION(node->decl),
+                   "gave '%s' a private version, without its %u guards",
+                   display_name(node->decl).c_str(), functions[i].n_guards);
+    }
+}
+
+cgraph_node *binder::version_of(cgraph_node *callee) const
+{
+    auto found = m_versions.find(callee->ultimate_alias_target());
+    return found == m_versions.end() ? nullptr : found->second;
+}
+
+void binder::bind(cgraph_edge *call)
+{
+    cgraph_node *callee = call->callee, *version = version_of(callee);
+    if (arm_of(call) == BOUND_ARM)
+        explain_in(call->caller->decl, call_location(call),
+                   "bound the call of '%s' locally (%" PRIu64 " calls)",
+                   display_name(callee->decl).c_str(), executions(call->count));
+    call->redirect_callee(version ? version : local_alias_of(callee));
+    check_binding_of(callee);
+}
+
+/* A cold call of a function that is checked anyway is bound for free.  */
+void binder::redirect_in_version(cgraph_edge *call)
+{
+    if (arm_of(call) == GENERAL_ARM)
+        remove_arm(call);
+    else if (m_checked.count(call->callee) && !call->speculative)
+        bind(call);
+    else if (version_of(call->callee) && reaches_own_definition(call))
+        call->redirect_callee(version_of(call->callee));
+}
+
+void binder::redirect_in_guarded(cgraph_edge *call)
+{
+    if (arm_of(call) == BOUND_ARM) {
+        bind(call);
+    } else if (version_of(call->callee) && reaches_own_definition(call) &&
+               was_trained(call->count)) {
+        /* Inlining would bring the fallback, without the jump at its entry.  Even one call counts:
+           it may start a long loop, or a recursion.  */
+        call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
+        m_entered_unguarded.insert(callee_of(call));
+    }
+}
+
+void binder::make_fallback(cgraph_node *node)
+{
+    /* Other inputs than training's may well come by the exported name.  */
+    guard_entry(node, m_versions.at(node),
+                !node->only_called_directly_p() || m_entered_unguarded.count(node));
+
+    for (cgraph_edge *call : calls_of(node))
+        if (arm_of(call) == BOUND_ARM)
+            remove_arm(call);
+    node->count = node->count.guessed_local();
+    for (cgraph_edge *call : {node->callees, node->indirect_calls})
+        for (; call; call = call->next_callee)
+            call->count = call->count.guessed_local();
+    node->frequency = NODE_FREQUENCY_NORMAL;
+    add_attribute(node->decl, fallback_attribute);
+    mark_untrained(node->decl);
+}
+
+void binder::redirect_calls()
+{
+    for (cgraph_node *node : m_nodes) {
+        cgraph_node *version = version_of(node);
+        for (cgraph_edge *call : calls_of(version ? version : node))
+            version ? redirect_in_version(call) : redirect_in_guarded(call);
+    }
+    for (cgraph_node *node : m_nodes) {
+        if (cgraph_node *version = version_of(node)) {
+            make_fallback(node);
+            /* It has other callers than the original, and so other constants.  */
+            version->versionable = !reaches_fragile_code(version);
+            ipa_update_overall_fn_summary(version);
+        }
+        ipa_update_overall_fn_summary(node);
+    }
+}
+
+} // namespace
+
+bool binds_calls()
+{
+    return arguments.use && ipa_fn_summaries && target_is_x86_64() &&
+           (has_binding_state() || (in_lto_p && flag_shlib));
+}
+
+unsigned bind_calls()
+{
+    binder binder;
+    binder.make_versions();
+    binder.redirect_calls();
+    return TODO_remove_functions;
+}
+
+bool is_fallback()
+{
+    return has_any_attribute(cfun->decl, {fallback_attribute});
+}
+
+unsigned forget_counts()
+{
+    basic_block bb;
+    FOR_ALL_BB_FN (bb, cfun)
+        bb->count = bb->count.guessed_local();
+    profile_status_for_fn(cfun) = PROFILE_GUESSED;
+    cfun->cfg->count_max = profile_count::uninitialized();
+    update_max_bb_count();
+    return 0;
+}

@@ -1,0 +1,39 @@
+#include "plugin/legality/interposition.h"
+
+#include "plugin/base/ir.h"
+
+static const char private_copy_attribute[] = "arcprof private copy";
+
+bool is_interposable(cgraph_node *node)
+{
+    cgraph_node *body = node->ultimate_alias_target();
+    if (!flag_shlib || !node->definition || node->get_availability() != AVAIL_INTERPOSABLE ||
+        !TREE_PUBLIC(node->decl) || !body->has_gimple_body_p())
+        return false;
+    for (cgraph_node *name : {node, body})
+        if (name->ifunc_resolver || name->function_version() || name->transparent_alias ||
+            name->symver || name->get_comdat_group() || DECL_EXTERNAL(name->decl) ||
+            has_any_attribute(name->decl,
+                              {"noipa", "naked", "ifunc", "target_clones", "returns_twice"}))
+            return false;
+    return true;
+}
+
+cgraph_node *local_alias_of(cgraph_node *node)
+{
+    cgraph_node *alias = dyn_cast<cgraph_node *>(node->noninterposable_alias());
+    gcc_assert(alias && alias->get_availability() > AVAIL_INTERPOSABLE);
+    return alias;
+}
+
+void mark_as_private_copy(tree decl)
+{
+    add_attribute(decl, private_copy_attribute);
+}
+
+bool is_bound_locally(const cgraph_edge *call)
+{
+    cgraph_node *callee = callee_of(call);
+    return call->callee->get_availability() > AVAIL_INTERPOSABLE &&
+           (is_interposable(callee) || has_any_attribute(callee->decl, {private_copy_attribute}));
+}
