@@ -2,6 +2,7 @@
    plugin/pass-manager.h says what the fields mean.  */
 #include "passes/bind/bind-gcc.h"
 #include "passes/bind/guards-gcc.h"
+#include "passes/bind/plt-gcc.h"
 #include "passes/bind/state-gcc.h"
 #include "passes/dispatch/dispatch-gcc.h"
 #include "passes/if-conversion/if-conversion-gcc.h"
@@ -196,6 +197,12 @@ const std::vector<pass_row> &pass_table()
          .position = after("optimized"),
          .precedes = {"expand"},
          .run = isolate_asm_gotos},
+        /* No pass will make more calls.  */
+        {.name = "arcprof_plt",
+         .position = after("optimized"),
+         .disable = "bind",
+         .gate = may_use_plt,
+         .run = bypass_plt},
         /* After the last removal of dead code.  */
         {.name = "*arcprof_choices",
          .position = after("optimized"),

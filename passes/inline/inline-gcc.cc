@@ -47,6 +47,7 @@ call_facts counts_and_sizes(cgraph_edge *call)
     facts.caller_count = executions(root_of(call->caller)->count);
     facts.callee_size = ipa_size_summaries->get(callee_of(call))->size;
     facts.caller_size = ipa_size_summaries->get(root_of(call->caller))->size;
+    facts.brings_protector = brings_stack_protector(call);
     return facts;
 }
 
@@ -191,6 +192,20 @@ bool inliner::run_round()
     });
 }
 
+const char *reason_to_keep_out(cgraph_edge *call)
+{
+    if (find_line(call, GUIDE_NO_INLINE))
+        return "the guide forbids it";
+    if (!follows_profile(call) || is_fragile(callee_of(call)) ||
+        !call->count.ipa().initialized_p() || find_line(call, GUIDE_INLINE))
+        return nullptr;
+    call_facts facts = counts_and_sizes(call);
+    return inline_is_cold_call(&facts, profile_weight()) ? "the call is cold"
+           : inline_costs_protector(&facts, profile_weight())
+               ? "its caller would need a stack protector"
+               : nullptr;
+}
+
 /* Until GCC's inliner starts, they still say that the callee has no body.  */
 void reopen_calls_across_units()
 {
@@ -251,16 +266,11 @@ unsigned keep_calls_out_of_line()
         if (DECL_DISREGARD_INLINE_LIMITS(callee_of(call)->decl) ||
             lookup_attribute("flatten", DECL_ATTRIBUTES(call->caller->decl)))
             continue;
-        call_facts facts = counts_and_sizes(call);
-        bool forbidden = find_line(call, GUIDE_NO_INLINE);
-        if (!forbidden &&
-            (!follows_profile(call) || is_fragile(callee_of(call)) ||
-             !call->count.ipa().initialized_p() || !inline_is_cold_call(&facts, profile_weight()) ||
-             find_line(call, GUIDE_INLINE)))
-            continue;
-        call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
-        explain_missed(call_location(call), "not inlining %s: %s", describe(call).c_str(),
-                       forbidden ? "the guide forbids it" : "the call is cold");
+        if (const char *reason = reason_to_keep_out(call)) {
+            call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
+            explain_missed(call_location(call), "not inlining %s: %s", describe(call).c_str(),
+                           reason);
+        }
     }
     if (arguments.use)
         hold_back_unusual_inlining();

@@ -18,6 +18,8 @@ static const double small_callee = 30;
 /* Instructions for each entry of the caller: the registers that it would save and restore for the
    sake of the rare path.  */
 static const double prologue_cost = 4;
+/* Instructions: to set and check a canary; and of a call, its return and its own canary.  */
+static const double protector_cost = 7, protected_call_cost = 14;
 
 double inline_budget(double size)
 {
@@ -38,6 +40,8 @@ const char *inline_refusal(const struct call_facts *call, uint64_t profile_weigh
         return "it does not run enough for its size";
     if (call->count < call->caller_count / rare_entries)
         return "its caller seldom makes it";
+    if (inline_costs_protector(call, profile_weight))
+        return "its caller would need a stack protector";
     if (call->callee_size > greatest_callee &&
         call->caller_size + call->callee_size > greatest_pair)
         return "the callee is too large";
@@ -49,4 +53,12 @@ bool inline_is_cold_call(const struct call_facts *call, uint64_t profile_weight)
     struct cost_benefit estimate = {(double)call->caller_count * prologue_cost, small_callee, 0};
     return call->count < call->caller_count / rare_entries && call->callee_size > small_callee &&
            is_profitable(&estimate, profile_weight);
+}
+
+bool inline_costs_protector(const struct call_facts *call, uint64_t profile_weight)
+{
+    struct cost_benefit keeping_out = {protector_cost * (double)call->caller_count -
+                                           protected_call_cost * (double)call->count,
+                                       1, 0};
+    return call->brings_protector && is_profitable(&keeping_out, profile_weight);
 }

@@ -10,6 +10,7 @@ struct call_facts {
     double saving;                /* Instructions, each time.  */
     double growth;                /* Of the program.  */
     double callee_size, caller_size;
+    bool brings_protector; /* Inlining it would give the caller a stack protector.  */
 };
 
 /* How much a unit of this size, or a program under -flto, may grow by inlining.  */
@@ -24,5 +25,8 @@ const char *inline_refusal(const struct call_facts *call, uint64_t profile_weigh
 
 /* Whether the call is so rare that its callee would only bloat a hot caller.  */
 bool inline_is_cold_call(const struct call_facts *call, uint64_t profile_weight);
+
+/* Whether the caller would spend more on a stack protector than it saves on the call.  */
+bool inline_costs_protector(const struct call_facts *call, uint64_t profile_weight);
 
 #endif

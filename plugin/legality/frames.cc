@@ -218,6 +218,16 @@ void release_held_calls()
                 call->inline_failed = CIF_LARGE_STACK_FRAME_GROWTH_LIMIT;
 }
 
+/* It guards any function with an array or an address of its own, which is near enough any that has
+   variables in memory.  */
+bool brings_stack_protector(cgraph_edge *call)
+{
+    cgraph_node *caller = root_of(call->caller), *callee = callee_of(call);
+    return opt_for_fn(caller->decl, flag_stack_protect) == SPCT_FLAG_STRONG &&
+           own_frame(caller) + inlined_frames(caller) == 0 &&
+           own_frame(callee) + inlined_frames(callee) > 0;
+}
+
 frame_limits::frame_limits()
 {
     for (cgraph_node *node : find_cycles())

@@ -24,6 +24,9 @@ bool can_jump_to_clone();
 void hold_back_unusual_inlining();
 void release_held_calls();
 
+/* Whether -fstack-protector-strong would guard CALL's caller only if the callee were inlined.  */
+bool brings_stack_protector(cgraph_edge *call);
+
 /* For our inliner.  */
 class frame_limits
 {

@@ -1,4 +1,5 @@
 /* The passes' decisions, apart from GCC.  */
+#include "passes/bind/bind.h"
 #include "passes/if-conversion/if-conversion.h"
 #include "passes/inline/inline.h"
 #include "passes/promote/promote.h"
@@ -171,6 +172,25 @@ static void a_large_callee_needs_a_small_caller(struct check *check)
     }
 }
 
+/* 0 has no guard, and loops round 1, which has one.  2 is large, and runs one for each of its
+   entries, all from outside.  3 and 4 have none, and only call each other.  */
+static void versions_go_where_they_save_guards(struct check *check)
+{
+    for (int may_copy_loop = 0; may_copy_loop < 2; may_copy_loop++) {
+        struct bind_function functions[] = {{50, 1, 0, 0, may_copy_loop},
+                                            {30, CALLS, CALLS, 1, true},
+                                            {90000, CALLS, CALLS, 1, true},
+                                            {20, CALLS, 0, 0, true},
+                                            {20, CALLS, 0, 0, true}};
+        const struct bind_call calls[] = {
+            {0, 1, CALLS, false}, {3, 4, CALLS, false}, {4, 3, CALLS, false}};
+        choose_versions(functions, ARRAY_SIZE(functions), calls, ARRAY_SIZE(calls),
+                        UINT64_C(100) * CALLS);
+        for (size_t f = 0; f < ARRAY_SIZE(functions); f++)
+            CHECK_EQUAL(check, functions[f].gets_version, f < 2 && may_copy_loop);
+    }
+}
+
 int main(void)
 {
     struct check_suite suite = {0};
@@ -184,5 +204,6 @@ int main(void)
               a_target_is_judged_among_the_calls_left);
     check_run(&suite, "moves must cost less than the misses", moves_must_cost_less_than_the_misses);
     check_run(&suite, "a large callee needs a small caller", a_large_callee_needs_a_small_caller);
+    check_run(&suite, "versions go where they save guards", versions_go_where_they_save_guards);
     return check_exit_status(&suite);
 }
