@@ -37,7 +37,7 @@ def sqlite(source: Source) -> Recipe:
 def zstd(source: Source) -> Recipe:
     tree, version = prepare(source)
     units = matching(tree, "lib/common/*.c", "lib/compress/*.c", "lib/decompress/*.c",
-                      "programs/*.c")
+                  "programs/*.c")
     unused = ("benchfn", "benchzstd", "datagen", "dibio", "lorem", "zstdcli_trace")
     # The assembly Huffman decoder is left out because no compiler can optimise it.
     features = ["-DZSTD_MULTITHREAD", "-DZSTD_DISABLE_ASM", "-DZSTD_NOBENCH", "-DZSTD_NODICT",
@@ -124,7 +124,8 @@ def libxml2(source: Source) -> Recipe:
                   "schematron", "docbook")
         run(["sh", "configure", *(f"--without-{name}" for name in absent)], tree)
         rule = "--eval=units: ; @echo $(libxml2_la_OBJECTS:.lo=.c)"
-        (tree / "units.txt").write_text(run(["make", "--silent", "--old-file=Makefile", rule, "units"], tree))
+        listed = run(["make", "--silent", "--old-file=Makefile", rule, "units"], tree)
+        (tree / "units.txt").write_text(listed)
 
     tree, version = prepare(source, generate)
     units = (tree / "units.txt").read_text().split()
