@@ -48,6 +48,7 @@ mypy --strict --cache-dir /dev/null --no-error-summary testsuite/bench/*.py
 
 echo "clang-tidy"
 sources "$product testsuite/unit testsuite/tools testsuite/fuzz testsuite/bench examples" '*.c' |
+  grep -v drivers/tommath | # Its library is not installed.
   tidy '' -std=gnu11 -isystem /usr/include/libiberty -DHAVE_DECL_BASENAME=1
 # The analyser would spend its time in GCC's headers.
 sources "$product testsuite/tools" '*.cc' |

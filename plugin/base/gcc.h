@@ -162,6 +162,16 @@ static inline bool &warnings_are_inhibited()
 #endif
 }
 
+/* From GCC 12, a statement's own bit is overruled by any list of the warnings that are suppressed
+   at its location.  */
+static inline void forget_suppressed_warnings(location_t location ATTRIBUTE_UNUSED)
+{
+#if BUILDING_GCC_MAJOR >= 12
+    if (!RESERVED_LOCATION_P(location))
+        suppress_warning_at(location, no_warning, false);
+#endif
+}
+
 /* Sets whether -Werror is in force, and returns whether it was.  */
 static inline bool exchange_werror(bool requested)
 {

@@ -119,6 +119,7 @@ void silence_clones_of_clones()
 void silence(gimple *stmt)
 {
     gimple_set_no_warning(stmt, true);
+    forget_suppressed_warnings(gimple_location(stmt));
     for (unsigned i = 0; !is_gimple_debug(stmt) && i < gimple_num_ops(stmt); i++)
         walk_tree(gimple_op_ptr(stmt, i), silence_reference, nullptr, nullptr);
 }

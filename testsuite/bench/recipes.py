@@ -37,7 +37,7 @@ def sqlite(source: Source) -> Recipe:
 def zstd(source: Source) -> Recipe:
     tree, version = prepare(source)
     units = matching(tree, "lib/common/*.c", "lib/compress/*.c", "lib/decompress/*.c",
-                  "programs/*.c")
+                     "programs/*.c")
     unused = ("benchfn", "benchzstd", "datagen", "dibio", "lorem", "zstdcli_trace")
     # The assembly Huffman decoder is left out because no compiler can optimise it.
     features = ["-DZSTD_MULTITHREAD", "-DZSTD_DISABLE_ASM", "-DZSTD_NOBENCH", "-DZSTD_NODICT",

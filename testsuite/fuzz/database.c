@@ -1,7 +1,13 @@
 /* A database file of any kind, and then what the tool and a compile do with it.  */
 #include "profdb/match/match.h"
+#include "profdb/store/database.h"
 #include "profdb/store/lookup.h"
+#include "profdb/tool/commands/commands.h"
 #include "testsuite/fuzz/harness.h"
+
+#include <libiberty.h>
+#include <stdlib.h>
+#include <string.h>
 
 static void carry_over(const struct graph *old, const struct graph *edited)
 {

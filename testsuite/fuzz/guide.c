@@ -1,6 +1,9 @@
 /* A guide file.  */
 #include "profdb/store/guide.h"
+#include "profdb/tool/commands/commands.h"
 #include "testsuite/fuzz/harness.h"
+
+#include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,7 +1,12 @@
 /* The link sends exit, file_map and file_unmap here.  */
 #include "testsuite/fuzz/harness.h"
 
+#include "profdb/base/file.h"
+#include "profdb/store/merged.h"
+
+#include <libiberty.h>
 #include <setjmp.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -3,6 +3,8 @@
 #include "profdb/tool/estimates.h"
 #include "testsuite/fuzz/harness.h"
 
+#include <stdlib.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct recording recording;

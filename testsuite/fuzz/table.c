@@ -2,6 +2,8 @@
 #include "profdb/sample/module.h"
 #include "testsuite/fuzz/harness.h"
 
+#include <stdlib.h>
+
 enum {
     CODE_SIZE = 1 << 16
 };
