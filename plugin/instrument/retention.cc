@@ -20,7 +20,11 @@ namespace
 void emit_reference(const char *from, const char *to)
 {
     fputs("\t.reloc ", asm_out_file);
-    assemble_name(asm_out_file, from);
+    /* Under -masm=intel, newer versions of GCC would put it in quotes.  */
+    if (strcmp(from, ".") == 0)
+        fputs(from, asm_out_file);
+    else
+        assemble_name(asm_out_file, from);
     fputs(", BFD_RELOC_NONE, ", asm_out_file);
     assemble_name(asm_out_file, to);
     fputc('\n', asm_out_file);
