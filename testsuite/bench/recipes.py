@@ -35,6 +35,7 @@ def sqlite(source: Source) -> Recipe:
 
 
 def zstd(source: Source) -> Recipe:
+    """The command uses parts that the shared library hides, so Debian links it statically."""
     tree, version = prepare(source)
     units = matching(tree, "lib/common/*.c", "lib/compress/*.c", "lib/decompress/*.c",
                      "programs/*.c")
@@ -42,10 +43,8 @@ def zstd(source: Source) -> Recipe:
     # The assembly Huffman decoder is left out because no compiler can optimise it.
     features = ["-DZSTD_MULTITHREAD", "-DZSTD_DISABLE_ASM", "-DZSTD_NOBENCH", "-DZSTD_NODICT",
                 "-DZSTD_NOTRACE", "-DZSTD_LEGACY_SUPPORT=0", "-DBACKTRACE_ENABLE=0"]
-    library = Library([unit for unit in units if unit.startswith("lib/")], "ZSTD_compressStream2",
-                      ["-fvisibility=hidden"])
     return Recipe(tree, version, [unit for unit in units if Path(unit).stem not in unused],
-                  features, ["-pthread"], shared=library)
+                  features, ["-pthread"])
 
 
 def ninja(source: Source) -> Recipe:
