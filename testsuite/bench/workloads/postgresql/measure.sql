@@ -15,8 +15,8 @@ SELECT count(*) FROM station WHERE EXISTS (SELECT FROM journey WHERE origin = na
 
 UPDATE journey SET fare = fare * 0.9, seats = seats - 1 WHERE extract(hour FROM leaves) < 6;
 
-SELECT sum(length(query_to_xml(format(
-    'SELECT platforms, fare FROM journey JOIN station ON name = target WHERE number BETWEEN %s AND %s ORDER BY number',
-    i * 20, i * 20 + 2), false, false, '')::text)) FROM generate_series(1, 500) i;
+SELECT count(*) FROM generate_series(1, 500) i, ts_stat(format(
+    'SELECT (name || fare)::tsvector FROM journey JOIN station ON name = target WHERE number BETWEEN %s AND %s ORDER BY number',
+    i * 20, i * 20 + 2));
 
 SELECT target, sum(seats) OVER (PARTITION BY target ORDER BY leaves, number) FROM journey ORDER BY 2 DESC, 1 LIMIT 20;

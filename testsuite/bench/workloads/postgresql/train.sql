@@ -20,8 +20,8 @@ UPDATE customer SET credit = credit * 1.05 + units FROM (SELECT customer, sum(un
 WHERE s.customer = id;
 DELETE FROM sale WHERE units = 9;
 
-SELECT sum(length(query_to_xml(format(
-    'SELECT name, sum(units) FROM customer c JOIN sale s ON s.customer = c.id WHERE c.id = %s GROUP BY 1', i),
-    false, false, '')::text)) FROM generate_series(1, 600) i;
+-- ts_stat runs the query that it is given, so that many small ones are parsed and planned.
+SELECT count(*) FROM generate_series(1, 600) i, ts_stat(format(
+    'SELECT (name || sum(units))::tsvector FROM customer c JOIN sale s ON s.customer = c.id WHERE c.id = %s GROUP BY name', i));
 
 SELECT code, day, rank() OVER (PARTITION BY code ORDER BY day, id) FROM sale ORDER BY 3 DESC, 1, 2 LIMIT 20;
