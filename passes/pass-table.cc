@@ -123,7 +123,7 @@ const std::vector<pass_row> &pass_table()
         /* Straight after inlining, at any level of optimisation.  */
         {.name = "*arcprof_fold_guards",
          .position = before("ehdisp"),
-         .gate = may_have_guards,
+         .gate = has_binding_state,
          .run = fold_guards,
          .replaces_counts = true},
         {.name = "*arcprof_fallback",

@@ -3,7 +3,6 @@
 #include "passes/bind/state-gcc.h"
 #include "passes/fast-form-gcc.h"
 #include "plugin/base/arguments.h"
-#include "plugin/base/explain.h"
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
 #include "plugin/legality/interposition.h"
@@ -153,11 +152,6 @@ unsigned guard_calls()
             guard_function(node);
     }
     return 0;
-}
-
-bool may_have_guards()
-{
-    return has_binding_state();
 }
 
 /* Before any other pass: from an arm that cannot be reached, GCC would deduce the state.  */

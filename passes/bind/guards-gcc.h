@@ -26,7 +26,6 @@ void mark_as_bound(tree decl);
 /* The passes: on the unit, and on each function once inlining is done.  */
 bool guards_calls();
 unsigned guard_calls();
-bool may_have_guards();
 unsigned fold_guards();
 
 #endif

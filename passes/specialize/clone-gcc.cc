@@ -6,6 +6,7 @@
    interposes the function replaces the guard too.  */
 #include "passes/specialize/clone-gcc.h"
 
+#include "passes/fast-form-gcc.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
@@ -281,9 +282,7 @@ gimple_seq build_guard(const clone_plan &plan)
                                   gimple_convert(&code, TREE_TYPE(value), fixed.value));
         holds = gimple_build(&code, BIT_AND_EXPR, boolean_type_node, holds, equal);
     }
-    gimple_seq_add_stmt(
-        &code, gimple_build_cond(NE_EXPR, holds, boolean_false_node, NULL_TREE, NULL_TREE));
-    return code;
+    return end_with_test(code, NE_EXPR, holds, boolean_false_node);
 }
 
 void fill_block(basic_block bb, gimple_seq code)

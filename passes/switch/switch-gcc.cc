@@ -3,6 +3,7 @@
    the case follow in line.  */
 #include "passes/switch/switch-gcc.h"
 
+#include "passes/fast-form-gcc.h"
 #include "plugin/base/arguments.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/ir.h"
@@ -63,9 +64,7 @@ gimple_seq build_set_test(tree selector, const std::vector<tree> &cases, bool is
     bit = gimple_build(&code, RSHIFT_EXPR, word, build_int_cstu(word, set),
                        gimple_convert(&code, integer_type_node, bit));
     bit = gimple_build(&code, BIT_AND_EXPR, word, bit, build_one_cst(word));
-    gimple_seq_add_stmt(&code, gimple_build_cond(is_default ? EQ_EXPR : NE_EXPR, bit,
-                                                 build_zero_cst(word), NULL_TREE, NULL_TREE));
-    return code;
+    return end_with_test(code, is_default ? EQ_EXPR : NE_EXPR, bit, build_zero_cst(word));
 }
 
 gimple_seq build_test(tree selector, tree item)
@@ -79,9 +78,7 @@ gimple_seq build_test(tree selector, tree item)
             gimple_build(&code, MINUS_EXPR, type, gimple_convert(&code, type, selector), low);
         limit = fold_build2(MINUS_EXPR, type, fold_convert(type, CASE_HIGH(item)), low);
     }
-    gimple_seq_add_stmt(&code, gimple_build_cond(CASE_HIGH(item) ? LE_EXPR : EQ_EXPR, selector,
-                                                 limit, NULL_TREE, NULL_TREE));
-    return code;
+    return end_with_test(code, CASE_HIGH(item) ? LE_EXPR : EQ_EXPR, selector, limit);
 }
 
 void test_first(gswitch *selection, edge taken, gimple_seq test)
