@@ -1,9 +1,11 @@
 /* The plugin's passes, in the order in which they run, and why each is where it is.
    plugin/pass-manager.h says what the fields mean.  */
 #include "passes/bind/bind-gcc.h"
+#include "passes/bind/checks-gcc.h"
 #include "passes/bind/guards-gcc.h"
 #include "passes/bind/plt-gcc.h"
 #include "passes/bind/state-gcc.h"
+#include "passes/bind/tls-gcc.h"
 #include "passes/dispatch/dispatch-gcc.h"
 #include "passes/if-conversion/if-conversion-gcc.h"
 #include "passes/inline/inline-gcc.h"
@@ -279,6 +281,12 @@ const std::vector<pass_row> &pass_table()
          .position = after("alignments"),
          .run = restore_counts,
          .replaces_counts = true},
+        /* No pass will ask what the instructions do to registers.  */
+        {.name = "arcprof_tls",
+         .position = before("*free_cfg"),
+         .disable = "bind",
+         .gate = may_use_tls_descriptors,
+         .run = use_tls_descriptors},
         /* The instructions are final, and the blocks still known.  */
         {.name = "*arcprof_region",
          .position = before("*free_cfg"),

@@ -161,7 +161,7 @@ void apply_late_counts(const merged &database)
     first_dropped = n_dropped++ ? first_dropped : location;
 }
 
-void finish_unit(void *, void *)
+void finish_refining(void *, void *)
 {
     if (n_dropped && arguments.stale != STALE_IGNORE)
         inform_n(
@@ -206,5 +206,5 @@ unsigned describe_refined_function()
 
 void register_refining_callbacks()
 {
-    register_callback(plugin_name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
+    register_callback(plugin_name, PLUGIN_FINISH_UNIT, finish_refining, nullptr);
 }

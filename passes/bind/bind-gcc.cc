@@ -5,6 +5,7 @@
    version.  */
 #include "passes/bind/bind-gcc.h"
 
+#include "passes/bind/checks-gcc.h"
 #include "passes/bind/guards-gcc.h"
 #include "passes/bind/state-gcc.h"
 #include "plugin/base/arguments.h"
@@ -34,13 +35,6 @@ std::vector<cgraph_edge *> calls_of(const cgraph_node *node)
     return calls;
 }
 
-bool reaches_own_definition(const cgraph_edge *call)
-{
-    availability known;
-    call->callee->ultimate_alias_target(&known, call->caller);
-    return known > AVAIL_INTERPOSABLE;
-}
-
 /* A guessed target is tested by its address, and that of the definition needs no guard.  */
 void speculate_on_definition(cgraph_edge *call)
 {
@@ -54,6 +48,21 @@ void speculate_on_definition(cgraph_edge *call)
     address->speculative = true;
     alias->mark_address_taken();
     call->redirect_callee(alias);
+}
+
+/* For the functions that are often called from outside the unit.  */
+void offer_direct_names()
+{
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node) {
+        if (!can_have_direct_name(node))
+            continue;
+        uint64_t entries = executions(node->ultimate_alias_target()->count);
+        for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+            entries -= MIN(entries, executions(call->count));
+        if (guard_pays(entries, profile_weight()))
+            offer_direct_name(node);
+    }
 }
 
 class binder
@@ -86,7 +95,10 @@ binder::binder()
             m_nodes.push_back(node);
     for (cgraph_node *caller : m_nodes)
         for (cgraph_edge *call : calls_of(caller)) {
-            if (!is_interposable(call->callee)) {
+            if (uses_direct_names() && !call->callee->definition) {
+                if (arm_of(call) == BOUND_ARM)
+                    m_checked.insert(call->callee);
+            } else if (!is_interposable(call->callee)) {
                 if (arm_of(call) == GENERAL_ARM)
                     remove_arm(call);
                 else if (arm_of(call) == BOUND_ARM)
@@ -159,7 +171,9 @@ void binder::bind(cgraph_edge *call)
         explain_in(call->caller->decl, call_location(call),
                    "bound the call of '%s' locally (%" PRIu64 " calls)",
                    display_name(callee->decl).c_str(), executions(call->count));
-    call->redirect_callee(version ? version : local_alias_of(callee));
+    call->redirect_callee(version              ? version
+                          : callee->definition ? local_alias_of(callee)
+                                               : direct_name_of(callee));
     check_binding_of(callee);
 }
 
@@ -228,11 +242,13 @@ void binder::redirect_calls()
 bool binds_calls()
 {
     return arguments.use && ipa_fn_summaries && target_is_x86_64() &&
-           (has_binding_state() || (in_lto_p && flag_shlib));
+           (has_binding_state() || (in_lto_p && flag_shlib) || uses_direct_names());
 }
 
 unsigned bind_calls()
 {
+    if (uses_direct_names())
+        offer_direct_names();
     binder binder;
     binder.make_versions();
     binder.redirect_calls();

@@ -24,14 +24,38 @@ const char bound_attribute[] = "arcprof bound";
    This, plus the arm, is past any number that GCC puts there.  */
 const unsigned first_arm_mark = 0xff00;
 
-/* Under LTO a function of another unit may prove to be the module's own.  */
+/* As the profile says.  A declaration is not affected by -fvisibility, as its definition is.  */
+bool seems_exported_by_this_library(tree callee)
+{
+    static const uint64_t own = [] {
+        uint64_t libraries = 0;
+        for (cgraph_node *node : functions_with_bodies())
+            if (TREE_PUBLIC(node->decl) && !DECL_COMDAT(node->decl) && !DECL_EXTERNAL(node->decl))
+                libraries |= libraries_of(node->decl);
+        return libraries;
+    }();
+    static std::map<unsigned, bool> answers;
+    auto answer = answers.emplace(DECL_UID(callee), false);
+    if (answer.second)
+        answer.first->second =
+            (default_visibility == VISIBILITY_DEFAULT || DECL_VISIBILITY_SPECIFIED(callee)) &&
+            own & libraries_of(callee);
+    return answer.first->second;
+}
+
+/* For a function of another unit, an LTO link will know.  */
 bool may_be_bound(tree callee)
 {
     cgraph_node *node = cgraph_node::get(callee);
     if (!node || fndecl_built_in_p(callee))
         return false;
-    return is_interposable(node) ||
-           (flag_lto && !node->definition && !targetm.binds_local_p(callee) && has_record(callee));
+    if (node->definition)
+        return is_interposable(node);
+    if (targetm.binds_local_p(callee))
+        return false;
+    return flag_lto ? has_record(callee)
+                    : uses_direct_names() && !DECL_WEAK(callee) && !DECL_COMDAT(callee) &&
+                          seems_exported_by_this_library(callee);
 }
 
 std::vector<gcall *> calls_to_guard()
@@ -137,6 +161,11 @@ void remove_arm(cgraph_edge *call)
 void mark_as_bound(tree decl)
 {
     add_attribute(decl, bound_attribute);
+}
+
+bool uses_direct_names()
+{
+    return guards_calls() && flag_plt && !flag_lto && !in_lto_p;
 }
 
 bool guards_calls()

@@ -23,6 +23,9 @@ void remove_arm(cgraph_edge *call);
 /* For a function that runs only once the module is known to be bound to itself.  */
 void mark_as_bound(tree decl);
 
+/* Whether calls between units are bound with no help from LTO.  */
+bool uses_direct_names();
+
 /* The passes: on the unit, and on each function once inlining is done.  */
 bool guards_calls();
 unsigned guard_calls();

@@ -67,7 +67,7 @@ void mark(tree callee)
 bool may_use_plt()
 {
     return has_counts_for_speed() && flag_pic && flag_plt && !arguments.freestanding &&
-           target_is_x86_64();
+           target_is_x86_64() && target_has_plain_indirect_calls();
 }
 
 unsigned bypass_plt()

@@ -37,6 +37,12 @@ static inline void add_attribute(tree decl, const char *name, uint64_t number)
     DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(decl));
 }
 
+/* Clones share the list.  */
+static inline void drop_attribute(tree decl, const char *name)
+{
+    DECL_ATTRIBUTES(decl) = remove_attribute(name, copy_list(DECL_ATTRIBUTES(decl)));
+}
+
 /* The function that NODE's code ends up in.  */
 static inline cgraph_node *root_of(cgraph_node *node)
 {
@@ -46,6 +52,14 @@ static inline cgraph_node *root_of(cgraph_node *node)
 static inline cgraph_node *callee_of(const cgraph_edge *call)
 {
     return call->callee->ultimate_alias_target();
+}
+
+/* Whether CALL is sure to run the body that GCC has for its callee.  */
+static inline bool reaches_own_definition(const cgraph_edge *call)
+{
+    availability known;
+    call->callee->ultimate_alias_target(&known, root_of(call->caller));
+    return known > AVAIL_INTERPOSABLE;
 }
 
 /* Whether an inliner may yet take CALL.  */
@@ -128,6 +142,19 @@ tree enclosing_call(tree scope);
 /* Of BB's instructions, with every jump short and without inline assembly.  */
 uint32_t block_bytes(basic_block bb);
 bool is_assembly(const rtx_insn *insn);
+
+static inline rtx assembly_pattern(const std::string &text)
+{
+    return gen_rtx_ASM_INPUT_loc(VOIDmode, ggc_strdup(text.c_str()), BUILTINS_LOCATION);
+}
+
+/* Keeps callers from relying on what the current function's instructions seem to leave of their
+   registers, or to need of the stack.  */
+static inline void hide_register_use()
+{
+    if (!has_any_attribute(cfun->decl, {"noipa"}))
+        add_attribute(cfun->decl, "noipa");
+}
 
 /* The line of BB's first statement or instruction that has one, else of the function.  */
 location_t block_location(basic_block bb);

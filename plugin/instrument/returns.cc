@@ -53,7 +53,7 @@ bool return_analysis::is_open(function *fun, basic_block bb, const gimple *ignor
     return false;
 }
 
-static bool add_callers(cgraph_node *node, void *pending)
+static bool queue_callers(cgraph_node *node, void *pending)
 {
     for (cgraph_edge *call = node->callers; call; call = call->next_caller)
         static_cast<std::vector<cgraph_node *> *>(pending)->push_back(call->caller);
@@ -79,7 +79,7 @@ void return_analysis::examine_unit()
         pending.pop_back();
         if (m_returning.contains(node)) {
             m_returning.remove(node);
-            node->call_for_symbol_and_aliases(add_callers, &pending, true);
+            node->call_for_symbol_and_aliases(queue_callers, &pending, true);
         }
     }
 }

@@ -4,11 +4,10 @@
 
 static const char private_copy_attribute[] = "arcprof private copy";
 
-bool is_interposable(cgraph_node *node)
+static bool is_plain_public_definition(cgraph_node *node)
 {
     cgraph_node *body = node->ultimate_alias_target();
-    if (!flag_shlib || !node->definition || node->get_availability() != AVAIL_INTERPOSABLE ||
-        !TREE_PUBLIC(node->decl) || !body->has_gimple_body_p())
+    if (!flag_shlib || !node->definition || !TREE_PUBLIC(node->decl) || !body->has_gimple_body_p())
         return false;
     for (cgraph_node *name : {node, body})
         if (name->ifunc_resolver || name->function_version() || name->transparent_alias ||
@@ -17,6 +16,17 @@ bool is_interposable(cgraph_node *node)
                               {"noipa", "naked", "ifunc", "target_clones", "returns_twice"}))
             return false;
     return true;
+}
+
+bool is_interposable(cgraph_node *node)
+{
+    return node->get_availability() == AVAIL_INTERPOSABLE && is_plain_public_definition(node);
+}
+
+/* Several units may have a weak definition.  */
+bool can_have_direct_name(cgraph_node *node)
+{
+    return is_plain_public_definition(node) && !DECL_WEAK(node->decl);
 }
 
 cgraph_node *local_alias_of(cgraph_node *node)

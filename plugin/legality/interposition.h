@@ -8,10 +8,14 @@
 /* Whether NODE is defined here, and only that keeps GCC from using its body.  */
 bool is_interposable(cgraph_node *node);
 
-/* A name for this definition of such a function, which nothing can interpose.  */
+/* Whether NODE is defined here, and another unit that is linked with this one may call the
+   definition by a second name.  */
+bool can_have_direct_name(cgraph_node *node);
+
+/* A name for this definition of an interposable function, which nothing can interpose.  */
 cgraph_node *local_alias_of(cgraph_node *node);
 
-/* For a copy of such a function that has no exported name.  */
+/* For a copy of one that has no exported name.  */
 void mark_as_private_copy(tree decl);
 
 /* Whether CALL reaches such a definition in either way, and so would never be inlined at -O2.  */

@@ -332,11 +332,9 @@ bool can_have_private_version(cgraph_node *node)
 /* Stricter than GCC's test, which is private: the two must have been compiled alike.  */
 bool can_inline(cgraph_edge *call)
 {
-    cgraph_node *caller = root_of(call->caller);
-    availability known;
-    cgraph_node *callee = call->callee->ultimate_alias_target(&known, caller);
+    cgraph_node *caller = root_of(call->caller), *callee = callee_of(call);
     tree from = caller->decl, to = callee->decl;
-    if (known <= AVAIL_INTERPOSABLE || !ipa_fn_summaries->get(callee)->inlinable ||
+    if (!reaches_own_definition(call) || !ipa_fn_summaries->get(callee)->inlinable ||
         call->call_stmt_cannot_inline_p || callee->calls_comdat_local || callee->thunk ||
         caller->thunk || flag_live_patching || flag_tm || !opt_for_fn(from, optimize) ||
         opt_for_fn(from, optimize_debug))

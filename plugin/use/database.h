@@ -29,4 +29,7 @@ uint64_t profile_weight();
 /* Whether it has a record of a function with the name of DECL.  False without use=.  */
 bool has_record(tree decl);
 
+/* Those of the first such record, or 0.  */
+uint64_t libraries_of(tree decl);
+
 #endif

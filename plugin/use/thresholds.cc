@@ -77,7 +77,7 @@ gcov_type threshold_for(const opt_pass *pass)
                                                                     : lowest_hot_count;
 }
 
-void before_pass(void *pass, void *)
+void show_threshold(void *pass, void *)
 {
     if (!profile_info)
         return;
@@ -116,6 +116,6 @@ bool is_hot_block(basic_block bb)
 
 void register_threshold_callbacks()
 {
-    register_callback(plugin_name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
+    register_callback(plugin_name, PLUGIN_PASS_EXECUTION, show_threshold, nullptr);
     register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, override_gate, nullptr);
 }

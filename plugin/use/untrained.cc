@@ -96,8 +96,7 @@ void mark_untrained(tree decl)
 
 void unmark_untrained(tree decl)
 {
-    /* Clones share the list.  */
-    DECL_ATTRIBUTES(decl) = remove_attribute(untrained_attribute, copy_list(DECL_ATTRIBUTES(decl)));
+    drop_attribute(decl, untrained_attribute);
 }
 
 /* A token count lies behind arcs that training never took.  */

@@ -108,6 +108,7 @@ void record_absorb(struct record *sum, struct record *addend)
         to->arcs[a].count = count_add(to->arcs[a].count, addend->graph.arcs[a].count);
     sites_absorb(&sum->sites, &addend->sites);
     sum->flags |= addend->flags;
+    sum->libraries |= addend->libraries;
     sum->samples = count_add(sum->samples, addend->samples);
     record_free(addend);
 }

@@ -65,7 +65,9 @@ struct record {
     struct source source;
     struct graph graph;
     uint64_t samples; /* Those that fell in its code.  */
-    uint32_t flags;   /* enum record_flags.  */
+    /* A bit for each shared library that it was trained in.  Two libraries may have the same.  */
+    uint64_t libraries;
+    uint32_t flags; /* enum record_flags.  */
     uint32_t n_inlinees;
     struct inlinee *inlinees; /* By ascending name.  */
     struct value_sites sites;

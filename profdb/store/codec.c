@@ -21,7 +21,8 @@ enum section {
     SECTION_CODE,
     SECTION_SITES,
     SECTION_LINE_SPANS,
-    SECTION_CONSTANTS
+    SECTION_CONSTANTS,
+    SECTION_LIBRARIES
 };
 
 static void put_source(struct writer *writer, const struct source *source)
@@ -247,6 +248,10 @@ static void put_section(struct writer *writer, enum section section, const struc
     case SECTION_CONSTANTS:
         constants_encode(writer, &record->sites);
         break;
+    case SECTION_LIBRARIES:
+        if (record->libraries)
+            put_word(writer, record->libraries, 8);
+        break;
     }
 }
 
@@ -282,6 +287,8 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
         reader->next = reader->end;
     } else if (section == SECTION_CONSTANTS) {
         constants_decode(reader, &record->sites);
+    } else if (section == SECTION_LIBRARIES) {
+        record->libraries = get_word(reader, 8);
     } else {
         reader->failed = true;
     }
@@ -290,7 +297,7 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
 void record_encode(struct writer *writer, const struct record *record, const struct plan *plan)
 {
     struct writer body = {0}, part = {0};
-    for (enum section section = SECTION_IDENTITY; section <= SECTION_CONSTANTS; section++) {
+    for (enum section section = SECTION_IDENTITY; section <= SECTION_LIBRARIES; section++) {
         part.size = 0;
         put_section(&part, section, record, plan);
         if (part.size) {

@@ -1,12 +1,24 @@
-# Builds library.c and other.c as plain/libl.so and optimised/libl.so, and main.c for either.
+# Builds plain/libl.so and optimised/libl.so, and main.c for either.
+proc build-library {compiler arguments {link ""}} {
+    must "mkdir plain trained optimised; $compiler $arguments $link -o plain/libl.so"
+    link-program main {$SRC/main.c}
+    build generate "$arguments -o trained/libl.so"
+    must "LD_LIBRARY_PATH=trained ./main 300000"
+    optimise "$arguments $link -o optimised/libl.so"
+}
+
+set first_unit {-O2 -fPIC -shared $SRC/library.c -Wl,-z,lazy,--version-script=versions}
+
+# The same, of library.c and other.c.
 proc build-libraries {options {link ""}} {
     write-file versions "OLD { global: versioned; }; NEW { global: *; } OLD;"
-    set library "-O2 -fPIC -shared \$SRC/library.c \$SRC/other.c $options -Wl,-z,lazy,--version-script=versions"
-    must "mkdir plain trained optimised; \$CC $library $link -o plain/libl.so"
-    link-program main {$SRC/main.c}
-    build generate "$library -o trained/libl.so"
-    must "LD_LIBRARY_PATH=trained ./main 300000"
-    optimise "$library $link -o optimised/libl.so"
+    build-library {$CC} "$::first_unit \$SRC/other.c $options" $link
+}
+
+# Makes both anew, from library.c and REST.
+proc link-again {rest} {
+    must "\$CC $::first_unit $rest -o plain/libl.so"
+    optimise "$::first_unit $rest -o optimised/libl.so"
 }
 
 proc link-program {name arguments} {

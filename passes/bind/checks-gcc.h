@@ -1,0 +1,17 @@
+/* Finding out, when a module is loaded, whether it is bound to itself.  */
+#ifndef ARCPROF_PASSES_BIND_CHECKS_GCC_H
+#define ARCPROF_PASSES_BIND_CHECKS_GCC_H
+
+#include "plugin/base/gcc.h"
+
+/* Has the module be bound only if the name of NODE leads to the module's own definition.  */
+void check_binding_of(cgraph_node *node);
+
+/* Without LTO, a unit reaches another's definition of NAME by a hidden *direct name*, NAME.direct.
+   These give NODE one, and find that of a NODE which is only declared.  */
+void offer_direct_name(cgraph_node *node);
+cgraph_node *direct_name_of(cgraph_node *node);
+
+void register_binding_callbacks();
+
+#endif
