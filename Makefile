@@ -178,7 +178,7 @@ lint: | requirements
 	@testsuite/packages.sh require '$(GCC)' lint
 	@$(MAKE) --no-print-directory -s BUILD=$(BUILD)/lint WERROR=-Werror CFLAGS=-O1 all \
 		$(UNIT_SOURCES:%.c=$(BUILD)/lint/obj/%)
-	@testsuite/lint.sh "$(PLUGIN_HEADERS)"
+	@testsuite/lint.sh "$(PLUGIN_HEADERS)" $(BUILD)/lint
 
 # BENCHFLAGS=--help lists the benchmark's options.
 bench: all $(OBJ)/testsuite/tools/synthesise

@@ -1,11 +1,12 @@
 #!/bin/sh
 # Check the format of all code, and run the static checkers on it.
 #
-#   lint.sh PLUGIN_HEADERS
+#   lint.sh PLUGIN_HEADERS SCRATCH_FOLDER
 set -eu
 cd "$(dirname "$0")/.."
 
 plugin_headers=$1
+scratch=$2
 product="plugin passes profdb runtime"
 
 # sources FOLDERS PATTERN...
@@ -23,7 +24,8 @@ sources() {
 tidy() {
   checks=$1
   shift
-  xargs -P "$(nproc)" -I FILE clang-tidy --quiet --checks="$checks" FILE -- -I. -Iruntime/include \
+  xargs -P "$(nproc)" -I FILE clang-tidy --quiet --config-file=.clang-tidy \
+    --checks="$checks" FILE -- -I. -Iruntime/include \
     -D_GNU_SOURCE -DARCPROF_VERSION='""' -fno-caret-diagnostics \
     -Wno-unknown-attributes -Wno-unknown-warning-option -Wno-interrupt-service-routine "$@"
 }
@@ -50,6 +52,10 @@ echo "clang-tidy"
 sources "$product testsuite/unit testsuite/tools testsuite/fuzz testsuite/bench examples" '*.c' |
   grep -v drivers/tommath | # Its library is not installed.
   tidy '' -std=gnu11 -isystem /usr/include/libiberty -DHAVE_DECL_BASENAME=1
-# The analyser would spend its time in GCC's headers.
-sources "$product testsuite/tools" '*.cc' |
-  tidy '-clang-analyzer-*' -std=gnu++14 -isystem "$plugin_headers"
+# The checks go over GCC's headers for each file, so each folder is read as one.  Private names must
+# therefore differ within it.  The analyser would spend its time in those headers.
+for folder in plugin passes testsuite/tools; do
+  sources "$folder" '*.cc' | sed 's|.*|#include "&"|' >"$scratch/$(basename "$folder").cc"
+done
+sources "$scratch" '*.cc' |
+  tidy '-clang-analyzer-*,-bugprone-suspicious-include' -std=gnu++14 -isystem "$plugin_headers"

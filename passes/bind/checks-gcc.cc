@@ -104,6 +104,8 @@ void emit_direct_name(cgraph_node *node, const std::string &name)
          name);
     tree version = private_version_of(node->ultimate_alias_target()->decl);
     emit("?\n", version ? assembler_name(version) : name);
+    /* So that debuggers and profilers show the function's own name.  */
+    emit("\t.type ?.direct, @notype\n\t.size ?.direct, 0\n", name);
 }
 
 void emit_stand_in(const std::string &name)
