@@ -17,6 +17,7 @@
 #include "passes/registers/registers-gcc.h"
 #include "passes/specialize/specialize-gcc.h"
 #include "passes/split/split-gcc.h"
+#include "passes/stringop/stringop-gcc.h"
 #include "passes/superblock/superblock-gcc.h"
 #include "passes/switch/switch-gcc.h"
 #include "plugin/base/arguments.h"
@@ -211,9 +212,20 @@ const std::vector<pass_row> &pass_table()
          .disable = "select",
          .gate = converts_branches,
          .run = keep_choices_apart},
+        /* Round expansion.  */
+        {.name = "*arcprof_stringop",
+         .position = after("optimized"),
+         .disable = "stringop",
+         .gate = chooses_stringops,
+         .run = choose_stringops,
+         .set_up = register_stringop_hook},
 
         /* On each function's RTL.  */
 
+        {.name = "*arcprof_stringop_end",
+         .position = before("vregs"),
+         .follows = {"expand"},
+         .run = finish_stringops},
         /* Before any pass reads the probabilities that expansion has lost.  */
         {.name = "*arcprof_jumps",
          .position = before("vregs"),

@@ -11,6 +11,7 @@
 #include "plugin/base/arguments.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/ir.h"
+#include "plugin/base/target.h"
 #include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 #include "plugin/legality/warnings.h"

@@ -6,6 +6,7 @@
 #include "plugin/base/arguments.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/ir.h"
+#include "plugin/base/target.h"
 #include "plugin/use/counted-flow.h"
 #include "plugin/use/database.h"
 

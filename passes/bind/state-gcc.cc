@@ -2,6 +2,7 @@
 
 #include "passes/fast-form-gcc.h"
 #include "plugin/base/ir.h"
+#include "plugin/base/target.h"
 
 namespace
 {

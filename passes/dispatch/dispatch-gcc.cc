@@ -9,6 +9,7 @@
 
 #include "plugin/base/explain.h"
 #include "plugin/base/ir.h"
+#include "plugin/base/target.h"
 #include "plugin/legality/legality.h"
 #include "plugin/use/counted-flow.h"
 #include "plugin/use/database.h"

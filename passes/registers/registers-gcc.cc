@@ -10,6 +10,7 @@
 #include "passes/registers/registers-gcc.h"
 
 #include "plugin/base/explain.h"
+#include "plugin/base/target.h"
 #include "plugin/base/temporary-value.h"
 #include "plugin/legality/legality.h"
 #include "plugin/use/counted-flow.h"

@@ -1,5 +1,5 @@
-/* GCC's headers, in the order that they need, and every difference between its versions and
-   targets.  Include this first.  */
+/* GCC's headers, in the order that they need, and every difference between its versions.
+   Include this first.  */
 #ifndef ARCPROF_PLUGIN_BASE_GCC_H
 #define ARCPROF_PLUGIN_BASE_GCC_H
 
@@ -77,71 +77,6 @@ struct gcov_summary {
 extern gcov_summary *profile_info;
 /* Its header includes one that is not installed.  */
 extern bool can_conditionally_move_p(machine_mode mode);
-
-/* Whether the target has %gs to count through, and GCC's number for that address space.  */
-static inline bool target_is_x86_64()
-{
-#ifdef TARGET_X32
-    return TARGET_LP64;
-#else
-    return false;
-#endif
-}
-
-const addr_space_t gs_address_space = 2;
-
-/* Whether INSN is an endbr64.  */
-static inline bool is_branch_mark(const rtx_insn *insn ATTRIBUTE_UNUSED)
-{
-#ifdef TARGET_X32
-    return NONJUMP_INSN_P(insn) && GET_CODE(PATTERN(insn)) == UNSPEC_VOLATILE &&
-           XINT(PATTERN(insn), 1) == UNSPECV_NOP_ENDBR;
-#else
-    return false;
-#endif
-}
-
-/* Whether an indirect call is one instruction, and not a retpoline.  */
-static inline bool target_has_plain_indirect_calls()
-{
-#ifdef TARGET_X32
-    return ix86_indirect_branch == indirect_branch_keep;
-#else
-    return true;
-#endif
-}
-
-/* Whether the user has left it to GCC, and descriptors can be written in the usual way.  */
-static inline bool target_leaves_tls_dialect_open()
-{
-#ifdef TARGET_X32
-    return TARGET_LP64 && !global_options_set.x_ix86_tls_dialect && ix86_cmodel == CM_SMALL_PIC &&
-           ix86_asm_dialect == ASM_ATT && target_has_plain_indirect_calls();
-#else
-    return false;
-#endif
-}
-
-/* The symbol whose address CALL gets from __tls_get_addr, or null.  */
-static inline const char *thread_variable_sought_by(const rtx_insn *call ATTRIBUTE_UNUSED)
-{
-#ifdef TARGET_X32
-    rtx pattern = PATTERN(call);
-    for (int i = 0; GET_CODE(pattern) == PARALLEL && i < XVECLEN(pattern, 0); i++) {
-        rtx part = XVECEXP(pattern, 0, i);
-        if (GET_CODE(part) == UNSPEC && XINT(part, 1) == UNSPEC_TLS_LD_BASE)
-            return "_TLS_MODULE_BASE_";
-        if (GET_CODE(part) == UNSPEC && XINT(part, 1) == UNSPEC_TLS_GD) {
-            /* A weak reference has another name in the assembly.  */
-            tree decl = SYMBOL_REF_DECL(XVECEXP(part, 0, 0));
-            return decl && !DECL_WEAK(decl)
-                       ? targetm.strip_name_encoding(XSTR(XVECEXP(part, 0, 0), 0))
-                       : nullptr;
-        }
-    }
-#endif
-    return nullptr;
-}
 
 /* Unlike in_lto_p, this is known while the plugin loads.  */
 static inline bool is_link_time()

@@ -4,6 +4,7 @@
 #include "plugin/base/driver.h"
 #include "plugin/base/ir.h"
 #include "plugin/base/runtime-names.h"
+#include "plugin/base/target.h"
 #include "plugin/instrument/retention.h"
 
 extern "C" {

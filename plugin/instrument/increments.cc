@@ -1,5 +1,6 @@
 #include "plugin/instrument/increments.h"
 
+#include "plugin/base/target.h"
 #include "plugin/instrument/counters.h"
 
 gimple_seq build_increment(tree counter, tree amount)

@@ -11,6 +11,7 @@
 #include "plugin/base/arguments.h"
 #include "plugin/base/driver.h"
 #include "plugin/base/explain.h"
+#include "plugin/base/target.h"
 #include "plugin/instrument/counters.h"
 #include "plugin/instrument/increments.h"
 #include "plugin/instrument/runtime-calls.h"

@@ -9,6 +9,7 @@
    optimisers.  */
 #include "plugin/instrument/value-profiling.h"
 
+#include "plugin/base/target.h"
 #include "plugin/instrument/counters.h"
 #include "plugin/instrument/increments.h"
 #include "plugin/instrument/runtime-calls.h"

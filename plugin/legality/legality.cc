@@ -3,6 +3,7 @@
    that some version of it gets wrong.  */
 #include "plugin/legality/legality.h"
 
+#include "plugin/base/arguments.h"
 #include "plugin/base/ir.h"
 #include "plugin/legality/frames.h"
 
@@ -261,6 +262,14 @@ bool can_guard_call(gcall *call)
            (!stmt_ends_bb_p(call) || find_fallthru_edge(gimple_bb(call)->succs)) &&
            !gimple_call_va_arg_pack_p(call) && !gimple_call_must_tail_p(call) && !flag_tm &&
            !has_any_attribute(gimple_call_fndecl(call), {"error", "warning"});
+}
+
+/* -ffreestanding and -fno-builtin turn that option off, and so does a C library in its own code. */
+bool can_add_library_calls()
+{
+    return flag_tree_loop_distribute_patterns && !arguments.freestanding &&
+           !fndecl_built_in_p(cfun->decl) &&
+           !has_any_attribute(cfun->decl, {"interrupt", "no_caller_saved_registers", "naked"});
 }
 
 const char *obstacle_to_splitting()

@@ -26,7 +26,9 @@ bool can_guard(gimple *stmt);
 /* The same for a direct call, beside a call of another name of its callee.  It may throw.  */
 bool can_guard_call(gcall *call);
 
-/* These three are of the current function.  */
+/* These are of the current function.  */
+/* Whether it may call memcpy or memset where at -O2 it does not.  */
+bool can_add_library_calls();
 const char *obstacle_to_splitting();
 const char *obstacle_to_cloning();
 bool can_share_save_slots();

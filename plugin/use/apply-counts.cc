@@ -7,6 +7,7 @@
 #include "plugin/base/ir.h"
 #include "plugin/base/temporary-value.h"
 #include "plugin/use/database.h"
+#include "plugin/use/light.h"
 #include "plugin/use/untrained.h"
 
 extern "C" {
@@ -165,8 +166,10 @@ void annotate_function(const struct graph &counts, const flow_map &map, const bo
     temporary_value<int> quiet(warn_suggest_attribute_cold, 0);
     compute_function_frequency();
     cgraph_node::get(current_function_decl)->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
-    if (arguments.cold == COLD_SPEED)
+    if (arguments.cold == COLD_SPEED) {
+        forget_light_trip_counts();
         lift_untrained_blocks();
+    }
 }
 
 void annotate_optimised_function(const struct graph &counts, const flow_map &map)

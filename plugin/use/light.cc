@@ -46,6 +46,21 @@ bool add_callers(cgraph_node *node, void *pending)
     return false;
 }
 
+/* By number.  */
+std::vector<bool> find_light_loops()
+{
+    std::vector<uint64_t> weights(number_of_loops(cfun));
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        for (class loop *loop = bb->loop_father; loop; loop = loop_outer(loop))
+            weights[loop->num] = count_add(weights[loop->num], executions(bb->count));
+    std::vector<bool> light(weights.size());
+    for (size_t i = 1; i < weights.size(); i++)
+        light[i] = weights[i] < least_trusted_loop ||
+                   is_light_weight(weights[i], used_database().merged.summary);
+    return light;
+}
+
 } // namespace
 
 /* A heavy function would lose its counts if it were inlined into one that had none.  */
@@ -87,25 +102,27 @@ bool hardly_ran(tree decl)
     return is_light(decl) || is_untrained(decl);
 }
 
-/* GCC takes no trip count from counts that are guesses.  */
+void forget_light_trip_counts()
+{
+    std::vector<bool> light = find_light_loops();
+    for (class loop *loop : *get_loops(cfun))
+        if (loop && light[loop->num])
+            loop->any_estimate = false;
+}
+
+/* GCC takes no trip count from counts that are guesses.  A loop that still has one is heavy,
+   however inlining has divided it; and one that seemed light may now hold the work of its callees.
+ */
 unsigned distrust_light_loops()
 {
     if (!arguments.use || arguments.cold != COLD_SPEED ||
         profile_status_for_fn(cfun) != PROFILE_READ)
         return 0;
-    std::vector<uint64_t> weights(number_of_loops(cfun));
+    std::vector<bool> light = find_light_loops();
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
-        for (class loop *loop = bb->loop_father; loop; loop = loop_outer(loop))
-            weights[loop->num] = count_add(weights[loop->num], executions(bb->count));
-    FOR_EACH_BB_FN (bb, cfun) {
-        uint64_t weight = weights[bb->loop_father->num];
-        if (bb_loop_depth(bb) > 0 && bb->count.ipa().nonzero_p() &&
-            (weight < least_trusted_loop ||
-             is_light_weight(weight, used_database().merged.summary))) {
+        if (light[bb->loop_father->num] && !bb->loop_father->any_estimate &&
+            bb->count.ipa().nonzero_p())
             bb->count = bb->count.guessed();
-            bb->loop_father->any_estimate = false;
-        }
-    }
     return 0;
 }

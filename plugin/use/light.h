@@ -18,7 +18,9 @@ bool is_light(tree decl);
 /* Lightly, or never.  */
 bool hardly_ran(tree decl);
 
-/* The pass for the light loops of the functions that do have counts.  */
+/* For the light loops of the functions that do have counts: once the current function has been
+   given them, and the pass that follows inlining.  */
+void forget_light_trip_counts();
 unsigned distrust_light_loops();
 
 #endif

@@ -31,6 +31,7 @@ const std::initializer_list<const char *> growing_passes = {"unswitch",  "lsplit
 const double least_unrolled_weight = 3e-4;
 
 gcov_type own_threshold, shown_threshold;
+decltype(targetm.loop_unroll_adjust) next_unroll_adjust;
 
 bool is_among(const opt_pass *pass, std::initializer_list<const char *> names)
 {
@@ -102,6 +103,16 @@ void override_gate(void *gate, void *)
         *static_cast<bool *>(gate) = false;
 }
 
+/* GCC wants a loop to make twice as many trips as it gets copies.  But it takes the trips for many
+   once it has no estimate, as after jump threading, or in a light loop.  */
+unsigned adjust_unrolling(unsigned copies, class loop *loop)
+{
+    copies = next_unroll_adjust ? next_unroll_adjust(copies, loop) : copies;
+    bool is_short = profile_status_for_fn(cfun) == PROFILE_READ && !loop->any_estimate &&
+                    expected_loop_iterations_unbounded(loop) < 2 * copies;
+    return is_short && !is_asked_for(current_pass) ? 1 : copies;
+}
+
 } // namespace
 
 bool is_hot_block(basic_block bb)
@@ -118,4 +129,5 @@ void register_threshold_callbacks()
 {
     register_callback(plugin_name, PLUGIN_PASS_EXECUTION, show_threshold, nullptr);
     register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, override_gate, nullptr);
+    next_unroll_adjust = std::exchange(targetm.loop_unroll_adjust, adjust_unrolling);
 }
