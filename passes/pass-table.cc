@@ -17,6 +17,7 @@
 #include "passes/registers/registers-gcc.h"
 #include "passes/specialize/specialize-gcc.h"
 #include "passes/split/split-gcc.h"
+#include "passes/stringop/malloc-gcc.h"
 #include "passes/stringop/stringop-gcc.h"
 #include "passes/superblock/superblock-gcc.h"
 #include "passes/switch/switch-gcc.h"
@@ -181,6 +182,15 @@ const std::vector<pass_row> &pass_table()
          .gate = forms_superblocks,
          .run = form_superblocks,
          .steers = {"tracer", unless_ours_runs}},
+        /* Round the pass that makes one call of malloc and memset.  */
+        {.name = "*arcprof_malloc",
+         .position = before("strlen"),
+         .disable = "stringop",
+         .gate = has_counts_for_speed,
+         .run = hide_small_allocations},
+        {.name = "*arcprof_malloc_end",
+         .position = after("strlen"),
+         .run = reveal_small_allocations},
         /* As late as GIMPLE allows: until then counters are variables that alias nothing, and
            inlining copies no entry checks.  A refining build has no counters yet.  */
         {.name = "arcprof_threads",
@@ -318,6 +328,10 @@ const std::vector<pass_row> &pass_table()
          .position = before("shorten"),
          .gate = has_entry_guard,
          .run = emit_entry_guard},
+        {.name = "*arcprof_keep",
+         .position = before("shorten"),
+         .gate = keeps_checks,
+         .run = keep_checks},
         /* Round the writing of assembly: no pass may see the labels, and only afterwards are the
            function's sections known.  */
         {.name = "*arcprof_label",

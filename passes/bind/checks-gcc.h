@@ -12,6 +12,10 @@ void check_binding_of(cgraph_node *node);
 void offer_direct_name(cgraph_node *node);
 cgraph_node *direct_name_of(cgraph_node *node);
 
+/* The pass that has a function keep the checks of its callees from --gc-sections.  */
+bool keeps_checks();
+unsigned keep_checks();
+
 void register_binding_callbacks();
 
 #endif

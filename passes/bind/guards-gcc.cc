@@ -44,6 +44,16 @@ bool seems_exported_by_this_library(tree callee)
     return answer.first->second;
 }
 
+/* As by a second declaration, with extern "C" or an asm label.  */
+bool is_defined_under_another_name(tree callee)
+{
+    for (symtab_node *node = symtab_node::get_for_asmname(DECL_ASSEMBLER_NAME(callee)); node;
+         node = node->next_sharing_asm_name)
+        if (node->definition)
+            return true;
+    return false;
+}
+
 /* For a function of another unit, an LTO link will know.  */
 bool may_be_bound(tree callee)
 {
@@ -52,7 +62,7 @@ bool may_be_bound(tree callee)
         return false;
     if (node->definition)
         return is_interposable(node);
-    if (targetm.binds_local_p(callee))
+    if (targetm.binds_local_p(callee) || is_defined_under_another_name(callee))
         return false;
     return flag_lto ? has_record(callee)
                     : uses_direct_names() && !DECL_WEAK(callee) && !DECL_COMDAT(callee) &&

@@ -117,8 +117,8 @@ unsigned emit_entry_guard()
          insn = NEXT_INSN(insn))
         last = is_branch_mark(insn) ? insn : last;
     /* cmpb $1, BINDING_STATE(%rip), in either of the assembler's dialects.  */
-    std::string text = ".byte 0x80, 0x3d\n\t.long " BINDING_STATE " - . - 5\n\t.byte 1\n\tje ";
-    text += assembler_name(private_version_of(cfun->decl));
+    std::string text = ".byte 0x80, 0x3d\n\t.long " BINDING_STATE " - . - 5\n\t.byte 1\n\tje (";
+    text.append(assembler_name(private_version_of(cfun->decl))).append(")");
     rtx_insn *guard = emit_insn_after_noloc(assembly_pattern(text), last, nullptr);
     INSN_LOCATION(guard) = DECL_SOURCE_LOCATION(cfun->decl);
     hide_register_use();

@@ -21,10 +21,32 @@ extern "C" {
 namespace
 {
 
-void replace_call(rtx_insn *call, const std::string &variable)
+/* A weak one may have no definition, or another name in the assembly.  */
+bool can_describe(const_rtx variable)
+{
+    tree decl = variable ? SYMBOL_REF_DECL(variable) : NULL_TREE;
+    return decl && !DECL_WEAK(decl) && is_plain_symbol(assembler_name(decl));
+}
+
+const_rtx some_local_variable()
+{
+    const_rtx found = nullptr;
+    for_each_symbol([&](const_rtx symbol) {
+        if (!found && SYMBOL_REF_TLS_MODEL(symbol) == TLS_MODEL_LOCAL_DYNAMIC &&
+            can_describe(symbol))
+            found = symbol;
+    });
+    return found;
+}
+
+/* The local model wants the start of the module's block.  _TLS_MODULE_BASE_ names that, but a
+   partial link by lld spoils it.  */
+void replace_call(rtx_insn *call, tls_model model, const std::string &variable)
 {
     std::string text = "leaq " + variable + "@TLSDESC(%rip), %rax\n\tcall *" + variable +
                        "@TLSCALL(%rax)\n\taddq %fs:0, %rax";
+    if (model == TLS_MODEL_LOCAL_DYNAMIC)
+        text += "\n\tsubq $" + variable + "@dtpoff, %rax";
     emit_insn_before_setloc(assembly_pattern(text), call, INSN_LOCATION(call));
     delete_insn(call);
     hide_register_use();
@@ -32,11 +54,12 @@ void replace_call(rtx_insn *call, const std::string &variable)
 
 } // namespace
 
-/* Sanitizers learn of a thread's variables by intercepting __tls_get_addr.  */
+/* Sanitizers learn of a thread's variables by intercepting __tls_get_addr, and gold finds it a
+ * larger stack.  */
 bool may_use_tls_descriptors()
 {
     return has_counts_for_speed() && flag_shlib && !arguments.freestanding && !flag_sanitize &&
-           target_leaves_tls_dialect_open();
+           !flag_split_stack && target_leaves_tls_dialect_open();
 }
 
 unsigned use_tls_descriptors()
@@ -47,11 +70,14 @@ unsigned use_tls_descriptors()
         if (!guard_pays(executions(bb->count), profile_weight()))
             continue;
         FOR_BB_INSNS_SAFE (bb, insn, next) {
-            const char *variable = CALL_P(insn) ? thread_variable_sought_by(insn) : nullptr;
-            if (!variable || !is_plain_symbol(variable))
+            const_rtx variable = nullptr;
+            tls_model model = tls_model_of_call(insn, &variable);
+            if (model == TLS_MODEL_LOCAL_DYNAMIC)
+                variable = some_local_variable();
+            if (!can_describe(variable))
                 continue;
             explain(INSN_LOCATION(insn), "used a TLS descriptor in place of __tls_get_addr");
-            replace_call(insn, variable);
+            replace_call(insn, model, assembler_name(SYMBOL_REF_DECL(variable)));
         }
     }
     return 0;

@@ -49,6 +49,7 @@
 #include <opts.h>
 #include <output.h>
 #include <predict.h>
+#include <rtl-iter.h>
 #include <sreal.h>
 #include <stor-layout.h>
 #include <toplev.h>

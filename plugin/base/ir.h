@@ -100,6 +100,17 @@ template <class action> static void for_each_statement(action act)
     });
 }
 
+/* Each SYMBOL_REF in the current function's instructions.  */
+template <class action> static void for_each_symbol(action act)
+{
+    subrtx_iterator::array_type array;
+    for (rtx_insn *insn = get_insns(); insn; insn = NEXT_INSN(insn))
+        if (NONDEBUG_INSN_P(insn))
+            FOR_EACH_SUBRTX (part, array, PATTERN(insn), ALL)
+                if (SYMBOL_REF_P(*part))
+                    act(*part);
+}
+
 /* Whether STMT does nothing that a reader of the source would see.  */
 static inline bool is_bookkeeping(const gimple *stmt)
 {

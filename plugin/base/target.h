@@ -48,25 +48,23 @@ static inline bool target_leaves_tls_dialect_open()
 #endif
 }
 
-/* The symbol whose address CALL gets from __tls_get_addr, or null.  */
-static inline const char *thread_variable_sought_by(const rtx_insn *call ATTRIBUTE_UNUSED)
+/* If INSN calls __tls_get_addr, its model, and under the global one the VARIABLE.  */
+static inline tls_model tls_model_of_call(const rtx_insn *insn ATTRIBUTE_UNUSED,
+                                          const_rtx *variable ATTRIBUTE_UNUSED)
 {
 #ifdef TARGET_X32
-    rtx pattern = PATTERN(call);
+    rtx pattern = CALL_P(insn) ? PATTERN(insn) : pc_rtx;
     for (int i = 0; GET_CODE(pattern) == PARALLEL && i < XVECLEN(pattern, 0); i++) {
         rtx part = XVECEXP(pattern, 0, i);
         if (GET_CODE(part) == UNSPEC && XINT(part, 1) == UNSPEC_TLS_LD_BASE)
-            return "_TLS_MODULE_BASE_";
+            return TLS_MODEL_LOCAL_DYNAMIC;
         if (GET_CODE(part) == UNSPEC && XINT(part, 1) == UNSPEC_TLS_GD) {
-            /* A weak reference has another name in the assembly.  */
-            tree decl = SYMBOL_REF_DECL(XVECEXP(part, 0, 0));
-            return decl && !DECL_WEAK(decl)
-                       ? targetm.strip_name_encoding(XSTR(XVECEXP(part, 0, 0), 0))
-                       : nullptr;
+            *variable = XVECEXP(part, 0, 0);
+            return TLS_MODEL_GLOBAL_DYNAMIC;
         }
     }
 #endif
-    return nullptr;
+    return TLS_MODEL_NONE;
 }
 
 /* Whether the target may copy and clear with "rep", and the user has not said when.  */

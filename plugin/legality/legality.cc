@@ -261,7 +261,8 @@ bool can_guard_call(gcall *call)
            !(gimple_call_flags(call) & (ECF_NORETURN | ECF_RETURNS_TWICE)) &&
            (!stmt_ends_bb_p(call) || find_fallthru_edge(gimple_bb(call)->succs)) &&
            !gimple_call_va_arg_pack_p(call) && !gimple_call_must_tail_p(call) && !flag_tm &&
-           !has_any_attribute(gimple_call_fndecl(call), {"error", "warning"});
+           !has_any_attribute(gimple_call_fndecl(call),
+                              {"error", "warning", "omp declare simd", "omp declare variant base"});
 }
 
 /* -ffreestanding and -fno-builtin turn that option off, and so does a C library in its own code. */
@@ -333,7 +334,8 @@ bool can_have_private_version(cgraph_node *node)
            !node->calls_comdat_local && !node->ifunc_resolver && !DECL_STATIC_CONSTRUCTOR(decl) &&
            !DECL_STATIC_DESTRUCTOR(decl) && opt_for_fn(decl, optimize) &&
            !opt_for_fn(decl, optimize_size) && !opt_for_fn(decl, optimize_debug) && !profile_flag &&
-           !flag_live_patching && !opt_for_fn(decl, flag_patchable_function_entry) &&
+           !flag_live_patching && !flag_split_stack &&
+           !opt_for_fn(decl, flag_patchable_function_entry) &&
            !has_any_attribute(decl, {"always_inline", "section", "interrupt", "ms_hook_prologue",
                                      "patchable_function_entry", "omp declare simd"});
 }

@@ -17,7 +17,8 @@ __attribute__((weak)) int weak(int x)
 
 int twice(int x)
 {
-    return x < 0 ? never_defined(x) : leaf(leaf(x));
+    x = leaf(leaf(x));
+    return x == 1 << 30 ? never_defined(x) : x;
 }
 
 static int plain_choice(int x)
