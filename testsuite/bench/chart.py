@@ -37,7 +37,8 @@ def _read(path: Path) -> dict[str, Saving]:
     results = json.loads(path.read_text())
     if (results["baseline"], results["quantity"]) != ("O2", "CPU time"):
         raise ValueError("they are not times against O2")
-    means = {name: results["geometric_means"][name]["run"] for name in LABELS}
+    means = {name: mean["run"] for name, mean in results["geometric_means"].items()
+             if name in LABELS}
     return {name: Saving(*(100 * (1 - ratio) for ratio in (mean["value"], *mean["interval"][::-1])))
             for name, mean in means.items()}
 
@@ -56,15 +57,18 @@ def _bar(zero: float, top: int, scale: float, saving: Saving, is_ours: bool) -> 
 
 
 def _chart(panels: dict[str, dict[str, Saving]]) -> str:
+    """It has the variants that every panel has."""
+    labels = {name: label for name, label in LABELS.items()
+              if all(name in panel for panel in panels.values())}
     savings = [saving for panel in panels.values() for saving in panel.values()]
     least = min(0, *(saving.least for saving in savings))
     most = max(1, *(math.ceil(saving.most) for saving in savings))
     scale = (PANEL_WIDTH - NUMBER_WIDTH) / (most - least)
     zeros = [LABEL_WIDTH + i * PANEL_WIDTH - least * scale for i in range(len(panels))]
-    width, height = LABEL_WIDTH + PANEL_WIDTH * len(panels), TOP + ROW * len(LABELS) + BOTTOM
+    width, height = LABEL_WIDTH + PANEL_WIDTH * len(panels), TOP + ROW * len(labels) + BOTTOM
 
     parts = [_text(zero, TOP - 12, title, bold=True) for zero, title in zip(zeros, panels)]
-    for row, (name, label) in enumerate(LABELS.items()):
+    for row, (name, label) in enumerate(labels.items()):
         top, is_ours = TOP + row * ROW, name.startswith("arcprof")
         parts.append(_text(LABEL_WIDTH - 8, top + BAR - 3, label, is_ours, "end"))
         for zero, panel in zip(zeros, panels.values()):

@@ -16,6 +16,15 @@ from trial import Entrant, Method, Trial, run_trial
 from variants import Variant
 
 
+def _has_library(program: Program) -> bool:
+    return recipe_of(program.source).shared is not None
+
+
+def _applies(variant: Variant, program: Program) -> bool:
+    return ((bool(program.train) or not variant.needs_training)
+            and (not variant.needs_library or _has_library(program)))
+
+
 def run_trials(builder: Builder, programs: Sequence[Program], variants: Sequence[Variant],
                method: Method) -> list[Trial]:
     """The first variant is the baseline."""
@@ -25,7 +34,7 @@ def run_trials(builder: Builder, programs: Sequence[Program], variants: Sequence
                              "cannot be its baseline")
     return [run_trial(builder, program,
                       {variant.name: Entrant(variant) for variant in variants
-                       if program.train or not variant.needs_training}, method)
+                       if variant is variants[0] or _applies(variant, program)}, method)
             for program in programs]
 
 
@@ -75,6 +84,7 @@ class Comparison:
         self._trained = [trial for trial in trials
                          if trial.program.train and not trial.program.is_kernel]
         self._held_out = [trial for trial in self._trained if trial.program.is_held_out]
+        self._libraries = [trial for trial in self._trained if _has_library(trial.program)]
 
     def _ratio(self, quantity: _Quantity, trial: Trial, name: str) -> Estimate | None:
         if name not in trial.builds or self._baseline not in trial.builds:
@@ -110,8 +120,9 @@ class Comparison:
 
     def _main_table(self, quantity: _Quantity) -> str:
         means = {"Geometric mean": self._trained}
-        if self._held_out and self._held_out != self._trained:
-            means["Of those held out"] = self._held_out
+        for title, part in ("Of those held out", self._held_out), ("Of libraries", self._libraries):
+            if part and part != self._trained:
+                means[title] = part
         header = ["Variant", *(trial.program.name for trial in self._trained), *means]
         rows = [[name, *(self._cell(quantity, trial, name) for trial in self._trained),
                  *(self._summary(self._mean(quantity, name, trials), name, quantity.ratio_form)
@@ -166,4 +177,5 @@ class Comparison:
                 "variants": {name: self._variant_json(trial, name) for name in trial.builds},
                 "failures": trial.failures} for trial in self._trials},
             "geometric_means": self._means_json(self._trained),
-            "held_out_means": self._means_json(self._held_out)}
+            "held_out_means": self._means_json(self._held_out),
+            "library_means": self._means_json(self._libraries)}

@@ -31,6 +31,7 @@ class Variant:
     relinks: "Variant | None" = None  # the build whose objects lld links again
     order: str | None = None  # for that link: an algorithm of `arcprof order`, or BOLT_ORDER
     is_static: bool = False  # one executable, whatever the other variants are
+    needs_library: bool = False  # it is left out for a program that has no shared library
     sampler: Sampler | None = None  # how a trainer that is not instrumented gets its profile
 
     @property
@@ -99,7 +100,8 @@ def _unsafely_bound(variant: Variant, name: str, *flags: str) -> Variant:
     first = "-fno-semantic-interposition"
     trainer = replace(variant.trainer, flags=(*variant.trainer.flags, first))
     return replace(variant, name=f"{variant.name}-{name}", flags=(*variant.flags, first, *flags),
-                   summary=f"{variant.summary}, with {' '.join([first, *flags])}", trainer=trainer)
+                   summary=f"{variant.summary}, with {' '.join([first, *flags])}", trainer=trainer,
+                   needs_library=True)
 
 
 def _refined(name: str, summary: str, flags: tuple[str, ...]) -> Variant:
