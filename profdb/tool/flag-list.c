@@ -5,6 +5,7 @@
 
 #include <glob.h>
 #include <libiberty.h>
+#include <limits.h>
 #include <safe-ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ char *quoted(const char *text)
     return (char *)word.data;
 }
 
-static char *ask_compiler(const char *compiler, const char *question)
+char *ask_compiler(const char *compiler, const char *question)
 {
     /* COMPILER may be several words, as in "ccache gcc".  */
     if (!compiler[strspn(compiler, " \t")])
@@ -39,10 +40,10 @@ static char *ask_compiler(const char *compiler, const char *question)
     char *line = concat(compiler, " ", question, NULL), **words = buildargv(line);
     struct pex_obj *child = pex_init(PEX_USE_PIPES, "arcprof", NULL);
     int cause = 0, status = 1;
-    char answer[256] = "";
+    char answer[PATH_MAX] = "";
     if (!pex_run(child, PEX_SEARCH, words[0], words, NULL, "/dev/null", &cause)) {
         FILE *output = pex_read_output(child, 0);
-        if (output && fscanf(output, "%255s", answer) == 1)
+        if (output && fgets(answer, sizeof answer, output))
             pex_get_status(child, 1, &status);
     }
     if (status != 0)
@@ -51,7 +52,7 @@ static char *ask_compiler(const char *compiler, const char *question)
     pex_free(child);
     freeargv(words);
     free(line);
-    return xstrdup(answer);
+    return xstrndup(answer, strcspn(answer, "\n"));
 }
 
 /* The tool is PREFIX/bin/arcprof, in the build folder as well as once installed.  */

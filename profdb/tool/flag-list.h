@@ -15,6 +15,9 @@ struct flag_request {
 /* Ends the program if the compiler has no plugin.  */
 void add_flags(struct paths *words, const struct flag_request *request);
 
+/* The first line that COMPILER prints when given QUESTION, from the heap.  */
+char *ask_compiler(const char *compiler, const char *question);
+
 /* The first character of PATH that a shell or make would act on, or null.  */
 const char *find_special(const char *path);
 

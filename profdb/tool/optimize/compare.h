@@ -2,12 +2,11 @@
 #ifndef ARCPROF_TOOL_OPTIMIZE_COMPARE_H
 #define ARCPROF_TOOL_OPTIMIZE_COMPARE_H
 
-#include "profdb/store/folder.h"
-#include "profdb/tool/optimize/workspace.h"
+#include "profdb/tool/optimize/timing.h"
 
-/* Times COMMAND with the plain and the optimised PRODUCTS in turn, and leaves the latter in place.
-   ROUNDS may be 0 for a suitable number.  Returns false if the command failed.  */
-bool compare_builds(const struct workspace *workspace, const struct paths *products,
-                    const char *command, uint64_t rounds);
+/* Times the plain and the optimised PRODUCTS in turn, and leaves the latter in place.  It fills in
+   TIMING's products, and its rounds if they are 0; they end as 0 if the command is unfit to be
+   timed.  Returns false if it failed.  */
+bool compare_builds(struct timing *timing, const struct paths *products);
 
 #endif

@@ -32,7 +32,7 @@
 
 struct compilation {
     unsigned n_inputs, n_sources;
-    bool is_query, is_probe, is_optimised, stops_early;
+    bool is_query, is_probe, is_optimised, has_lto, is_shared, stops_early;
     const char *output;
 };
 
@@ -61,7 +61,10 @@ static struct compilation understand(char **words)
             takes_headers = matches("*-header", value);
         } else if (word[1] == 'O') {
             call.is_optimised = strcmp(word, "-O0") != 0;
+        } else if (matches("-f?(no-)lto?(=*)", word)) {
+            call.has_lto = strcmp(word, "-fno-lto") != 0;
         }
+        call.is_shared |= strcmp(word, "-shared") == 0;
         call.is_query |= matches(QUERY_PATTERN, word);
         call.stops_early |= matches("-[cSr]", word);
     }
@@ -71,17 +74,31 @@ static struct compilation understand(char **words)
     return call;
 }
 
-static void write_journal(const struct compilation *call)
+static bool links_executable(const struct compilation *call)
+{
+    return !call->stops_early && !call->is_shared;
+}
+
+static void put_entry(struct writer *entries, enum journal_entry kind, const char *text)
+{
+    put_word(entries, kind, 1);
+    put_bytes(entries, text, strlen(text) + 1);
+}
+
+static void write_journal(const struct compilation *call, const char *driver)
 {
     struct writer entries = {0};
     for (unsigned i = 0; i < call->n_sources; i++)
-        put_word(&entries, call->is_optimised ? JOURNAL_COMPILED : JOURNAL_UNOPTIMISED, 2);
+        put_entry(&entries, call->is_optimised ? JOURNAL_COMPILED : JOURNAL_UNOPTIMISED, "");
+    if (call->n_sources && call->has_lto)
+        put_entry(&entries, JOURNAL_LTO, "");
     if (!call->stops_early) {
         char *output = from_root(call->output);
-        put_word(&entries, JOURNAL_LINKED, 1);
-        put_bytes(&entries, output, strlen(output) + 1);
+        put_entry(&entries, JOURNAL_LINKED, output);
         free(output);
     }
+    if (links_executable(call))
+        put_entry(&entries, JOURNAL_LINKER, driver);
     const char *path = getenv(JOURNAL_VARIABLE);
     int fd = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
     /* A build's daemon, such as Bazel's, may outlive the journal.  */
@@ -115,7 +132,7 @@ void run_as_compiler(const char *driver, char **words)
     bool is_real = call.n_inputs && !call.is_query && !call.is_probe;
     bool has_flags = is_real && (request.generate || request.use);
     if (is_real)
-        write_journal(&call);
+        write_journal(&call, driver);
     if (has_flags && request.use)
         restore_profile(request.use);
 
@@ -123,6 +140,10 @@ void run_as_compiler(const char *driver, char **words)
     paths_add(&line, words[0]);
     if (has_flags)
         add_flags(&line, &request);
+    if (has_flags && getenv(OPTION_VARIABLE))
+        paths_add(&line, getenv(OPTION_VARIABLE));
+    if (has_flags && links_executable(&call) && getenv(LIBRARY_VARIABLE))
+        paths_add(&line, getenv(LIBRARY_VARIABLE));
     for (char **word = words + 1; *word; word++)
         if (!matches(OWN_PATTERN, *word) && (has_flags || !matches(PLUGIN_ARGUMENT "*", *word)))
             paths_add(&line, *word);

@@ -14,6 +14,8 @@
 #define TOOL_VARIABLE "ARCPROF_OPTIMIZE_TOOL"
 #define GENERATE_VARIABLE "ARCPROF_OPTIMIZE_GENERATE"
 #define USE_VARIABLE "ARCPROF_OPTIMIZE_USE"
+#define OPTION_VARIABLE "ARCPROF_OPTIMIZE_OPTION"
+#define LIBRARY_VARIABLE "ARCPROF_OPTIMIZE_LIBRARY"
 #define JOURNAL_VARIABLE "ARCPROF_OPTIMIZE_JOURNAL"
 
 /* After the journal's path: a copy of the profile.  */
@@ -23,7 +25,9 @@
 enum journal_entry {
     JOURNAL_COMPILED = 'c',
     JOURNAL_UNOPTIMISED = 'u', /* Compiled, with no -O.  */
-    JOURNAL_LINKED = 'l'       /* The text is the output's path.  */
+    JOURNAL_LTO = 't',         /* Compiled with -flto.  */
+    JOURNAL_LINKED = 'l',      /* The text is the output's path.  */
+    JOURNAL_LINKER = 'd'       /* The text is the driver, which linked an executable.  */
 };
 
 /* Puts the profile back, if the build has cleaned it away with its other untracked files.  */

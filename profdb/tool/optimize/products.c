@@ -188,6 +188,19 @@ void keep_copies(const struct workspace *workspace, const char *build, const str
     }
 }
 
+struct paths those_kept(const struct workspace *workspace, const char *build,
+                        const struct paths *products)
+{
+    struct paths kept = {0};
+    for (size_t i = 0; i < products->count; i++) {
+        char *copy = kept_copy(workspace, build, products->items[i]);
+        if (access(copy, F_OK) == 0)
+            paths_add(&kept, xstrdup(products->items[i]));
+        free(copy);
+    }
+    return kept;
+}
+
 void restore_copies(const struct workspace *workspace, const char *build,
                     const struct paths *products)
 {

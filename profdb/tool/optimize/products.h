@@ -22,6 +22,9 @@ void name_unloaded_libraries(const struct paths *products, const char *counts);
 char *kept_copy(const struct workspace *workspace, const char *build, const char *product);
 void keep_copies(const struct workspace *workspace, const char *build,
                  const struct paths *products);
+/* The PRODUCTS of which BUILD has a copy.  */
+struct paths those_kept(const struct workspace *workspace, const char *build,
+                        const struct paths *products);
 void restore_copies(const struct workspace *workspace, const char *build,
                     const struct paths *products);
 

@@ -132,6 +132,12 @@ void choose_build(const struct workspace *workspace, const char *generate, const
     replace_file(workspace->stamp, "", 0);
 }
 
+void choose_options(const char *word, const char *library)
+{
+    set_variable(OPTION_VARIABLE, word);
+    set_variable(LIBRARY_VARIABLE, library);
+}
+
 struct journal read_journal(const struct workspace *workspace)
 {
     struct journal journal = {0};
@@ -142,11 +148,20 @@ struct journal read_journal(const struct workspace *workspace)
         journal.n_unoptimised += *entry == JOURNAL_UNOPTIMISED;
         if (*entry == JOURNAL_LINKED)
             paths_add(&journal.linked, xstrdup(entry + 1));
+        journal.has_lto |= *entry == JOURNAL_LTO;
+        if (*entry == JOURNAL_LINKER)
+            journal.linker = reconcat(journal.linker, entry + 1, NULL);
     }
     free(entry);
     if (file)
         fclose(file);
     return journal;
+}
+
+void journal_free(struct journal *journal)
+{
+    paths_free(&journal->linked);
+    free(journal->linker);
 }
 
 /* In a process group of its own, so that a signal can be passed to all of it.  */
@@ -184,7 +199,7 @@ static void show_progress(const struct workspace *workspace, const char *progres
     fprintf(stderr, "\r\033[K%s: %.0f s", progress, seconds);
     if (journal.n_compiled)
         fprintf(stderr, ", %zu files", journal.n_compiled);
-    paths_free(&journal.linked);
+    journal_free(&journal);
 }
 
 static void show_failure(const struct workspace *workspace, const char *command, int status)

@@ -18,6 +18,10 @@ void remove_tree(const char *path);
 /* Chooses the flags for the commands that follow, and empties the journal.  Each may be null.  */
 void choose_build(const struct workspace *workspace, const char *generate, const char *use);
 
+/* Adds a word to each compile and link that follows, and one to the links of executables.  Each may
+ * be null.  */
+void choose_options(const char *word, const char *library);
+
 /* The signal that was caught, or 0.  */
 int interruption(void);
 
@@ -29,8 +33,11 @@ bool run_command(const struct workspace *workspace, const char *command, const c
 struct journal {
     size_t n_compiled, n_unoptimised;
     struct paths linked;
+    bool has_lto;
+    char *linker; /* The driver that last linked an executable, or null.  */
 };
 
 struct journal read_journal(const struct workspace *workspace);
+void journal_free(struct journal *journal);
 
 #endif

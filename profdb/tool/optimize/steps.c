@@ -1,0 +1,131 @@
+#include "profdb/tool/optimize/steps.h"
+
+#include "profdb/profile/profile.h"
+#include "profdb/store/database.h"
+#include "profdb/tool/cli.h"
+#include "profdb/tool/files.h"
+#include "profdb/tool/optimize/interception.h"
+#include "profdb/tool/optimize/products.h"
+
+#include <libiberty.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define REBUILD_ADVICE "'make clean && make', or 'cmake --build DIR --clean-first'"
+
+void announce_step(struct job *job, const char *what, const char *command)
+{
+    unsigned n_steps = 4 + (unsigned)job->trainings.count +
+                       (job->refines ? 1 + (unsigned)job->trainings.count : 0);
+    fflush(stdout);
+    fprintf(stderr, "[%u/%u] %s: %s\n", ++job->step, n_steps, what, command);
+}
+
+/* Adds the latest counts to the profile, and writes that to PATH.  False if there are none.  */
+static bool save_counts(struct job *job, const char *path)
+{
+    struct profile profile = {0};
+    char *error = NULL;
+    if (job->has_profile)
+        restore_profile(job->profile);
+    bool loaded = job->counts && database_load(job->counts, &profile, &error);
+    bool has_counts = loaded && (profile_summary(&profile).weight || profile.late);
+    if (has_counts && job->has_profile && !database_load(job->profile, &profile, &error))
+        die("%s", error);
+    char *spare = concat(job->workspace.journal, SPARE_SUFFIX, NULL);
+    if (has_counts) {
+        save_profile(&profile, path);
+        save_profile(&profile, spare);
+    }
+    free(spare);
+    profile_free(&profile);
+    free(error);
+    if (has_counts)
+        remove_tree(job->counts);
+    return has_counts;
+}
+
+/* Half a training must not replace a whole profile.  */
+void abandon(struct job *job)
+{
+    bool is_taken = !job->has_profile && access(job->output, F_OK) == 0;
+    char *path = concat(job->output, is_taken ? ".partial" : "", NULL);
+    if (job->interim)
+        fprintf(stderr, "arcprof: the tree now holds %s; rebuild before you ship it\n",
+                job->interim);
+    if (save_counts(job, path) || job->has_profile)
+        fprintf(stderr, "arcprof: the profile so far is in %s\n", path);
+    exit(interruption() ? 128 + interruption() : EXIT_FAILURE);
+}
+
+static void judge_build(struct job *job, const struct journal *journal)
+{
+    if (job->step == 1 && !journal->n_compiled)
+        fputs("arcprof: the build compiled nothing with GCC.  It must recompile everything each "
+              "time, as with " REBUILD_ADVICE
+              "; and not use another compiler, or clear the environment\n",
+              stderr);
+    else if (!journal->n_compiled)
+        fputs("arcprof: the build recompiled nothing, as it saw no change.  Make it start afresh, "
+              "as with " REBUILD_ADVICE "\n",
+              stderr);
+    if (!journal->n_compiled)
+        abandon(job);
+
+    if (job->step == 1 && 2 * journal->n_unoptimised > journal->n_compiled)
+        fprintf(stderr,
+                "arcprof: warning: %zu of %zu files were compiled with no -O, so a profile can do "
+                "little; make a release build\n",
+                journal->n_unoptimised, journal->n_compiled);
+    if (job->step == 1)
+        job->n_compiled = journal->n_compiled;
+    else if (journal->n_compiled < job->n_compiled)
+        fprintf(stderr,
+                "arcprof: warning: only %zu of the first build's %zu files were recompiled\n",
+                journal->n_compiled, job->n_compiled);
+}
+
+void build_step(struct job *job, const char *what, const char *counts)
+{
+    announce_step(job, what, job->build);
+    free(job->counts);
+    job->counts = counts ? concat(job->workspace.folder, "/", counts, NULL) : NULL;
+    job->interim = counts ? "a training build" : NULL;
+    choose_build(&job->workspace, job->counts, job->has_profile ? job->profile : NULL);
+    double seconds;
+    bool built = run_command(&job->workspace, job->build, "building", &seconds);
+    /* What the build ran, such as its own generators, is no training.  */
+    if (job->counts)
+        remove_tree(job->counts);
+    if (job->has_profile)
+        restore_profile(job->profile);
+    if (!built)
+        abandon(job);
+    struct journal journal = read_journal(&job->workspace);
+    judge_build(job, &journal);
+    paths_free(&job->products);
+    job->products = find_products(&job->workspace, &journal.linked);
+    if (job->step > 1)
+        keep_our_products(&job->products);
+    journal_free(&journal);
+}
+
+void train_step(struct job *job)
+{
+    double seconds;
+    for (size_t i = 0; i < job->trainings.count; i++) {
+        announce_step(job, "training", job->trainings.items[i]);
+        if (!run_command(&job->workspace, job->trainings.items[i], "training", &seconds))
+            abandon(job);
+    }
+    if (!job->has_profile && access(job->counts, F_OK) == 0)
+        name_unloaded_libraries(&job->products, job->counts);
+    if (!save_counts(job, job->output)) {
+        fputs("arcprof: training ran nothing that the build compiled.  Does it run an installed "
+              "copy?\n",
+              stderr);
+        abandon(job);
+    }
+    job->has_profile = true;
+}
