@@ -11,6 +11,7 @@
 #include "passes/inline/inline-gcc.h"
 #include "passes/layout/align-gcc.h"
 #include "passes/layout/layout-gcc.h"
+#include "passes/multiversion/multiversion-gcc.h"
 #include "passes/order/call-profile-gcc.h"
 #include "passes/order/order-gcc.h"
 #include "passes/promote/promote-gcc.h"
@@ -122,6 +123,17 @@ const std::vector<pass_row> &pass_table()
          .gate = wants_block_table,
          .run = give_thunks_scopes},
 
+        /* On the unit again, or on one partition of an LTO link.  */
+
+        /* A function is judged with what it inlines.  */
+        {.name = "arcprof_multiversion",
+         .position = before("simdclone"),
+         .follows = {"inline"},
+         .disable = "multiversion",
+         .gate = tries_v3_versions,
+         .run = make_v3_versions,
+         .set_up = register_v3_callbacks},
+
         /* On each function's GIMPLE, with its inlining done.  */
 
         /* Straight after inlining, at any level of optimisation.  */
@@ -166,6 +178,12 @@ const std::vector<pass_row> &pass_table()
          .disable = "switch",
          .gate = tests_cases_first,
          .run = test_dominant_cases},
+        /* Outside the loop passes, which hold on to the function.  */
+        {.name = "arcprof_v3",
+         .position = before("tracer"),
+         .follows = {"vect", "slp"},
+         .gate = is_v3_version,
+         .run = judge_v3_version},
         /* For what was left to the vectoriser, before tails are duplicated.  */
         {.name = "arcprof_select_late",
          .position = before("tracer"),
@@ -328,6 +346,10 @@ const std::vector<pass_row> &pass_table()
          .position = before("shorten"),
          .gate = has_entry_guard,
          .run = emit_entry_guard},
+        {.name = "*arcprof_v3_entry",
+         .position = before("shorten"),
+         .gate = has_v3_version,
+         .run = emit_v3_guard},
         {.name = "*arcprof_keep",
          .position = before("shorten"),
          .gate = keeps_checks,

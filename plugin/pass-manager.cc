@@ -33,7 +33,8 @@ template <class base> class table_pass : public base
         if (current_pass != this)
             return is_enabled(m_row);
         /* An LTO link runs the early IPA passes again, over units that have had ours.  */
-        return !(in_lto_p && this->type == SIMPLE_IPA_PASS) && runs(m_row);
+        bool is_early = this->type == SIMPLE_IPA_PASS && !symtab->global_info_ready;
+        return !(in_lto_p && is_early) && runs(m_row);
     }
 
     unsigned execute(function *) override

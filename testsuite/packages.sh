@@ -98,6 +98,7 @@ for group in $groups; do
       program dpkg-dev dpkg-source
       program tcl tclsh
       header zlib1g-dev zlib.h
+      header libogg-dev ogg/ogg.h
       program lld ld.lld
       program qemu-user "qemu-$(uname -m)"
       program llvm-19 llvm-profdata-19

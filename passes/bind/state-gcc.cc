@@ -1,8 +1,8 @@
 #include "passes/bind/state-gcc.h"
 
+#include "passes/entry-guard-gcc.h"
 #include "passes/fast-form-gcc.h"
 #include "plugin/base/ir.h"
-#include "plugin/base/target.h"
 
 namespace
 {
@@ -109,18 +109,6 @@ bool has_entry_guard()
 
 unsigned emit_entry_guard()
 {
-    /* The mark of an indirect branch's target must stay first.  */
-    rtx_insn *last = get_insns();
-    gcc_assert(NOTE_P(last));
-    for (rtx_insn *insn = last;
-         insn && (NOTE_P(insn) || DEBUG_INSN_P(insn) || is_branch_mark(insn));
-         insn = NEXT_INSN(insn))
-        last = is_branch_mark(insn) ? insn : last;
-    /* cmpb $1, BINDING_STATE(%rip), in either of the assembler's dialects.  */
-    std::string text = ".byte 0x80, 0x3d\n\t.long " BINDING_STATE " - . - 5\n\t.byte 1\n\tje (";
-    text.append(assembler_name(private_version_of(cfun->decl))).append(")");
-    rtx_insn *guard = emit_insn_after_noloc(assembly_pattern(text), last, nullptr);
-    INSN_LOCATION(guard) = DECL_SOURCE_LOCATION(cfun->decl);
-    hide_register_use();
+    jump_at_entry(BINDING_STATE, assembler_name(private_version_of(cfun->decl)));
     return 0;
 }

@@ -67,6 +67,25 @@ static inline tls_model tls_model_of_call(const rtx_insn *insn ATTRIBUTE_UNUSED,
     return TLS_MODEL_NONE;
 }
 
+const int sse_vector_bytes = 16;
+
+/* Whether the current function is for an x86-64 with SSE2 and no AVX, and the user has forbidden
+   none of what x86-64-v3 adds.  */
+static inline bool target_leaves_avx_open()
+{
+#ifdef TARGET_X32
+    const HOST_WIDE_INT added =
+        OPTION_MASK_ISA_SSE3 | OPTION_MASK_ISA_SSSE3 | OPTION_MASK_ISA_SSE4_1 |
+        OPTION_MASK_ISA_SSE4_2 | OPTION_MASK_ISA_AVX | OPTION_MASK_ISA_AVX2 | OPTION_MASK_ISA_BMI |
+        OPTION_MASK_ISA_BMI2 | OPTION_MASK_ISA_POPCNT | OPTION_MASK_ISA_LZCNT;
+    return TARGET_LP64 && TARGET_SSE2 && ix86_fpmath == FPMATH_SSE && !TARGET_AVX &&
+           !(ix86_isa_flags_explicit & ~ix86_isa_flags & added) &&
+           (ix86_cmodel == CM_SMALL || ix86_cmodel == CM_SMALL_PIC);
+#else
+    return false;
+#endif
+}
+
 /* Whether the target may copy and clear with "rep", and the user has not said when.  */
 static inline bool target_leaves_stringops_open()
 {

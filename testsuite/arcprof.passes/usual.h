@@ -4,9 +4,9 @@
 #define KEEP __attribute__((noinline))
 #define OPAQUE __attribute__((noipa))
 
-enum {
-    ROUNDS = 20000
-};
+#ifndef ROUNDS
+#define ROUNDS 20000
+#endif
 
 static volatile int is_unusual;
 static volatile unsigned long digest;

@@ -72,6 +72,10 @@ def _zstd_steps(file: str, levels: tuple[int, ...]) -> tuple[Step, ...]:
         Step(f"{options} -d packed.zst")))
 
 
+def _bzip2_steps(file: str) -> tuple[Step, ...]:
+    return Step("-c", f"{INPUTS}/{file}", keep_as="packed.bz2"), Step("-d", "packed.bz2")
+
+
 def _ninja_steps(file: str) -> tuple[Step, ...]:
     return tuple(Step(f"-f {INPUTS}/{file} {action}") for action in ("-n -j1", "-t commands"))
 
@@ -178,6 +182,13 @@ PROGRAMS = {program.name: program for program in [
             Source(recipes.tommath, "libtommath"), (Step("1 160 900"),), (Step("2 256 500"),)),
     Program("jsoncpp", "JsonCpp (C++) reading, editing and writing",
             Source(recipes.jsoncpp, "libjsoncpp"), *_on_file("json"), inputs.write_json),
+    Program("bzip2", "bzip2 compressing and decompressing", Source(recipes.bzip2, "bzip2"),
+            _bzip2_steps("train.bin"), _bzip2_steps("measure.bin"), inputs.write_zstd),
+    Program("vorbis", "libvorbis encoding (floating point)", Source(recipes.vorbis, "libvorbis"),
+            (Step("", f"{INPUTS}/train.wav"),), (Step("", f"{INPUTS}/measure.wav"),),
+            inputs.write_sound),
+    Program("stb", "stb coding and scaling pictures", Source(recipes.stb, "libstb"),
+            (Step("1 800 700"),), (Step("5 1100 800"),)),
     Program("jq", "jq transforming JSON; held out", Source(recipes.jq, "jq"), _jq_steps("train"),
             _jq_steps("measure"), write_jq_inputs, is_held_out=True),
     Program("yaml-cpp", "yaml-cpp (C++) reading, walking and writing; held out",

@@ -149,6 +149,30 @@ def jq(source: Source) -> Recipe:
                                  exports=["jq_*", "jv_*"]))
 
 
+def bzip2(source: Source) -> Recipe:
+    tree, version = prepare(source)
+    units = [f"{name}.c" for name in ("blocksort", "bzlib", "compress", "crctable", "decompress",
+                                      "huffman", "randtable")]
+    return Recipe(tree, version, [*units, "bzip2.c"], ["-w"], [],
+                  shared=Library(units, "BZ2_hbMakeCodeLengths"))
+
+
+def vorbis(source: Source) -> Recipe:
+    """With the encoder of its examples, made silent and repeatable."""
+    example = "examples/encoder_example.c"
+
+    def generate(tree: Path) -> None:
+        text = re.sub(r'srand\(time.*|fprintf\(stderr,"Done.*', "", (tree / example).read_text())
+        (tree / example).write_text(text)
+
+    tree, version = prepare(source, generate)
+    unused = ("barkmel", "misc", "psytune", "tone", "vorbisfile")
+    units = [unit for unit in matching(tree, "lib/*.c") if Path(unit).stem not in unused]
+    return Recipe(tree, version, [*units, example],
+                  ["-DHAVE_ALLOCA_H", f"-I{TREE}/include", f"-I{TREE}/lib"], ["-logg", "-lm"],
+                  shared=Library(units, "vorbis_book_encode"))
+
+
 def _driven(source: Source, driver: str, library: str, hot_export: str,
             cflags: list[str]) -> Recipe:
     """A library that has no program of its own, with a driver from workloads/."""
@@ -165,6 +189,23 @@ def _driven(source: Source, driver: str, library: str, hot_export: str,
 
 def tommath(source: Source) -> Recipe:
     return _driven(source, "drivers/tommath.c", "bn_*.c", "mp_clamp", [f"-I{TREE}"])
+
+
+def stb(source: Source) -> Recipe:
+    """Each of its headers is also the source of a unit."""
+    driver = WORKLOADS / "drivers/stb.c"
+    parts = ("stb_image", "stb_image_resize", "stb_image_write")
+
+    def generate(tree: Path) -> None:
+        shutil.copy(driver, tree)
+        for part in parts:
+            (tree / f"{part}.c").write_text(
+                f'#define {part.upper()}_IMPLEMENTATION\n#include "{part}.h"\n')
+
+    tree, version = prepare(source, generate, cache.digest_files([driver]))
+    units = [f"{part}.c" for part in parts]
+    return Recipe(tree, version, [*units, driver.name], ["-fwrapv", f"-I{TREE}"], ["-lm"],
+                  shared=Library(units, "stbi_zlib_compress"))
 
 
 def jsoncpp(source: Source) -> Recipe:

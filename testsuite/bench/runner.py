@@ -73,9 +73,9 @@ class Runner:
 
         That is the time on the clock, since a sampler may stop the program and work elsewhere.
         """
-        commands = [f"{shlex.quote(str(self.executable))} {step.arguments} "
+        commands = [f"{shlex.join([str(self.executable), *step.arguments.split()])} "
                     f"<{step.stdin or os.devnull} >{self._output_of(step).name}" for step in steps]
-        script = (f"set -e -o noglob; for ((i = 0; i < {times}; i++)); do start=$EPOCHREALTIME; "
+        script = (f"set -e; for ((i = 0; i < {times}; i++)); do start=$EPOCHREALTIME; "
                   f"{'; '.join(commands)}; echo $start $EPOCHREALTIME; done")
         command = [*wrapper, require("bash", "bash"), "-c", script]
         done = subprocess.run(command, cwd=self.directory, env=self._environment, text=True,

@@ -1,0 +1,64 @@
+#include "plugin/legality/processors.h"
+
+#include "plugin/base/ir.h"
+#include "plugin/base/target.h"
+
+namespace
+{
+
+/* AVX passes those in registers, and SSE2 in memory.  */
+bool holds_wide_vector(tree type)
+{
+    if (VECTOR_TYPE_P(type))
+        return int_size_in_bytes(type) > sse_vector_bytes;
+    if (TREE_CODE(type) == ARRAY_TYPE)
+        return holds_wide_vector(TREE_TYPE(type));
+    for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field;
+         field = DECL_CHAIN(field))
+        if (TREE_CODE(field) == FIELD_DECL && holds_wide_vector(TREE_TYPE(field)))
+            return true;
+    return false;
+}
+
+bool passes_wide_vector(gimple *stmt)
+{
+    gcall *call = dyn_cast<gcall *>(stmt);
+    if (!call || gimple_call_internal_p(call))
+        return false;
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        if (holds_wide_vector(TREE_TYPE(gimple_call_arg(call, i))))
+            return true;
+    return holds_wide_vector(gimple_call_return_type(call));
+}
+
+bool takes_wide_vector()
+{
+    for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
+        if (holds_wide_vector(TREE_TYPE(parameter)))
+            return true;
+    return holds_wide_vector(TREE_TYPE(DECL_RESULT(cfun->decl)));
+}
+
+/* A vector of another width would then sum in another order, or reach another routine.  */
+bool has_loose_reals(gimple *stmt)
+{
+    tree result = gimple_get_lhs(stmt);
+    tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+    if (callee && has_any_attribute(callee, {"omp declare simd"}))
+        return true;
+    return result && FLOAT_TYPE_P(TREE_TYPE(result)) &&
+           (flag_unsafe_math_optimizations || flag_associative_math || flag_reciprocal_math ||
+            flag_finite_math_only || !flag_signed_zeros || cfun->has_force_vectorize_loops);
+}
+
+} // namespace
+
+const char *obstacle_to_wider_vectors()
+{
+    if (!target_leaves_avx_open() ||
+        has_any_attribute(cfun->decl, {"target", "target_clones", "no_caller_saved_registers"}))
+        return "its options choose its instructions";
+    if (cfun->stdarg || takes_wide_vector() || any_statement(passes_wide_vector))
+        return "its calling convention could change";
+    return any_statement(has_loose_reals) ? "its floating-point results could change" : nullptr;
+}
