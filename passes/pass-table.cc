@@ -136,6 +136,11 @@ const std::vector<pass_row> &pass_table()
 
         /* On each function's GIMPLE, with its inlining done.  */
 
+        /* Before any time is spent on it.  */
+        {.name = "*arcprof_v3_start",
+         .position = before("ehdisp"),
+         .gate = is_v3_version,
+         .run = start_v3_version},
         /* Straight after inlining, at any level of optimisation.  */
         {.name = "*arcprof_fold_guards",
          .position = before("ehdisp"),
@@ -171,6 +176,12 @@ const std::vector<pass_row> &pass_table()
          .position = after("pre"),
          .gate = wants_block_table,
          .run = drop_merged_pseudo_probes},
+        /* Straight-line code is vectorised later, and would not grow wider.  */
+        {.name = "*arcprof_vectors",
+         .position = after("vect"),
+         .precedes = {"slp"},
+         .gate = has_v3_plan,
+         .run = weigh_vector_loops},
         /* Constant propagation has had the whole switch to work on.  */
         {.name = "arcprof_switch",
          .position = before("switchlower"),
@@ -178,12 +189,12 @@ const std::vector<pass_row> &pass_table()
          .disable = "switch",
          .gate = tests_cases_first,
          .run = test_dominant_cases},
-        /* Outside the loop passes, which hold on to the function.  */
+        /* A function with no loop comes here too.  */
         {.name = "arcprof_v3",
          .position = before("tracer"),
-         .follows = {"vect", "slp"},
-         .gate = is_v3_version,
-         .run = judge_v3_version},
+         .follows = {"vect"},
+         .gate = has_v3_plan,
+         .run = decide_on_v3_version},
         /* For what was left to the vectoriser, before tails are duplicated.  */
         {.name = "arcprof_select_late",
          .position = before("tracer"),

@@ -1,9 +1,9 @@
 /* Function multiversioning: a second version of a hot function, for x86-64-v3.  The original stays
    for older processors, and its first instruction chooses between the two.
 
-   Only the vectoriser knows whether a loop gains.  So a function that might is copied, with all
-   that it inlines; the copy is compiled first; and after the vectoriser it is kept or thrown away.
- */
+   Only the vectoriser knows whether a loop gains, and by then it is too late to copy the function.
+   So one that might is copied beforehand, with all that it inlines.  GCC compiles the copy last, if
+   the original has shown that it pays.  */
 #include "passes/multiversion/multiversion-gcc.h"
 
 #include "passes/entry-guard-gcc.h"
@@ -32,18 +32,22 @@ namespace
    libm for what is now one.  */
 const double entry_cost = 4, routine_cost = 12;
 /* Of the function's work.  Less could be lost to the longer ends of its loops.  */
-const double least_saved_share = 0.03;
+const double least_saved_share = 0.1;
 /* A wide vector has that many floats.  */
 const double fewest_trips = 8;
 
-struct v3_original {
-    unsigned uid;
-    std::string name;
+struct v3_plan {
+    const char *obstacle;
+    std::string version;
+    int rank;
+    double saved_by_width;
+    bool pays;
 };
 
-/* By the DECL_UID of the version, and of the original.  */
-std::map<unsigned, v3_original> v3_originals;
-std::map<unsigned, std::string> kept_versions;
+/* By the DECL_UID of the original.  */
+std::map<unsigned, v3_plan> v3_plans;
+/* From that of the version.  */
+std::map<unsigned, unsigned> v3_originals;
 decltype(targetm.vectorize.builtin_gather) next_gather;
 
 bool has_hot_part(const cgraph_node *node)
@@ -58,10 +62,9 @@ bool has_hot_part(const cgraph_node *node)
 bool becomes_one_instruction(const gimple *stmt)
 {
     static const built_in_function routines[] = {
-        BUILT_IN_POPCOUNT,  BUILT_IN_POPCOUNTL, BUILT_IN_POPCOUNTLL, BUILT_IN_FLOOR,
-        BUILT_IN_FLOORF,    BUILT_IN_CEIL,      BUILT_IN_CEILF,      BUILT_IN_TRUNC,
-        BUILT_IN_TRUNCF,    BUILT_IN_RINT,      BUILT_IN_RINTF,      BUILT_IN_NEARBYINT,
-        BUILT_IN_NEARBYINTF};
+        BUILT_IN_POPCOUNT, BUILT_IN_POPCOUNTL, BUILT_IN_POPCOUNTLL, BUILT_IN_FLOOR,
+        BUILT_IN_FLOORF,   BUILT_IN_CEIL,      BUILT_IN_CEILF,      BUILT_IN_TRUNC,
+        BUILT_IN_TRUNCF,   BUILT_IN_NEARBYINT, BUILT_IN_NEARBYINTF};
     if (gimple_call_builtin_p(stmt, BUILT_IN_NORMAL))
         return std::count(std::begin(routines), std::end(routines),
                           DECL_FUNCTION_CODE(gimple_call_fndecl(stmt)));
@@ -102,21 +105,30 @@ std::vector<bool> find_vector_candidates()
     return candidates;
 }
 
-/* SAVED_BY gives the instructions that the version saves on a statement, in all of the training. */
-template <class estimator> bool version_pays(estimator saved_by, double *share)
+double times_run(const gimple *stmt)
 {
-    cost_benefit estimate = {-entry_cost * double(executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count)),
-                             0, 0};
-    double work = 1;
+    return double(executions(gimple_bb(stmt)->count));
+}
+
+double instructions_in(gimple *stmt)
+{
+    return estimate_num_insns(stmt, &eni_size_weights);
+}
+
+/* The share of the current function's instructions that a version would save, if that pays; else 0.
+ */
+double share_saved(double saved_by_width)
+{
+    double entries = double(executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count)), work = 1;
+    cost_benefit estimate = {saved_by_width - entry_cost * entries, 0, 0};
     for_each_statement([&](gimple *stmt) {
-        double size = estimate_num_insns(stmt, &eni_size_weights),
-               count = double(executions(gimple_bb(stmt)->count));
-        estimate.growth += size;
-        work += size * count;
-        estimate.saving += becomes_one_instruction(stmt) ? routine_cost * count : saved_by(stmt);
+        double in_routine = becomes_one_instruction(stmt) ? routine_cost : 0;
+        estimate.growth += instructions_in(stmt);
+        estimate.saving += in_routine * times_run(stmt);
+        work += (instructions_in(stmt) + in_routine) * times_run(stmt);
     });
-    *share = estimate.saving / (work + estimate.saving);
-    return *share >= least_saved_share && is_profitable(&estimate, profile_weight());
+    double share = estimate.saving / work;
+    return share >= least_saved_share && is_profitable(&estimate, profile_weight()) ? share : 0;
 }
 
 /* At best a loop's work is halved.  An inner loop may yet be unrolled away.  */
@@ -124,64 +136,61 @@ bool version_may_pay()
 {
     loop_optimizer_init(AVOID_CFG_MODIFICATIONS);
     std::vector<bool> candidates = find_vector_candidates();
-    double share;
-    bool may_pay = version_pays(
-        [&](gimple *stmt) {
-            class loop *loop = gimple_bb(stmt)->loop_father;
-            bool is_candidate =
-                loop_outer(loop) && (candidates[loop->num] || candidates[loop_outer(loop)->num]);
-            return is_candidate ? 0.5 * estimate_num_insns(stmt, &eni_size_weights) *
-                                      double(executions(gimple_bb(stmt)->count))
-                                : 0;
-        },
-        &share);
+    double saving = 0;
+    for_each_statement([&](gimple *stmt) {
+        class loop *loop = gimple_bb(stmt)->loop_father;
+        if (loop_outer(loop) && (candidates[loop->num] || candidates[loop_outer(loop)->num]))
+            saving += instructions_in(stmt) * times_run(stmt) / 2;
+    });
     loop_optimizer_finalize();
     free_dominance_info(CDI_DOMINATORS);
-    return may_pay;
+    return share_saved(saving) > 0;
 }
 
-bool is_worth_trying(cgraph_node *node)
-{
-    node->get_body();
-    function_scope scope(node);
-    if (!has_counts_for_speed() || !version_may_pay())
-        return false;
-    const char *obstacle = obstacle_to_wider_vectors();
-    if (obstacle)
-        explain_missed(DECL_SOURCE_LOCATION(node->decl),
-                       "not giving '%s' a version for x86-64-v3: %s",
-                       display_name(node->decl).c_str(), obstacle);
-    return !obstacle;
-}
-
-void make_v3_version(cgraph_node *node)
+cgraph_node *copy_for_v3(cgraph_node *node)
 {
     tree features = build_tree_list(NULL_TREE, build_string(sizeof V3_FEATURES, V3_FEATURES));
     cgraph_node *version = node->create_version_clone_with_body(
         vNULL, nullptr, nullptr, nullptr, nullptr, "v3",
         tree_cons(get_identifier("target"), features, DECL_ATTRIBUTES(node->decl)));
     if (!version)
-        return;
+        return nullptr;
     if (node->get_comdat_group())
         version->add_to_same_comdat_group(node);
     version->force_output = true;
     version->local = false;
-    version->tp_first_run = node->tp_first_run;
-    /* GCC compiles those first.  */
-    version->no_reorder = true;
     mark_as_clone(version->decl);
-    v3_originals[DECL_UID(version->decl)] = {DECL_UID(node->decl), display_name(node->decl)};
+    return version;
 }
 
-/* Each does the work of two of SSE2's.  A loop's first trip pays for its longer end.  */
-double saved_by_width(gimple *stmt)
+void plan_v3_version(cgraph_node *node)
 {
-    tree result = gimple_get_lhs(stmt);
-    basic_block bb = gimple_bb(stmt);
-    if (!result || !VECTOR_TYPE_P(TREE_TYPE(result)) || gimple_clobber_p(stmt) ||
-        int_size_in_bytes(TREE_TYPE(result)) <= sse_vector_bytes || !loop_outer(bb->loop_father))
-        return 0;
-    return MAX(0, double(executions(bb->count)) - times_entered(bb->loop_father));
+    node->get_body();
+    v3_plan plan = {};
+    {
+        function_scope scope(node);
+        if (!has_counts_for_speed() || !version_may_pay())
+            return;
+        plan.obstacle = obstacle_to_wider_vectors();
+    }
+    if (cgraph_node *version = plan.obstacle ? nullptr : copy_for_v3(node)) {
+        plan.rank = node->tp_first_run;
+        plan.version = assembler_name(version->decl);
+        v3_originals[DECL_UID(version->decl)] = DECL_UID(node->decl);
+    } else if (!plan.obstacle) {
+        plan.obstacle = "GCC cannot copy it";
+    }
+    v3_plans[DECL_UID(node->decl)] = plan;
+}
+
+/* The vectoriser names its own; those of the source have the width that they were given.  */
+bool is_vectorised(const gimple *stmt)
+{
+    tree value = gimple_store_p(stmt) && is_gimple_assign(stmt) ? gimple_assign_rhs1(stmt)
+                                                                : gimple_get_lhs(stmt);
+    tree name = value && TREE_CODE(value) == SSA_NAME ? SSA_NAME_IDENTIFIER(value) : NULL_TREE;
+    return name && VECTOR_TYPE_P(TREE_TYPE(value)) &&
+           strncmp(IDENTIFIER_POINTER(name), "vect_", 5) == 0;
 }
 
 /* On AMD's processors, and Intel's with their fix for Downfall, single loads are faster.  */
@@ -192,7 +201,8 @@ tree gather_unless_v3(const_tree vector, const_tree index, int scale)
 
 void finish_v3_versions(void *, void *)
 {
-    if (!kept_versions.empty() && !seen_error())
+    if (!seen_error() && std::any_of(v3_plans.begin(), v3_plans.end(),
+                                     [](const auto &each) { return each.second.pays; }))
         emit_processor_test();
 }
 
@@ -211,9 +221,7 @@ unsigned make_v3_versions()
         if (!node->inlined_to && !node->in_other_partition && !node->no_reorder &&
             executions(node->count) && has_hot_part(node) && can_have_private_version(node))
             nodes.push_back(node);
-    for (cgraph_node *each : nodes)
-        if (is_worth_trying(each))
-            make_v3_version(each);
+    std::for_each(nodes.begin(), nodes.end(), plan_v3_version);
     return 0;
 }
 
@@ -224,37 +232,65 @@ void register_v3_callbacks()
         next_gather = std::exchange(targetm.vectorize.builtin_gather, gather_unless_v3);
 }
 
-bool is_v3_version()
+bool has_v3_plan()
 {
-    return v3_originals.count(DECL_UID(cfun->decl));
+    return v3_plans.count(DECL_UID(cfun->decl));
 }
 
-unsigned judge_v3_version()
+/* A wide loop makes half the trips, and then has a longer end.  */
+unsigned weigh_vector_loops()
 {
-    const v3_original &original = v3_originals.at(DECL_UID(cfun->decl));
+    for_each_statement([](gimple *stmt) {
+        class loop *loop = gimple_bb(stmt)->loop_father;
+        if (loop_outer(loop) && is_vectorised(stmt))
+            v3_plans.at(DECL_UID(cfun->decl)).saved_by_width +=
+                MAX(0, times_run(stmt) / 2 - times_entered(loop));
+    });
+    return 0;
+}
+
+unsigned decide_on_v3_version()
+{
+    v3_plan &plan = v3_plans.at(DECL_UID(cfun->decl));
     location_t location = DECL_SOURCE_LOCATION(cfun->decl);
-    double share;
-    if (!version_pays(saved_by_width, &share)) {
-        explain_missed(location,
-                       "not giving '%s' a version for x86-64-v3: too little of it would gain",
-                       original.name.c_str());
-        TREE_ASM_WRITTEN(cfun->decl) = 1;
-        return TODO_discard_function;
-    }
-    explain(location, "gave '%s' a version for x86-64-v3 (about %.0f%% fewer instructions)",
-            original.name.c_str(), 100 * share);
-    cgraph_node::get(cfun->decl)->no_reorder = false;
-    kept_versions[original.uid] = assembler_name(cfun->decl);
+    std::string name = display_name(cfun->decl);
+    double share = share_saved(plan.saved_by_width);
+    plan.pays = share > 0 && !plan.obstacle;
+    if (plan.pays)
+        explain(location, "gave '%s' a version for x86-64-v3 (about %.0f%% fewer instructions)",
+                name.c_str(), 100 * share);
+    else if (share > 0)
+        explain_missed(location, "not giving '%s' a version for x86-64-v3: %s", name.c_str(),
+                       plan.obstacle);
     return 0;
 }
 
 bool has_v3_version()
 {
-    return kept_versions.count(DECL_UID(cfun->decl));
+    return has_v3_plan() && v3_plans.at(DECL_UID(cfun->decl)).pays;
 }
 
 unsigned emit_v3_guard()
 {
-    jump_at_entry(V3_STATE, kept_versions.at(DECL_UID(cfun->decl)).c_str());
+    jump_at_entry(V3_STATE, v3_plans.at(DECL_UID(cfun->decl)).version.c_str());
     return 0;
+}
+
+bool is_v3_version()
+{
+    return v3_originals.count(DECL_UID(cfun->decl));
+}
+
+unsigned start_v3_version()
+{
+    auto plan = v3_plans.find(v3_originals.at(DECL_UID(cfun->decl)));
+    if (plan->second.pays) {
+        /* Any earlier, and GCC might have compiled it in that order.  */
+        cgraph_node::get(cfun->decl)->tp_first_run = plan->second.rank;
+        return 0;
+    }
+    /* Should the original be yet to come, it must not jump here.  */
+    v3_plans.erase(plan);
+    TREE_ASM_WRITTEN(cfun->decl) = 1;
+    return TODO_discard_function;
 }

@@ -6,12 +6,16 @@ bool tries_v3_versions();
 unsigned make_v3_versions();
 void register_v3_callbacks();
 
-/* On each of those, after the vectoriser.  */
-bool is_v3_version();
-unsigned judge_v3_version();
-
-/* On the originals of those that were kept.  */
+/* On each function that was copied: after the loop vectoriser, after all the loop passes, and on
+   its final instructions.  */
+bool has_v3_plan();
+unsigned weigh_vector_loops();
+unsigned decide_on_v3_version();
 bool has_v3_version();
 unsigned emit_v3_guard();
+
+/* On each copy, which it throws away unless it pays.  */
+bool is_v3_version();
+unsigned start_v3_version();
 
 #endif

@@ -67,8 +67,6 @@ static inline tls_model tls_model_of_call(const rtx_insn *insn ATTRIBUTE_UNUSED,
     return TLS_MODEL_NONE;
 }
 
-const int sse_vector_bytes = 16;
-
 /* Whether the current function is for an x86-64 with SSE2 and no AVX, and the user has forbidden
    none of what x86-64-v3 adds.  */
 static inline bool target_leaves_avx_open()

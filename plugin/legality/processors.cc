@@ -6,6 +6,8 @@
 namespace
 {
 
+const int sse_vector_bytes = 16;
+
 /* AVX passes those in registers, and SSE2 in memory.  */
 bool holds_wide_vector(tree type)
 {
