@@ -5,6 +5,7 @@
 
 #include "plugin/base/arguments.h"
 #include "plugin/base/explain.h"
+#include "plugin/base/ir.h"
 #include "plugin/legality/legality.h"
 #include "plugin/use/counted-flow.h"
 #include "plugin/use/database.h"
@@ -38,11 +39,18 @@ unsigned hide_cold_blocks()
 {
     gcc_assert(!crtl->has_bb_partition);
     counted_flow flow;
+    /* In a function that was entered once or twice, the counts of the way in are rounded away.  */
+    for (uint32_t a = 0; a < flow.graph.n_arcs; a++)
+        if (is_possible(flow.map.arcs[a]->probability))
+            flow.graph.arcs[a].count = count_add(flow.graph.arcs[a].count, 1);
     std::unique_ptr<bool[]> cold(new bool[flow.graph.n_blocks]);
     split_choose(&flow.graph, profile_weight(), cold.get());
     save_counts();
     unsigned n_cold = 0, n_rare = 0;
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < flow.graph.n_blocks; b++) {
+        /* GCC would split off all that lies behind it.  */
+        if (!cold[b] && !flow.graph.blocks[b].count)
+            flow.map.blocks[b]->count = profile_count::from_gcov_type(1, ADJUSTED);
         if (!cold[b])
             continue;
         flow.map.blocks[b]->count = profile_count::zero();
