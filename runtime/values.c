@@ -15,6 +15,7 @@
 
 #include "runtime/include/arcprof-module.h"
 #include "runtime/runtime.h"
+#include "runtime/size-ranges.h"
 #include "runtime/value-kinds.h"
 
 #include <sys/mman.h>
@@ -226,6 +227,8 @@ uint64_t __arcprof_capture_value(const char *site, uint64_t value)
     bool known = true;
     if (*site == ARCPROF_SITE_REMAINDER)
         value = (value & (value - 1)) == 0 ? ARCPROF_MASK : 0;
+    else if (*site == ARCPROF_SITE_RANGE)
+        value = range_of_size(value);
     else if (*site == ARCPROF_SITE_FUNCTION && value)
         known = (value = arcprof_identity_of((uintptr_t)value)) != 0;
     if (known) {

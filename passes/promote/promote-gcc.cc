@@ -2,6 +2,7 @@
 #include "passes/promote/promote-gcc.h"
 
 #include "passes/fast-form-gcc.h"
+#include "passes/promote/short-blocks-gcc.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
@@ -27,6 +28,9 @@ const double least_remainder = 1.0 / 32;
 /* GCC's inliner guesses at a target in another unit only if it has half of the calls.  Two that
    have this much together are each passed off as having that.  */
 const double least_share_of_two = 0.8;
+
+/* With less, a range of sizes is tried first.  */
+const double least_share_of_one_size = 0.8;
 
 void promote_constant(const live_site &site, uint64_t value, profile_probability holds)
 {
@@ -137,25 +141,62 @@ void promote_operand(const value_site &site, const live_site &live,
     }
 }
 
+/* Sizes that differ would mislead the test for one of them.  */
+bool has_one_size(const trained_function &function, const gimple *call)
+{
+    for (size_t i = 0; i < function.sites.size(); i++) {
+        const value_site &site = function.record->sites.items[i];
+        value_count top;
+        if (site.kind == VALUE_SIZE && function.sites[i].stmt == call &&
+            site_top_values(&site, &top, 1))
+            return site_share(&site, top.count) >= least_share_of_one_size;
+    }
+    return false;
+}
+
+bool promote_ranges(const value_site &site, gimple *call, uint64_t executions)
+{
+    std::vector<short_form> chosen(SHORT_FORM_LIMIT);
+    chosen.resize(
+        choose_short_forms(&site, widest_piece(call), executions, profile_weight(), chosen.data()));
+    double reaching = 1;
+    for (const short_form &form : chosen) {
+        add_short_form(call, form, conditional(form.share, reaching));
+        reaching -= form.share;
+        explain(gimple_location(call), "promoted the sizes from %u to %u (%.0f%% of the time)",
+                form.width, form.greatest, 100 * form.share);
+    }
+    return !chosen.empty();
+}
+
+bool promote_site(const trained_unit &unit, const trained_function &function, size_t number)
+{
+    const value_site &site = function.record->sites.items[number];
+    const live_site &live = function.sites[number];
+    uint64_t executions = function.record->graph.blocks[site.block].count;
+    if (site.kind == VALUE_RANGE)
+        return !has_one_size(function, live.stmt) && promote_ranges(site, live.stmt, executions);
+    std::vector<promotion> chosen(PROMOTION_LIMIT);
+    chosen.resize(choose_promotions(&site, executions, profile_weight(), chosen.data()));
+    if (chosen.empty())
+        return false;
+    if (site.kind == VALUE_TARGET)
+        promote_targets(unit, as_a<gcall *>(live.stmt), chosen);
+    else
+        promote_operand(site, live, chosen);
+    return true;
+}
+
 void promote_function(const trained_unit &unit, const trained_function &function)
 {
     hash_set<gimple *> promoted;
     /* A constant divisor is better than a mask that varies, so it comes first.  */
-    for (value_kind kind : {VALUE_TARGET, VALUE_SIZE, VALUE_DIVISOR, VALUE_REMAINDER})
+    for (value_kind kind : {VALUE_TARGET, VALUE_RANGE, VALUE_SIZE, VALUE_DIVISOR, VALUE_REMAINDER})
         for (size_t i = 0; i < function.sites.size(); i++) {
-            const value_site &site = function.record->sites.items[i];
-            const live_site &live = function.sites[i];
-            if (site.kind != kind || !can_guard(live.stmt))
-                continue;
-            std::vector<promotion> chosen(PROMOTION_LIMIT);
-            chosen.resize(choose_promotions(&site, function.record->graph.blocks[site.block].count,
-                                            profile_weight(), chosen.data()));
-            if (chosen.empty() || promoted.add(live.stmt))
-                continue;
-            if (kind == VALUE_TARGET)
-                promote_targets(unit, as_a<gcall *>(live.stmt), chosen);
-            else
-                promote_operand(site, live, chosen);
+            gimple *stmt = function.sites[i].stmt;
+            if (function.record->sites.items[i].kind == kind && can_guard(stmt) &&
+                !promoted.contains(stmt) && promote_site(unit, function, i))
+                promoted.add(stmt);
         }
     if (!promoted.is_empty())
         mark_virtual_operands_for_renaming(cfun);

@@ -130,6 +130,7 @@ void value_profiler::reserve(const value_sites &sites, const std::vector<live_si
     m_n_countdowns += group_by_place(live).size();
     for (const value_site *site = sites.items; site < sites.items + sites.count; site++)
         m_kinds.push_back(site->kind == VALUE_REMAINDER   ? ARCPROF_SITE_REMAINDER
+                          : site->kind == VALUE_RANGE     ? ARCPROF_SITE_RANGE
                           : site->type == VALUE_FUNCTION  ? ARCPROF_SITE_FUNCTION
                           : site_is_divisor_or_size(site) ? ARCPROF_SITE_DIVISOR_OR_SIZE
                                                           : ARCPROF_SITE_INTEGER);

@@ -266,6 +266,12 @@ bool can_guard_call(gcall *call)
 }
 
 /* -ffreestanding and -fno-builtin turn that option off, and so does a C library in its own code. */
+/* A sanitizer checks more in the call.  */
+bool can_access_in_pieces()
+{
+    return !STRICT_ALIGNMENT && !flag_sanitize && !flag_tm && !cfun->can_throw_non_call_exceptions;
+}
+
 bool can_add_library_calls()
 {
     return flag_tree_loop_distribute_patterns && !arguments.freestanding &&

@@ -29,6 +29,8 @@ bool can_guard_call(gcall *call);
 /* These are of the current function.  */
 /* Whether it may call memcpy or memset where at -O2 it does not.  */
 bool can_add_library_calls();
+/* Whether it may do their work itself, by loads and stores of any alignment.  */
+bool can_access_in_pieces();
 const char *obstacle_to_splitting();
 const char *obstacle_to_cloning();
 bool can_share_save_slots();

@@ -87,6 +87,7 @@ void find_in_statement(gimple *stmt, uint32_t block, std::vector<found_site> &fo
             add(VALUE_REMAINDER, gimple_assign_rhs2(stmt));
     } else if (size_position(stmt) >= 0) {
         add(VALUE_SIZE, gimple_call_arg(stmt, size_position(stmt)));
+        add(VALUE_RANGE, gimple_call_arg(stmt, size_position(stmt)));
     } else if (is_gimple_call(stmt) && !gimple_call_internal_p(stmt) &&
                !(gimple_call_flags(stmt) & ECF_RETURNS_TWICE)) {
         tree target = gimple_call_fn(stmt);

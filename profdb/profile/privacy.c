@@ -19,10 +19,9 @@ bool roles_decide_time(unsigned roles)
 }
 
 static const unsigned kind_roles[N_VALUE_KINDS] = {
-    [VALUE_TARGET] = BIT(ROLE_CALLEE),
-    [VALUE_DIVISOR] = BIT(ROLE_DIVISOR) | BIT(ROLE_WHOLE),
-    [VALUE_REMAINDER] = BIT(ROLE_DIVISOR),
-    [VALUE_SIZE] = BIT(ROLE_SIZE) | BIT(ROLE_WHOLE),
+    [VALUE_TARGET] = BIT(ROLE_CALLEE),     [VALUE_DIVISOR] = BIT(ROLE_DIVISOR) | BIT(ROLE_WHOLE),
+    [VALUE_REMAINDER] = BIT(ROLE_DIVISOR), [VALUE_SIZE] = BIT(ROLE_SIZE) | BIT(ROLE_WHOLE),
+    [VALUE_RANGE] = BIT(ROLE_SIZE),
 };
 
 /* Given a GRAPH, only those in blocks that ran.  */

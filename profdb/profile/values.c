@@ -117,7 +117,7 @@ void sites_free(struct value_sites *sites)
 
 const char *value_kind_name(enum value_kind kind)
 {
-    static const char *const names[N_VALUE_KINDS] = {"argument", "target", "divisor", "remainder",
-                                                     "size"};
+    static const char *const names[N_VALUE_KINDS] = {"argument",  "target", "divisor",
+                                                     "remainder", "size",   "range"};
     return names[kind];
 }

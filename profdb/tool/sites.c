@@ -2,6 +2,7 @@
 
 #include "profdb/tool/json.h"
 #include "profdb/tool/output.h"
+#include "runtime/size-ranges.h"
 
 #include <inttypes.h>
 #include <libiberty.h>
@@ -15,10 +16,22 @@ enum {
 /* By a remainder's value.  Only a profile of version 1 has the last two.  */
 static const char *const shortcuts[] = {"division", "mask", "subtraction", "mask or subtraction"};
 
+static char *range_text(uint64_t least)
+{
+    if (least >= LAST_SIZE_RANGE)
+        return xasprintf("%" PRIu64 " or more", least);
+    uint64_t greatest = least;
+    while (range_of_size(greatest + 1) == least)
+        greatest++;
+    return xasprintf(greatest > least ? "%" PRIu64 " to %" PRIu64 : "%" PRIu64, least, greatest);
+}
+
 char *value_text(const struct function_index *index, const struct value_site *site, uint64_t value)
 {
     if (site->kind == VALUE_REMAINDER)
         return xstrdup(shortcuts[value % ARRAY_SIZE(shortcuts)]);
+    if (site->kind == VALUE_RANGE)
+        return range_text(value);
     if (site->type != VALUE_FUNCTION)
         return site->type == VALUE_SIGNED ? xasprintf("%" PRId64, (int64_t)value)
                                           : xasprintf("%" PRIu64, value);
@@ -70,7 +83,8 @@ static void add_value(json_object *values, const struct function_index *index,
                       const struct value_site *site, struct value_count value)
 {
     json_object *object = json_add_object(values);
-    if (site->kind == VALUE_REMAINDER || site->type == VALUE_FUNCTION) {
+    if (site->kind == VALUE_REMAINDER || site->kind == VALUE_RANGE ||
+        site->type == VALUE_FUNCTION) {
         char *text = value_text(index, site, value.value);
         json_put_text(object, "value", text);
         free(text);

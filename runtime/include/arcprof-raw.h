@@ -22,9 +22,10 @@ typedef __UINT64_TYPE__ arcprof_u64;
 /* A value site is one byte in the program, which says what to make of its operand.  */
 enum arcprof_site_kind {
     ARCPROF_SITE_INTEGER,
-    ARCPROF_SITE_FUNCTION,       /* Its identity, in place of its address.  */
-    ARCPROF_SITE_REMAINDER,      /* ARCPROF_MASK if the divisor is a power of two, else 0.  */
-    ARCPROF_SITE_DIVISOR_OR_SIZE /* An integer that may be kept if it has at most 32 bits.  */
+    ARCPROF_SITE_FUNCTION,        /* Its identity, in place of its address.  */
+    ARCPROF_SITE_REMAINDER,       /* ARCPROF_MASK if the divisor is a power of two, else 0.  */
+    ARCPROF_SITE_DIVISOR_OR_SIZE, /* An integer that may be kept if it has at most 32 bits.  */
+    ARCPROF_SITE_RANGE            /* The least size of its range.  */
 };
 
 enum {

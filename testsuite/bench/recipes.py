@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import cache
@@ -173,13 +175,14 @@ def vorbis(source: Source) -> Recipe:
                   shared=Library(units, "vorbis_book_encode"))
 
 
-def _driven(source: Source, driver: str, library: str, hot_export: str,
-            cflags: list[str]) -> Recipe:
+def _driven(source: Source, driver: str, library: str, hot_export: str, cflags: list[str],
+            prepare_more: Callable[[Path], None] = lambda tree: None) -> Recipe:
     """A library that has no program of its own, with a driver from workloads/."""
     file = WORKLOADS / driver
 
     def generate(tree: Path) -> None:
         shutil.copy(file, tree)
+        prepare_more(tree)
 
     tree, version = prepare(source, generate, cache.digest_files([file]))
     units = matching(tree, library)
@@ -192,20 +195,13 @@ def tommath(source: Source) -> Recipe:
 
 
 def stb(source: Source) -> Recipe:
-    """Each of its headers is also the source of a unit."""
-    driver = WORKLOADS / "drivers/stb.c"
-    parts = ("stb_image", "stb_image_resize", "stb_image_write")
-
-    def generate(tree: Path) -> None:
-        shutil.copy(driver, tree)
-        for part in parts:
+    def write_units(tree: Path) -> None:
+        for part in ("stb_image", "stb_image_resize", "stb_image_write"):
             (tree / f"{part}.c").write_text(
                 f'#define {part.upper()}_IMPLEMENTATION\n#include "{part}.h"\n')
 
-    tree, version = prepare(source, generate, cache.digest_files([driver]))
-    units = [f"{part}.c" for part in parts]
-    return Recipe(tree, version, [*units, driver.name], ["-fwrapv", f"-I{TREE}"], ["-lm"],
-                  shared=Library(units, "stbi_zlib_compress"))
+    return replace(_driven(source, "drivers/stb.c", "stb_image*.c", "stbi_zlib_compress",
+                           ["-fwrapv", f"-I{TREE}"], write_units), libraries=["-lm"])
 
 
 def jsoncpp(source: Source) -> Recipe:
@@ -215,8 +211,14 @@ def jsoncpp(source: Source) -> Recipe:
 
 def yaml_cpp(source: Source) -> Recipe:
     """With default visibility, as upstream has it."""
+    def mend(tree: Path) -> None:
+        # From GCC 15 no header that it includes declares this.
+        file = tree / "src/emitterutils.cpp"
+        file.write_text(file.read_text().replace("uint16_t", "__UINT16_TYPE__")
+                        .replace("uint32_t", "__UINT32_TYPE__"))
+
     return _driven(source, "drivers/yaml-cpp.cc", "src/*.cpp", "_ZNK4YAML6Stream4peekEv",
-                   ["-DNDEBUG", f"-I{TREE}/include"])
+                   ["-DNDEBUG", f"-I{TREE}/include"], mend)
 
 
 def postgresql(source: Source) -> Recipe:

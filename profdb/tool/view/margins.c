@@ -105,7 +105,7 @@ static void add_site(struct margin *margin, const struct value_sites *sites, uin
     const struct value_site *site = NULL;
     for (uint32_t i = 0; i < sites->count && !site; i++)
         site = (uint32_t)sites->items[i].key == key ? &sites->items[i] : NULL;
-    if (!site || site->kind == VALUE_REMAINDER)
+    if (!site || site->kind == VALUE_REMAINDER || site->kind == VALUE_RANGE)
         return;
     for (uint32_t i = 0; i < margin->n_sites; i++) {
         const struct value_site **rival = &margin->sites[i];
