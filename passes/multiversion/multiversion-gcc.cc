@@ -31,8 +31,8 @@ namespace
 /* Instructions: of the guard with the clearing of the wide registers, and of a call of libgcc or
    libm for what is now one.  */
 const double entry_cost = 4, routine_cost = 12;
-/* Of the function's work.  Less could be lost to the longer ends of its loops.  */
-const double least_saved_share = 0.1;
+/* Of what wider vectors save in instructions.  Such loops often wait for memory.  */
+const double realised_share = 0.5;
 /* A wide vector has that many floats.  */
 const double fewest_trips = 8;
 
@@ -115,20 +115,16 @@ double instructions_in(gimple *stmt)
     return estimate_num_insns(stmt, &eni_size_weights);
 }
 
-/* The share of the current function's instructions that a version would save, if that pays; else 0.
- */
-double share_saved(double saved_by_width)
+/* The instructions that a version of the current function would save, if that pays; else 0.  */
+double net_saving(double saved_by_width)
 {
-    double entries = double(executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count)), work = 1;
-    cost_benefit estimate = {saved_by_width - entry_cost * entries, 0, 0};
+    double entries = double(executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count));
+    cost_benefit estimate = {realised_share * saved_by_width - entry_cost * entries, 0, 0};
     for_each_statement([&](gimple *stmt) {
-        double in_routine = becomes_one_instruction(stmt) ? routine_cost : 0;
         estimate.growth += instructions_in(stmt);
-        estimate.saving += in_routine * times_run(stmt);
-        work += (instructions_in(stmt) + in_routine) * times_run(stmt);
+        estimate.saving += becomes_one_instruction(stmt) ? routine_cost * times_run(stmt) : 0;
     });
-    double share = estimate.saving / work;
-    return share >= least_saved_share && is_profitable(&estimate, profile_weight()) ? share : 0;
+    return is_profitable(&estimate, profile_weight()) ? estimate.saving : 0;
 }
 
 /* At best a loop's work is halved.  An inner loop may yet be unrolled away.  */
@@ -144,7 +140,7 @@ bool version_may_pay()
     });
     loop_optimizer_finalize();
     free_dominance_info(CDI_DOMINATORS);
-    return share_saved(saving) > 0;
+    return net_saving(saving) > 0;
 }
 
 cgraph_node *copy_for_v3(cgraph_node *node)
@@ -254,12 +250,12 @@ unsigned decide_on_v3_version()
     v3_plan &plan = v3_plans.at(DECL_UID(cfun->decl));
     location_t location = DECL_SOURCE_LOCATION(cfun->decl);
     std::string name = display_name(cfun->decl);
-    double share = share_saved(plan.saved_by_width);
-    plan.pays = share > 0 && !plan.obstacle;
+    double saving = net_saving(plan.saved_by_width);
+    plan.pays = saving > 0 && !plan.obstacle;
     if (plan.pays)
-        explain(location, "gave '%s' a version for x86-64-v3 (about %.0f%% fewer instructions)",
-                name.c_str(), 100 * share);
-    else if (share > 0)
+        explain(location, "gave '%s' a version for x86-64-v3 (to save about %.0f instructions)",
+                name.c_str(), saving);
+    else if (saving > 0)
         explain_missed(location, "not giving '%s' a version for x86-64-v3: %s", name.c_str(),
                        plan.obstacle);
     return 0;

@@ -56,6 +56,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--baseline", metavar="VARIANT", help="what the others are divided by (default: O2)")
     add("--rounds", type=_positive, default=DEFAULT_ROUNDS, metavar="N",
         help="timed runs of each build (default: %(default)s)")
+    add("--together", action="store_true",
+        help="run each round's builds at once on one core, which cancels most noise")
     add("--instructions", action="store_true",
         help="count instructions with Cachegrind, in one run, instead of timing")
     add("--front-end", action="store_true",
@@ -128,7 +130,8 @@ def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
     if options.front_end:
         front_end.Simulation().wrapper()
     rounds = 0 if options.build_only else 1 if options.instructions else options.rounds
-    method = Method(rounds, options.instructions, options.front_end, options.interpose)
+    method = Method(rounds, options.instructions, options.front_end, options.interpose,
+                    options.together)
     is_static = (options.static or options.front_end or options.drift or options.collectors
                  or any(variant.relinks for variant in chosen))
     builder = Builder(Toolchains(options.gcc, options.arcprof), [variants.O2, *chosen],

@@ -60,16 +60,21 @@ class Cost:
     peak_bytes: float  # resident in its largest process
 
 
+def wait_for(child: "subprocess.Popen[bytes]") -> Cost:
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+
+
 def cost_of(command: Command, directory: Path) -> Cost:
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         with subprocess.Popen(command, cwd=directory, stdin=subprocess.DEVNULL, stdout=output,
                               stderr=output) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(status)
+            cost = wait_for(child)
         if child.returncode != 0:
             output.seek(0)
             raise failure(command, child.returncode, output.read())
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+    return cost
 
 
 def child_seconds() -> float:

@@ -6,11 +6,12 @@ import re
 import shlex
 import shutil
 import subprocess
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import BenchError, child_seconds, failure, require, run
+from commands import BenchError, failure, require, run, wait_for
 from front_end import Simulation
 from linkage import modules_of
 from programs import INPUTS, Program, Step
@@ -99,21 +100,23 @@ class Runner:
         command = [*wrapper, str(self.executable), *step.arguments.split()]
         with (open(self.directory / (step.stdin or os.devnull), "rb") as stdin,
               self._output_of(step).open("wb") as stdout):
-            start = child_seconds()
-            try:
-                done = subprocess.run(command, cwd=self.directory, env=self._environment,
-                                      stdin=stdin, stdout=stdout, stderr=subprocess.PIPE,
-                                      timeout=TIMEOUT_SECONDS)
-            except subprocess.TimeoutExpired as error:
-                raise BenchError(f"{self.executable} hung for {TIMEOUT_SECONDS} s") from error
-            seconds = child_seconds() - start
+            with subprocess.Popen(command, cwd=self.directory, env=self._environment, stdin=stdin,
+                                  stdout=stdout, stderr=subprocess.PIPE) as child:
+                watchdog = threading.Timer(TIMEOUT_SECONDS, child.kill)
+                watchdog.start()
+                try:
+                    assert child.stderr
+                    messages = child.stderr.read()
+                    cost = wait_for(child)
+                finally:
+                    watchdog.cancel()
         # A runtime that cannot write its counts only complains, and would look cheap.
         # Clang's also says when its tables of values are full, and goes on counting.
-        complaints = [line for line in done.stderr.splitlines()
+        complaints = [line for line in messages.splitlines()
                       if b"Unable to track new values" not in line]
-        if done.returncode != 0 or complaints:
-            raise failure(command, done.returncode, done.stderr.decode(errors="replace"))
-        return seconds
+        if child.returncode != 0 or complaints:
+            raise failure(command, child.returncode, messages.decode(errors="replace"))
+        return cost.seconds
 
     def _instructions(self, step: Step) -> float:
         report = self.directory / "cachegrind.out"

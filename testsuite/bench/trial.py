@@ -1,8 +1,10 @@
 """A trial: build some variants of one program, check their output, and measure them in rounds."""
 
+import os
 import random
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +27,7 @@ class Method:
     count_instructions: bool
     simulates: bool = False  # also runs each build once under QEMU
     interposes: bool = False  # on a hot function of the shared library
+    is_together: bool = False  # a round's builds share one core, at the same time
 
     @property
     def quantity(self) -> str:
@@ -61,6 +64,14 @@ class Trial:
             self.costs.pop(label, None)
 
 
+def _on_one_core(run: Callable[[str], None], labels: list[str]) -> None:
+    """The kernel gives each a few milliseconds in turn, so all meet the same noise."""
+    core = max(os.sched_getaffinity(0))
+    with ThreadPoolExecutor(len(labels), initializer=os.sched_setaffinity,
+                            initargs=(0, [core])) as pool:
+        list(pool.map(run, labels))
+
+
 def _measure(trial: Trial, reference: Build, method: Method, scratch: Path) -> None:
     program = trial.program
     steps = program.measure
@@ -93,15 +104,22 @@ def _measure(trial: Trial, reference: Build, method: Method, scratch: Path) -> N
             with trial.attempt(label):
                 trial.events[label] = runners[label].simulate(steps)
 
+    def run_once(label: str) -> None:
+        with trial.attempt(label):
+            trial.costs.setdefault(label, []).append(run_checked(label, method.count_instructions))
+
     shuffler = random.Random(program.name)
     for index in range(method.rounds):
         if index % ROUNDS_PER_MESSAGE == 0:
             progress(f"{program.name}: {method.quantity}, round {index + 1} of {method.rounds}")
-        for label in shuffler.sample(list(trial.builds), len(trial.builds)):
-            with trial.attempt(label):
-                runners[label].use_fresh_copy()
-                trial.costs.setdefault(label, []).append(
-                    run_checked(label, method.count_instructions))
+        labels = shuffler.sample(list(trial.builds), len(trial.builds))
+        for label in labels:
+            runners[label].use_fresh_copy()
+        if method.is_together:
+            _on_one_core(run_once, labels)
+        else:
+            for label in labels:
+                run_once(label)
 
 
 def run_trial(builder: Builder, program: Program, entrants: Mapping[str, Entrant],
