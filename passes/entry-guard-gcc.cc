@@ -18,4 +18,7 @@ void jump_at_entry(const char *state, const char *version)
     rtx_insn *guard = emit_insn_after_noloc(assembly_pattern(text), last, nullptr);
     INSN_LOCATION(guard) = DECL_SOURCE_LOCATION(cfun->decl);
     hide_register_use();
+    /* Callers of a static function align the stack only as far as it asks, and the version expects
+       all that the ABI promises.  */
+    crtl->preferred_stack_boundary = MAX(crtl->preferred_stack_boundary, PREFERRED_STACK_BOUNDARY);
 }
