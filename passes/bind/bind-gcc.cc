@@ -143,12 +143,14 @@ std::vector<bind_function> binder::choose() const
 void binder::make_versions()
 {
     std::vector<bind_function> functions = choose();
+    /* An LTO link renames static functions of one name, but not their clones.  */
+    std::map<std::string, unsigned> namesakes;
     for (size_t i = 0; i < m_nodes.size(); i++) {
         if (!functions[i].gets_version)
             continue;
         cgraph_node *node = m_nodes[i];
-        cgraph_node *version = m_versions[node] =
-            node->create_virtual_clone(vNULL, nullptr, nullptr, "bound", 0);
+        cgraph_node *version = m_versions[node] = node->create_virtual_clone(
+            vNULL, nullptr, nullptr, "bound", namesakes[assembler_name(node->decl)]++);
         mark_as_bound(version->decl);
         mark_as_clone(version->decl);
         if (is_interposable(node))
