@@ -48,7 +48,7 @@ static bool has_fast_form(const struct value_site *site, uint64_t value)
 unsigned choose_promotions(const struct value_site *site, uint64_t executions,
                            uint64_t profile_weight, struct promotion *chosen)
 {
-    if (site->kind == VALUE_ARGUMENT || site->kind == VALUE_RANGE)
+    if (site->kind == VALUE_ARGUMENT)
         return 0;
     if (site->kind == VALUE_REMAINDER) {
         *chosen = mask_of(site);

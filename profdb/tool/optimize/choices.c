@@ -12,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum kind {
     LTO,
@@ -208,22 +207,21 @@ static void compare_choice(const struct choice *choice, const struct timing *tim
                                            [FASTER] = "faster",
                                            [WITHIN_NOISE] = "within the noise",
                                            [SLOWER] = "slower"};
-    struct timing own = *timing;
-    own.products = those_kept(timing->workspace, choice->name, &timing->products);
+    struct paths kept = those_kept(timing->workspace, choice->name, &timing->products);
     struct change change;
     if (choice->obstacle) {
         printf("\n%s: not tried: %s\n", choice->name, choice->obstacle);
-    } else if (own.products.count < timing->products.count) {
+    } else if (kept.count < timing->products.count) {
         printf("\n%s: not tried: its build leaves other files\n", choice->name);
-    } else if (!time_builds(&own, OPTIMISED_BUILD, choice->name, &change)) {
+    } else if (!time_builds(timing, OPTIMISED_BUILD, choice->name, &change)) {
         printf("\n%s: the measured command failed\n", choice->name);
     } else {
         printf("\n%s: %s\n  size  %+6.1f%%  (code)\n  time  ", choice->name,
                verdicts[change.verdict], 100 * (change.code_bytes[1] / change.code_bytes[0] - 1));
-        print_time_change(&own, &change);
+        print_time_change(timing, &change);
         print_adoption(choice);
     }
-    paths_free(&own.products);
+    paths_free(&kept);
 }
 
 bool compare_choices(const struct choices *choices, const struct timing *timing)
