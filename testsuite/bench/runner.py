@@ -97,6 +97,8 @@ class Runner:
         if name := self._changed_input:
             shutil.rmtree(self.directory / name, ignore_errors=True)
             shutil.copytree(self.directory / INPUTS / name, self.directory / name)
+            # A server moves into its data, and BOLT's path for the counts is relative.
+            (self.directory / name / COUNTS).symlink_to(self.directory / COUNTS)
         command = [*wrapper, str(self.executable), *step.arguments.split()]
         with (open(self.directory / (step.stdin or os.devnull), "rb") as stdin,
               self._output_of(step).open("wb") as stdout):
