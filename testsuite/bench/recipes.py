@@ -204,6 +204,19 @@ def stb(source: Source) -> Recipe:
                            ["-fwrapv", f"-I{TREE}"], write_units), libraries=["-lm"])
 
 
+def cblas(source: Source) -> Recipe:
+    def arrange(tree: Path) -> None:
+        (tree / "config.h").touch()
+        (tree / "gsl").mkdir(exist_ok=True)
+        for header in [*tree.glob("gsl_*.h"), tree / "sys/gsl_sys.h", tree / "cblas/gsl_cblas.h"]:
+            shutil.copy(header, tree / "gsl")
+        for test in tree.glob("cblas/test*.c"):
+            test.unlink()
+
+    return replace(_driven(source, "drivers/cblas.c", "cblas/*.c", "cblas_ddot", [f"-I{TREE}"],
+                           arrange), libraries=["-lm"])
+
+
 def jsoncpp(source: Source) -> Recipe:
     return _driven(source, "drivers/jsoncpp.cc", "src/lib_json/*.cpp", "_ZNK4Json5Value4typeEv",
                    ["-DNDEBUG", f"-I{TREE}/include"])
