@@ -91,6 +91,26 @@ static void a_pair_must_be_usual_together(struct check *check)
     }
 }
 
+static void only_a_short_stride_pays_in_a_loop(struct check *check)
+{
+    static const int strides[][2] = {{1, true}, {-1, true}, {8, true}, {70, false}, {-70, false}};
+    for (size_t i = 0; i < ARRAY_SIZE(strides); i++) {
+        struct record record = diamond(1);
+        add_divisor(&record, 100);
+        struct value_site *site = record.sites.items;
+        site->uses = XRESIZEVEC(struct value_use, site->uses, site->n_uses = 2);
+        site->uses[0] = (struct value_use){5, ROLE_FACTOR};
+        site->uses[1] = (struct value_use){5, ROLE_ADDRESS};
+        site->values[0].value = (uint64_t)strides[i][0];
+        site->values[0].is_constant = true;
+        record.graph.blocks[5].count *= 100;
+        struct specialization decision;
+        choose_specializations(&(const struct record *){&record}, 1, CALLS, &decision);
+        CHECK_EQUAL(check, decision.refusal == NULL, strides[i][1]);
+        record_free(&record);
+    }
+}
+
 static void the_budget_goes_to_the_best(struct check *check)
 {
     enum {
@@ -199,6 +219,7 @@ int main(void)
     check_run_seeds(&suite, "the original keeps a part of every count",
                     the_original_keeps_a_part_of_every_count, N_SEEDS);
     check_run(&suite, "a pair must be usual together", a_pair_must_be_usual_together);
+    check_run(&suite, "only a short stride pays in a loop", only_a_short_stride_pays_in_a_loop);
     check_run(&suite, "the budget for clones goes to the best", the_budget_goes_to_the_best);
     check_run(&suite, "a target is judged among the calls left",
               a_target_is_judged_among_the_calls_left);
