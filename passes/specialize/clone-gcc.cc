@@ -14,6 +14,7 @@
 #include "plugin/legality/warnings.h"
 #include "plugin/record/flow.h"
 #include "plugin/record/slices.h"
+#include "plugin/use/function-rank.h"
 
 extern "C" {
 #include "passes/cost-model.h"
@@ -207,6 +208,7 @@ void finish_clone(cgraph_node *clone, const clone_plan &plan)
 {
     function_scope scope(clone);
     mark_as_clone(clone->decl);
+    share_rank(clone, plan.node);
     bool calls_itself = plan.node->get_availability() > AVAIL_INTERPOSABLE;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)

@@ -38,6 +38,11 @@ void take_rare_rank()
         set_rank({REGION_RARE, place.rank});
 }
 
+void share_rank(cgraph_node *clone, const cgraph_node *original)
+{
+    clone->tp_first_run = original->tp_first_run;
+}
+
 bool find_rank(const cgraph_node *node, function_rank *found)
 {
     unsigned word = node->tp_first_run >> spare_bits;

@@ -15,8 +15,11 @@ struct function_rank {
     uint32_t rank;
 };
 
-/* Looks up the place of RECORD, and gives it to the current function and to its future clones.  */
+/* Looks up the place of RECORD, and gives it to the current function.  */
 void take_rank(const struct record &record);
+
+/* GCC does this itself only for a virtual clone.  */
+void share_rank(cgraph_node *clone, const cgraph_node *original);
 
 /* For a function that a refining round did not see run.  */
 void take_rare_rank();

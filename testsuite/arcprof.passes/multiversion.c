@@ -26,6 +26,13 @@ KEEP int weigh(const int *from, int n, int a, int b, int c, int d, int e, int f)
     return sum;
 }
 
+/* Its clone for the usual stride has the hot loop.  */
+KEEP void scale(float *to, int stride, int n)
+{
+    for (int i = 0; i < n; i++)
+        to[i * stride] = to[i * stride] * 0.75f + 1;
+}
+
 KEEP int count_bits(const int *from, int n)
 {
     int bits = 0;
@@ -70,6 +77,7 @@ static void play(int round)
     others[round % LENGTH] = round / 7.0f;
     /* Unusually, the two overlap.  */
     blend(reals + start, USUALLY(others, reals + round % 5), 0.3f, n);
+    scale(reals, USUALLY(1, 2), n);
     unsigned bits;
     memcpy(&bits, &reals[round % 70], sizeof bits);
     note(bits + weigh(words + start, n, 1, 2, 3, 4, round, round % 7) + count_bits(words, n / 4) +

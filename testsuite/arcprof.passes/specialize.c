@@ -9,6 +9,7 @@
    { dg-final-use { said {specialised 'small_result' for m=13} } }
    { dg-final-use { said {specialised 'complex_result' for m=3} } }
    { dg-final-use { said {specialised 'old_style' for m=6} } }
+   { dg-final-use { said {placed 'modulus.m_minus_7[^']*' in the hot region} } }
    { dg-final-use { did-not-say {promoted the divisor} } }
    { dg-final-use { check-match "the clone has a name" [must {nm optimised}] {modulus\.m_minus_7|filter\.\w+_3} } } */
 #include "usual.h"
