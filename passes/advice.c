@@ -27,7 +27,7 @@ static const uint64_t always_inlined_size = 15;
 struct adviser {
     const struct profile *profile;
     const struct function_index *index;
-    uint64_t weight;
+    uint64_t weight, effective_weight;
     struct advice advice;
 };
 
@@ -184,7 +184,7 @@ static void advise_inlining(struct adviser *adviser)
     size_t n_pairs = list.size / sizeof *pairs, n_candidates = 0;
     struct cost_benefit *candidates = XNEWVEC(struct cost_benefit, n_pairs);
     for (size_t i = 0; i < n_pairs; i++)
-        if (!inline_refusal(&pairs[i].facts, adviser->weight, &candidates[n_candidates]))
+        if (!inline_refusal(&pairs[i].facts, adviser->effective_weight, &candidates[n_candidates]))
             candidates[n_candidates++].index = i;
     sort_by_return(candidates, n_candidates);
     double budget = inline_budget(size);
@@ -195,16 +195,18 @@ static void advise_inlining(struct adviser *adviser)
         }
     /* Of the cold callees, GCC would inline only a local one, for being called once.  */
     for (size_t i = 0; i < n_pairs; i++)
-        if (pairs[i].callee->unit && inline_is_cold_call(&pairs[i].facts, adviser->weight))
+        if (pairs[i].callee->unit &&
+            inline_is_cold_call(&pairs[i].facts, adviser->effective_weight))
             add_inline_decision(adviser, &pairs[i], "never");
     free(candidates);
     free(list.data);
 }
 
 struct advice advise(const struct profile *profile, const struct function_index *index,
-                     uint64_t weight)
+                     const struct summary *summary)
 {
-    struct adviser adviser = {profile, index, weight, {0}};
+    struct adviser adviser = {
+        profile, index, summary->weight, summary_effective_weight(summary), {0}};
     advise_clones(&adviser);
     advise_inlining(&adviser);
     return adviser.advice;

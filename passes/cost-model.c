@@ -15,10 +15,10 @@ static double rate_of_return(const struct cost_benefit *estimate)
     return estimate->saving / (estimate->growth > 1 ? estimate->growth : 1);
 }
 
-bool is_profitable(const struct cost_benefit *estimate, uint64_t profile_weight)
+bool is_profitable(const struct cost_benefit *estimate, uint64_t effective_weight)
 {
     return estimate->saving >= least_saving &&
-           rate_of_return(estimate) >= least_return * (double)profile_weight;
+           rate_of_return(estimate) >= least_return * (double)effective_weight;
 }
 
 static int by_return(const void *left, const void *right)

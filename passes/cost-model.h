@@ -1,5 +1,6 @@
 /* The cost model: whether speed pays for the code that it costs.  The passes share one threshold,
-   set by the whole program's weight, so that units compiled apart spend their text alike.  */
+   set by the whole program's effective weight, so that units compiled apart spend their text alike.
+ */
 #ifndef ARCPROF_PASSES_COST_MODEL_H
 #define ARCPROF_PASSES_COST_MODEL_H
 
@@ -17,7 +18,7 @@ struct cost_benefit {
     size_t index;  /* The pass's own.  It breaks ties.  */
 };
 
-bool is_profitable(const struct cost_benefit *estimate, uint64_t profile_weight);
+bool is_profitable(const struct cost_benefit *estimate, uint64_t effective_weight);
 /* Puts first those that save the most for their size.  */
 void sort_by_return(struct cost_benefit *candidates, size_t count);
 

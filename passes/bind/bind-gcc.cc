@@ -61,7 +61,7 @@ void offer_direct_names()
         uint64_t entries = executions(node->ultimate_alias_target()->count);
         for (cgraph_edge *call = node->callers; call; call = call->next_caller)
             entries -= MIN(entries, executions(call->count));
-        if (guard_pays(entries, profile_weight()))
+        if (guard_pays(entries, effective_weight()))
             offer_direct_name(node);
     }
 }
@@ -136,7 +136,7 @@ std::vector<bind_function> binder::choose() const
         functions.push_back(function);
     }
     choose_versions(functions.data(), functions.size(), calls.data(), calls.size(),
-                    profile_weight());
+                    effective_weight());
     return functions;
 }
 

@@ -23,11 +23,11 @@ static const double guard_size = 7;
 /* Of an instruction in hot text, for one that is never fetched.  */
 static const double cold_text = 0.25;
 
-bool guard_pays(uint64_t count, uint64_t profile_weight)
+bool guard_pays(uint64_t count, uint64_t effective_weight)
 {
     return is_profitable(
         &(struct cost_benefit){binding_saving * (double)count, cold_text * guard_size, 0},
-        profile_weight);
+        effective_weight);
 }
 
 static void add_up_savings(double *savings, const struct bind_function *functions,
@@ -64,7 +64,7 @@ static void keep_those_that_reach_guards(struct bind_function *functions, size_t
 }
 
 void choose_versions(struct bind_function *functions, size_t n_functions,
-                     const struct bind_call *calls, size_t n_calls, uint64_t profile_weight)
+                     const struct bind_call *calls, size_t n_calls, uint64_t effective_weight)
 {
     double *savings = XNEWVEC(double, n_functions);
     for (bool changed = true; changed;) {
@@ -75,7 +75,7 @@ void choose_versions(struct bind_function *functions, size_t n_functions,
             struct cost_benefit version = {
                 savings[f],
                 cold_text * (functions[f].size - 2 * guard_size * functions[f].n_guards), f};
-            if (functions[f].gets_version && !is_profitable(&version, profile_weight)) {
+            if (functions[f].gets_version && !is_profitable(&version, effective_weight)) {
                 functions[f].gets_version = false;
                 changed = true;
             }

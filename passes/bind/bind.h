@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-bool guard_pays(uint64_t count, uint64_t profile_weight);
+bool guard_pays(uint64_t count, uint64_t effective_weight);
 
 struct bind_function {
     double size;       /* Instructions, with its guards.  */
@@ -24,6 +24,6 @@ struct bind_call {
 };
 
 void choose_versions(struct bind_function *functions, size_t n_functions,
-                     const struct bind_call *calls, size_t n_calls, uint64_t profile_weight);
+                     const struct bind_call *calls, size_t n_calls, uint64_t effective_weight);
 
 #endif

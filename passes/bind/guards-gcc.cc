@@ -75,7 +75,7 @@ std::vector<gcall *> calls_to_guard()
     for_each_statement([&](gimple *stmt) {
         gcall *call = dyn_cast<gcall *>(stmt);
         if (call && gimple_call_fndecl(call) &&
-            guard_pays(executions(gimple_bb(call)->count), profile_weight()) &&
+            guard_pays(executions(gimple_bb(call)->count), effective_weight()) &&
             may_be_bound(gimple_call_fndecl(call)) && can_guard_call(call))
             calls.push_back(call);
     });

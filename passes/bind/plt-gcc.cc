@@ -75,7 +75,7 @@ unsigned bypass_plt()
 {
     for_each_statement([](gimple *stmt) {
         tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
-        if (!callee || !guard_pays(executions(gimple_bb(stmt)->count), profile_weight()) ||
+        if (!callee || !guard_pays(executions(gimple_bb(stmt)->count), effective_weight()) ||
             targetm.binds_local_p(callee) || has_any_attribute(callee, {"noplt"}) ||
             !is_sure_to_be_defined(callee))
             return;

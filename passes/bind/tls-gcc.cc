@@ -67,7 +67,7 @@ unsigned use_tls_descriptors()
     basic_block bb;
     rtx_insn *insn, *next;
     FOR_EACH_BB_FN (bb, cfun) {
-        if (!guard_pays(executions(bb->count), profile_weight()))
+        if (!guard_pays(executions(bb->count), effective_weight()))
             continue;
         FOR_BB_INSNS_SAFE (bb, insn, next) {
             const_rtx variable = nullptr;

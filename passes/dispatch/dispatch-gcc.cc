@@ -113,7 +113,7 @@ unsigned thread_dispatches()
         dispatch found = dispatch_at(single_succ(bb));
         cost_benefit next = {dispatch_saving * found.through * executions(bb->count),
                              found.size / bytes_per_instruction, handlers.size()};
-        if (!found.blocks.empty() && is_profitable(&next, profile_weight())) {
+        if (!found.blocks.empty() && is_profitable(&next, effective_weight())) {
             handlers.push_back(bb);
             candidates.push_back(next);
         }

@@ -176,7 +176,7 @@ bool convert_innermost(bool is_early, bool explains_refusals)
         if (!must && (waits || !hammock.out_of_test[0]->probability.reliable_p()))
             continue;
         hammock_facts facts = facts_of(hammock, loop.work);
-        const char *refusal = if_conversion_refusal(&facts, profile_weight());
+        const char *refusal = if_conversion_refusal(&facts, effective_weight());
         if (refusal && !must) {
             if (explains_refusals)
                 explain_missed(gimple_location(hammock.test), "keeping a branch: %s", refusal);

@@ -16,7 +16,7 @@ static const double instructions_per_cycle = 3;
 /* A rarer arm is mostly a special case, which the processor either learns or seldom meets.  */
 static const double least_share = 0.03;
 
-const char *if_conversion_refusal(const struct hammock_facts *hammock, uint64_t profile_weight)
+const char *if_conversion_refusal(const struct hammock_facts *hammock, uint64_t effective_weight)
 {
     double rarer = fmin(hammock->shares[0], hammock->shares[1]);
     if (rarer < least_share)
@@ -31,5 +31,5 @@ const char *if_conversion_refusal(const struct hammock_facts *hammock, uint64_t 
     if (saving <= waiting)
         return "the loop would wait for the moves";
     struct cost_benefit estimate = {(saving - waiting) * (double)hammock->count, hammock->moves, 0};
-    return is_profitable(&estimate, profile_weight) ? NULL : "it does not run enough";
+    return is_profitable(&estimate, effective_weight) ? NULL : "it does not run enough";
 }

@@ -15,6 +15,6 @@ struct hammock_facts {
 };
 
 /* Returns null if conditional moves would be faster, else why not.  */
-const char *if_conversion_refusal(const struct hammock_facts *hammock, uint64_t profile_weight);
+const char *if_conversion_refusal(const struct hammock_facts *hammock, uint64_t effective_weight);
 
 #endif

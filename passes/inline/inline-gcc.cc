@@ -135,7 +135,7 @@ inliner::inliner() : m_hook(symtab->add_edge_removal_hook(note_removal, this))
 const char *inliner::refusal(cgraph_edge *call, cost_benefit *estimate) const
 {
     call_facts facts = all_facts(call);
-    if (const char *refusal = inline_refusal(&facts, profile_weight(), estimate))
+    if (const char *refusal = inline_refusal(&facts, effective_weight(), estimate))
         return refusal;
     if (is_fragile(callee_of(call)))
         return "it may not build, or mean the same, if inlined";
@@ -182,7 +182,7 @@ bool inliner::run_round()
             continue;
         if (!guided)
             refusal(calls[i], &next);
-        if (guided || is_profitable(&next, profile_weight()))
+        if (guided || is_profitable(&next, effective_weight()))
             candidates.push_back(next);
     }
     sort_by_return(candidates.data(), candidates.size());
@@ -200,8 +200,8 @@ const char *reason_to_keep_out(cgraph_edge *call)
         !call->count.ipa().initialized_p() || find_line(call, GUIDE_INLINE))
         return nullptr;
     call_facts facts = counts_and_sizes(call);
-    return inline_is_cold_call(&facts, profile_weight()) ? "the call is cold"
-           : inline_costs_protector(&facts, profile_weight())
+    return inline_is_cold_call(&facts, effective_weight()) ? "the call is cold"
+           : inline_costs_protector(&facts, effective_weight())
                ? "its caller would need a stack protector"
                : nullptr;
 }

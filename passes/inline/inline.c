@@ -31,16 +31,16 @@ bool inline_fits_caller(const struct call_facts *call)
     return call->caller_size + call->callee_size <= greatest_caller;
 }
 
-const char *inline_refusal(const struct call_facts *call, uint64_t profile_weight,
+const char *inline_refusal(const struct call_facts *call, uint64_t effective_weight,
                            struct cost_benefit *estimate)
 {
     estimate->saving = (double)call->count * call->saving;
     estimate->growth = call->growth;
-    if (!is_profitable(estimate, profile_weight))
+    if (!is_profitable(estimate, effective_weight))
         return "it does not run enough for its size";
     if (call->count < call->caller_count / rare_entries)
         return "its caller seldom makes it";
-    if (inline_costs_protector(call, profile_weight))
+    if (inline_costs_protector(call, effective_weight))
         return "its caller would need a stack protector";
     if (call->callee_size > greatest_callee &&
         call->caller_size + call->callee_size > greatest_pair)
@@ -48,17 +48,17 @@ const char *inline_refusal(const struct call_facts *call, uint64_t profile_weigh
     return inline_fits_caller(call) ? NULL : "the caller is too large";
 }
 
-bool inline_is_cold_call(const struct call_facts *call, uint64_t profile_weight)
+bool inline_is_cold_call(const struct call_facts *call, uint64_t effective_weight)
 {
     struct cost_benefit estimate = {(double)call->caller_count * prologue_cost, small_callee, 0};
     return call->count < call->caller_count / rare_entries && call->callee_size > small_callee &&
-           is_profitable(&estimate, profile_weight);
+           is_profitable(&estimate, effective_weight);
 }
 
-bool inline_costs_protector(const struct call_facts *call, uint64_t profile_weight)
+bool inline_costs_protector(const struct call_facts *call, uint64_t effective_weight)
 {
     struct cost_benefit keeping_out = {protector_cost * (double)call->caller_count -
                                            protected_call_cost * (double)call->count,
                                        1, 0};
-    return call->brings_protector && is_profitable(&keeping_out, profile_weight);
+    return call->brings_protector && is_profitable(&keeping_out, effective_weight);
 }

@@ -20,13 +20,13 @@ double inline_budget(double size);
 bool inline_fits_caller(const struct call_facts *call);
 
 /* Fills ESTIMATE, but for its index.  Returns null if the call is worth inlining, else why not.  */
-const char *inline_refusal(const struct call_facts *call, uint64_t profile_weight,
+const char *inline_refusal(const struct call_facts *call, uint64_t effective_weight,
                            struct cost_benefit *estimate);
 
 /* Whether the call is so rare that its callee would only bloat a hot caller.  */
-bool inline_is_cold_call(const struct call_facts *call, uint64_t profile_weight);
+bool inline_is_cold_call(const struct call_facts *call, uint64_t effective_weight);
 
 /* Whether the caller would spend more on a stack protector than it saves on the call.  */
-bool inline_costs_protector(const struct call_facts *call, uint64_t profile_weight);
+bool inline_costs_protector(const struct call_facts *call, uint64_t effective_weight);
 
 #endif

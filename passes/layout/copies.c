@@ -21,7 +21,7 @@ struct finder {
     const uint32_t *order, *first_jump;
     const double *counts;
     const bool *copyable;
-    uint64_t profile_weight;
+    uint64_t effective_weight;
 };
 
 /* The jump by which the block at POSITION falls through, or null.  */
@@ -64,21 +64,21 @@ static struct layout_copy choose_copy(const struct finder *finder, const struct 
         double saved = jump->count - reaching;
         struct cost_benefit increment = {jump_saving * (saved - copy.saved),
                                          (size - copy.size) / bytes_per_instruction, 0};
-        if (is_profitable(&increment, finder->profile_weight))
+        if (is_profitable(&increment, finder->effective_weight))
             copy = (struct layout_copy){jump->from, start, p + 1 - start, size, saved};
     }
     return copy;
 }
 
 uint32_t layout_find_copies(const struct layout_problem *problem, const uint32_t *order,
-                            const double *counts, const bool *copyable, uint64_t profile_weight,
+                            const double *counts, const bool *copyable, uint64_t effective_weight,
                             struct layout_copy *copies)
 {
     uint32_t *first_jump = layout_index_jumps(problem);
     uint32_t *position = XNEWVEC(uint32_t, problem->n_blocks), n_copies = 0;
     for (uint32_t p = 0; p < problem->n_blocks; p++)
         position[order[p]] = p;
-    struct finder finder = {problem, order, first_jump, counts, copyable, profile_weight};
+    struct finder finder = {problem, order, first_jump, counts, copyable, effective_weight};
     for (uint32_t p = 0; p < problem->n_blocks; p++) {
         const struct jump *jump = heaviest_jump(&finder, order[p]);
         if (!jump || fall_through(&finder, p))

@@ -135,7 +135,7 @@ bool copy_jump_targets()
     std::transform(hot.blocks.begin(), hot.blocks.end(), copyable.get(), is_copyable);
     std::vector<layout_copy> copies(hot.blocks.size());
     copies.resize(layout_find_copies(&hot.problem, hot.order.data(), hot.counts.data(),
-                                     copyable.get(), profile_weight(), copies.data()));
+                                     copyable.get(), effective_weight(), copies.data()));
     return std::count_if(copies.begin(), copies.end(),
                          [&](const layout_copy &copy) { return make_copy(hot, copy); });
 }

@@ -60,7 +60,7 @@ struct layout_copy {
 /* COUNTS and COPYABLE are for each block.  COPIES has room for one after each.  Returns their
    number.  */
 uint32_t layout_find_copies(const struct layout_problem *problem, const uint32_t *order,
-                            const double *counts, const bool *copyable, uint64_t profile_weight,
+                            const double *counts, const bool *copyable, uint64_t effective_weight,
                             struct layout_copy *copies);
 
 #endif

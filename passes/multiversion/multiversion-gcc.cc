@@ -124,7 +124,7 @@ double net_saving(double saved_by_width)
         estimate.growth += instructions_in(stmt);
         estimate.saving += becomes_one_instruction(stmt) ? routine_cost * times_run(stmt) : 0;
     });
-    return is_profitable(&estimate, profile_weight()) ? estimate.saving : 0;
+    return is_profitable(&estimate, effective_weight()) ? estimate.saving : 0;
 }
 
 /* At best a loop's work is halved.  An inner loop may yet be unrolled away.  */

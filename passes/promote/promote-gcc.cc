@@ -157,8 +157,8 @@ bool has_one_size(const trained_function &function, const gimple *call)
 bool promote_ranges(const value_site &site, gimple *call, uint64_t executions)
 {
     std::vector<short_form> chosen(SHORT_FORM_LIMIT);
-    chosen.resize(
-        choose_short_forms(&site, widest_piece(call), executions, profile_weight(), chosen.data()));
+    chosen.resize(choose_short_forms(&site, widest_piece(call), executions, effective_weight(),
+                                     chosen.data()));
     double reaching = 1;
     for (const short_form &form : chosen) {
         add_short_form(call, form, conditional(form.share, reaching));
@@ -177,7 +177,7 @@ bool promote_site(const trained_unit &unit, const trained_function &function, si
     if (site.kind == VALUE_RANGE)
         return !has_one_size(function, live.stmt) && promote_ranges(site, live.stmt, executions);
     std::vector<promotion> chosen(PROMOTION_LIMIT);
-    chosen.resize(choose_promotions(&site, executions, profile_weight(), chosen.data()));
+    chosen.resize(choose_promotions(&site, executions, effective_weight(), chosen.data()));
     if (chosen.empty())
         return false;
     if (site.kind == VALUE_TARGET)

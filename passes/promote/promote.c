@@ -23,12 +23,12 @@ static const double least_overall_share = 0.1;
 static const uint64_t greatest_size = 256;
 
 static bool pays(const struct value_site *site, double share, double reaching, uint64_t executions,
-                 uint64_t profile_weight)
+                 uint64_t effective_weight)
 {
     struct cost_benefit estimate = {share * (double)executions * terms[site->kind].saving,
                                     terms[site->kind].growth, 0};
     return share >= least_overall_share && share >= terms[site->kind].least_share * reaching &&
-           is_profitable(&estimate, profile_weight);
+           is_profitable(&estimate, effective_weight);
 }
 
 static struct promotion mask_of(const struct value_site *site)
@@ -46,13 +46,13 @@ static bool has_fast_form(const struct value_site *site, uint64_t value)
 }
 
 unsigned choose_promotions(const struct value_site *site, uint64_t executions,
-                           uint64_t profile_weight, struct promotion *chosen)
+                           uint64_t effective_weight, struct promotion *chosen)
 {
     if (site->kind == VALUE_ARGUMENT)
         return 0;
     if (site->kind == VALUE_REMAINDER) {
         *chosen = mask_of(site);
-        return pays(site, chosen->share, 1, executions, profile_weight);
+        return pays(site, chosen->share, 1, executions, effective_weight);
     }
     struct value_count top[PROMOTION_LIMIT];
     unsigned n_top = site_top_values(site, top, PROMOTION_LIMIT), n_chosen = 0;
@@ -60,7 +60,7 @@ unsigned choose_promotions(const struct value_site *site, uint64_t executions,
     for (unsigned i = 0; i < n_top; i++) {
         double share = site_share(site, top[i].count);
         if (!has_fast_form(site, top[i].value) ||
-            !pays(site, share, reaching, executions, profile_weight))
+            !pays(site, share, reaching, executions, effective_weight))
             break;
         chosen[n_chosen++] = (struct promotion){top[i].value, share};
         reaching -= share;

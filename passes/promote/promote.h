@@ -16,6 +16,6 @@ struct promotion {
 /* Fills CHOSEN in the order of testing, for a site that runs EXECUTIONS times, and returns how
    many there are.  For a remainder, the value is an enum arcprof_shortcut.  */
 unsigned choose_promotions(const struct value_site *site, uint64_t executions,
-                           uint64_t profile_weight, struct promotion *chosen);
+                           uint64_t effective_weight, struct promotion *chosen);
 
 #endif

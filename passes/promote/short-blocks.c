@@ -34,7 +34,7 @@ static double share_of(const struct value_site *site, const struct candidate *fo
 }
 
 unsigned choose_short_forms(const struct value_site *site, unsigned widest, uint64_t executions,
-                            uint64_t profile_weight, struct short_form *chosen)
+                            uint64_t effective_weight, struct short_form *chosen)
 {
     uint64_t taken = 0;
     double reaching = 1;
@@ -49,7 +49,7 @@ unsigned choose_short_forms(const struct value_site *site, unsigned widest, uint
                 share * (call_cost - form->instructions) - (reaching - share) * failed_test_cost;
             struct cost_benefit estimate = {saving * (double)executions, form->instructions, 0};
             if (form->width <= widest && share >= least_reaching_share * reaching &&
-                saving > best_saving && is_profitable(&estimate, profile_weight)) {
+                saving > best_saving && is_profitable(&estimate, effective_weight)) {
                 best = form;
                 best_saving = saving;
             }

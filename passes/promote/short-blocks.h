@@ -18,6 +18,6 @@ struct short_form {
 /* For a site of VALUE_RANGE that runs EXECUTIONS times, and pieces of at most WIDEST bytes.  Fills
    CHOSEN in the order of testing, and returns how many there are.  */
 unsigned choose_short_forms(const struct value_site *site, unsigned widest, uint64_t executions,
-                            uint64_t profile_weight, struct short_form *chosen);
+                            uint64_t effective_weight, struct short_form *chosen);
 
 #endif

@@ -141,11 +141,11 @@ void save_round_rare_calls()
 {
     double entries = double(executions(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count));
     cost_benefit at_best = {2 * entries * preserved_registers, 1, 0};
-    if (!can_share_save_slots() || !is_profitable(&at_best, profile_weight()))
+    if (!can_share_save_slots() || !is_profitable(&at_best, effective_weight()))
         return;
     std::vector<call_site> calls = find_calls();
     cost_benefit estimate = choose_values(calls, entries);
-    if (!is_profitable(&estimate, profile_weight()))
+    if (!is_profitable(&estimate, effective_weight()))
         return;
     explain(DECL_SOURCE_LOCATION(current_function_decl),
             "saved values round the rare calls of '%s' (%.1f instructions fewer a call)",

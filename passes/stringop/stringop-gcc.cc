@@ -37,7 +37,7 @@ bool may_need_rep(const gimple *stmt)
 bool runs_often(const gimple *stmt)
 {
     cost_benefit estimate = {rep_cost * executions(gimple_bb(stmt)->count), stores_size, 0};
-    return is_profitable(&estimate, profile_weight());
+    return is_profitable(&estimate, effective_weight());
 }
 
 bool uses_pieces(unsigned HOST_WIDE_INT size, unsigned alignment, by_pieces_operation operation,

@@ -123,7 +123,7 @@ unsigned form_superblocks()
 
     superblock_plan plan;
     superblocks_plan(&plan, &flow.graph, facts.data(),
-                     options_trace_limits(&arguments, profile_weight()), profile_weight());
+                     options_trace_limits(&arguments, profile_weight()), effective_weight());
     std::vector<basic_block> &blocks = flow.map.blocks;
     for (uint32_t i = 0; i < plan.n_kept; i++)
         explain_missed(block_location(blocks[plan.kept[i].block]),

@@ -38,7 +38,7 @@ struct planner {
     const struct graph *graph;
     const struct block_facts *facts;
     struct trace_limits limits;
-    uint64_t profile_weight;
+    uint64_t effective_weight;
     struct adjacency adjacency;
     struct loop_nest nest;
     struct traces traces;
@@ -66,7 +66,7 @@ static double size_of(const struct planner *planner, uint32_t block)
 
 static bool pays(const struct planner *planner, struct cost_benefit estimate)
 {
-    return is_profitable(&estimate, planner->profile_weight);
+    return is_profitable(&estimate, planner->effective_weight);
 }
 
 static void start_path(struct planner *planner, enum enlargement kind, uint32_t after,
@@ -291,11 +291,11 @@ static void enlarge(struct planner *planner, uint32_t head)
 
 void superblocks_plan(struct superblock_plan *plan, const struct graph *graph,
                       const struct block_facts *facts, struct trace_limits limits,
-                      uint64_t profile_weight)
+                      uint64_t effective_weight)
 {
     struct planner planner = {
         graph,        facts,
-        limits,       profile_weight,
+        limits,       effective_weight,
         .plan = plan, .budget = budget_floor + budget_share * (double)graph_size(graph)};
     adjacency_init(&planner.adjacency, graph);
     loop_nest_init(&planner.nest, graph, &planner.adjacency);

@@ -47,7 +47,7 @@ struct superblock_plan {
 /* No arc with ARC_UNSPLITTABLE is moved.  */
 void superblocks_plan(struct superblock_plan *plan, const struct graph *graph,
                       const struct block_facts *facts, struct trace_limits limits,
-                      uint64_t profile_weight);
+                      uint64_t effective_weight);
 void superblocks_free(struct superblock_plan *plan);
 
 #endif

@@ -18,6 +18,11 @@ uint64_t profile_weight()
     return arguments.use ? used_database().merged.summary.weight : 0;
 }
 
+uint64_t effective_weight()
+{
+    return arguments.use ? summary_effective_weight(&used_database().merged.summary) : 0;
+}
+
 static entries records_named_as(tree decl)
 {
     entries found = {};

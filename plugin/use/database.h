@@ -25,6 +25,8 @@ const database &used_database();
 
 /* The sum of its block counts, or 0 without use=.  */
 uint64_t profile_weight();
+/* For the cost model: see summary_effective_weight.  */
+uint64_t effective_weight();
 
 /* Whether it has a record of a function with the name of DECL.  False without use=.  */
 bool has_record(tree decl);

@@ -4,7 +4,7 @@
 #include "runtime/value-kinds.h"
 
 /* The executions that a value must bear on: at least, and as a share of the profile's weight.  With
-   fewer, no pass would find that it pays (passes/cost-model.c).  */
+   fewer, it could save only a trifle (passes/cost-model.c).  */
 static const uint64_t fewest_uses = 80;
 static const double least_share_of_uses = 5e-6;
 

@@ -10,6 +10,8 @@
 /* The cold functions are the lightest that together hold at most one part in this many of the
    weight.  The threshold is stored, so it is found in integers: every host must agree on it.  */
 static const uint64_t cold_parts = 100;
+/* A profile is flat if it weighs more than this many times its lightest hot function.  */
+static const uint64_t flat_parts = 2000;
 
 static hashval_t hash_record(const void *record)
 {
@@ -125,6 +127,13 @@ struct summary profile_summary(const struct profile *profile)
         summary.late_weight =
             count_add(summary.late_weight, graph_weight(&profile->late->records[i].graph));
     return summary;
+}
+
+/* Where thousands of functions share the time, no one change is a notable part of the whole.  */
+uint64_t summary_effective_weight(const struct summary *summary)
+{
+    return summary->hot_weight < summary->weight / flat_parts ? summary->hot_weight * flat_parts
+                                                              : summary->weight;
 }
 
 void profile_free(struct profile *profile)

@@ -45,6 +45,10 @@ void profile_sort(struct profile *profile);
 uint64_t lightest_hot_weight(uint64_t *weights, size_t count);
 
 struct summary profile_summary(const struct profile *profile);
+
+/* The weight against which a change must pay for its text: the profile's, or less if it is flat. */
+uint64_t summary_effective_weight(const struct summary *summary);
+
 void profile_free(struct profile *profile);
 
 void training_add(struct training *sum, const struct training *addend);

@@ -15,9 +15,8 @@ struct advice {
     struct decision *decisions;
 };
 
-/* WEIGHT is the profile's.  */
 struct advice advise(const struct profile *profile, const struct function_index *index,
-                     uint64_t weight);
+                     const struct summary *summary);
 void advice_free(struct advice *advice);
 
 #endif

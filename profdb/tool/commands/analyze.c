@@ -75,7 +75,7 @@ static void analyze(const struct profile *profile, bool json)
 {
     struct analysis analysis = {profile, profile_summary(profile), function_index_of(profile),
                                 .hot = XNEWVEC(struct ranked, profile->n_records)};
-    analysis.advice = advise(profile, &analysis.index, analysis.summary.weight);
+    analysis.advice = advise(profile, &analysis.index, &analysis.summary);
     for (size_t i = 0; i < profile->n_records; i++) {
         uint64_t weight = graph_weight(&profile->records[i].graph);
         if (summary_is_hot(&analysis.summary, weight))
