@@ -13,6 +13,8 @@ extern "C" {
 
 /* What -O2 gives early inlining.  */
 static const int early_inlining_insns = 6;
+/* Of all the trips peeled off one loop: half of GCC's limit.  */
+static const int peeled_insns = 50;
 
 static bool was_given(opt_code option)
 {
@@ -56,9 +58,11 @@ static void imply_for_use()
     IMPLY(flag_gcse_after_reload, 1);
 
     IMPLY(flag_loop_interchange, 1);
-    /* Superblocks peel only the usual way round a loop, for a fraction of the text.  */
-    if (is_disabled("superblock"))
-        IMPLY(flag_peel_loops, 1);
+    /* Superblocks peel only the usual way round a loop, for a fraction of the text.  GCC does
+       better with a small one, as it peels before loads and stores are simplified.  */
+    if (!is_disabled("superblock") && !flag_peel_loops)
+        IMPLY(param_max_peeled_insns, peeled_insns);
+    IMPLY(flag_peel_loops, 1);
     IMPLY(flag_predictive_commoning, 1);
     IMPLY(flag_split_loops, 1);
     IMPLY(flag_tree_loop_distribute_patterns, 1);

@@ -27,7 +27,6 @@ two:
     second++; /* count(100) */
 }
 
-/* Nothing reads the output after the loop: given a profile, GCC 12 peels it wrongly.  */
 __attribute__((noipa)) void count_down(long n)
 {
 again:
