@@ -33,6 +33,7 @@ HEADERS := $(patsubst runtime/%,$(BUILD)/lib/arcprof/%,$(wildcard runtime/includ
 PRELOAD := $(BUILD)/lib/arcprof/preload.so
 # Where each of plugin/build-systems/ goes.
 SUPPORT := $(addprefix $(BUILD)/,include/arcprof.mk share/aclocal/arcprof.m4 \
+	share/arcprof/debian.mk share/arcprof/arcprof.bzl \
 	lib/cmake/arcprof/arcprof-config.cmake lib/cmake/arcprof/arcprof-config-version.cmake \
 	lib/pkgconfig/arcprof.pc lib/pkgconfig/arcprof-generate.pc lib/pkgconfig/arcprof-use.pc)
 OTHERS := $(addprefix $(BUILD)/,include/arcprof.h share/man/man1/arcprof.1 \
@@ -191,7 +192,8 @@ install: all
 
 # With the plugins of every GCC.
 uninstall:
-	cd '$(DESTDIR)$(PREFIX)' && $(RM) -r bin/arcprof lib/arcprof lib/cmake/arcprof $(DATA:$(BUILD)/%=%)
+	cd '$(DESTDIR)$(PREFIX)' && $(RM) -r bin/arcprof lib/arcprof lib/cmake/arcprof share/arcprof \
+		$(DATA:$(BUILD)/%=%)
 
 dist:
 	@mkdir -p $(BUILD)

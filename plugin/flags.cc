@@ -16,21 +16,12 @@ static const int early_inlining_insns = 6;
 /* Of all the trips peeled off one loop: half of GCC's limit.  */
 static const int peeled_insns = 50;
 
-static bool was_given(opt_code option)
-{
-    return std::any_of(save_decoded_options, save_decoded_options + save_decoded_options_count,
-                       [&](const cl_decoded_option &given) { return given.opt_index == option; });
-}
-
 static void refuse_stock_profiling()
 {
-    /* The newer kinds of coverage imply -ftest-coverage.  */
-    const char *rival = profile_arc_flag ? "-fprofile-generate, -fprofile-arcs or --coverage"
-                        : other_coverage_option() ? other_coverage_option()
-                        : flag_test_coverage      ? "-ftest-coverage"
-                        : flag_auto_profile       ? "-fauto-profile"
-                        : flag_profile_use        ? "-fprofile-use"
-                                                  : nullptr;
+    const char *rival = flag_auto_profile                         ? "-fauto-profile"
+                        : flag_profile_use                        ? "-fprofile-use"
+                        : profile_arc_flag && flag_profile_values ? "-fprofile-generate"
+                                                                  : nullptr;
     if (rival)
         fail(xasprintf("cannot be combined with %s: it replaces GCC's own profiling pass", rival));
 }
@@ -85,9 +76,20 @@ static void imply_for_use()
         IMPLY(flag_profile_partial_training, 1);
 }
 
-void adjust_flags()
+bool leaves_unit_to_gcov()
 {
     refuse_stock_profiling();
+    /* An LTO link has those options only to get libgcov.  */
+    if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0 ||
+        !(profile_arc_flag || flag_test_coverage || other_coverage_option()))
+        return false;
+    if (!flag_preprocess_only)
+        fnotice(stderr, "%s: note: built for gcov, and so without arcprof\n", main_input_filename);
+    return true;
+}
+
+void adjust_flags()
+{
     if (arguments.generate || arguments.use || arguments.block_table)
         imply_for_both_builds();
     if (arguments.use)

@@ -1,5 +1,5 @@
 /* Macros for arcprof.h; and the profile and the guide as inputs of the compile, for make and for
-   ccache.  */
+   compiler caches.  */
 #include "plugin/preprocessor.h"
 
 #include "plugin/base/arguments.h"
@@ -7,15 +7,18 @@
 #include "plugin/use/guided.h"
 
 extern "C" {
+#include "profdb/base/hash.h"
 #include "profdb/store/database.h"
 }
 
 #include <cpplib.h>
+#include <fnmatch.h>
 
 /* These exist only in the front ends of the C family.  */
 class mkdeps;
 extern cpp_reader *parse_in __attribute__((weak));
 extern void deps_add_dep(mkdeps *, const char *) __attribute__((weak));
+extern void (*lang_post_pch_load)() __attribute__((weak));
 
 /* And these in Fortran's.  */
 extern bool gfc_cpp_makedep() __attribute__((weak));
@@ -48,13 +51,18 @@ void add_fortran_dependencies(void *, void *)
             gfc_cpp_add_dep(file, false);
 }
 
+void change_file(lc_reason reason, const char *name, unsigned line)
+{
+    cpp_get_callbacks(parse_in)->file_change(
+        parse_in, linemap_check_ordinary(linemap_add(line_table, reason, 0, name, line)));
+    linemap_line_start(line_table, LINEMAPS_LAST_ORDINARY_MAP(line_table)->to_line, 127);
+}
+
 /* Makes the preprocessor's output say that it entered and left a file of this name.  */
 void mention_file(const char *name)
 {
-    auto file_change = cpp_get_callbacks(parse_in)->file_change;
-    file_change(parse_in,
-                linemap_check_ordinary(linemap_add(line_table, LC_ENTER, 0, xstrdup(name), 1)));
-    file_change(parse_in, linemap_check_ordinary(linemap_add(line_table, LC_LEAVE, 0, nullptr, 0)));
+    change_file(LC_ENTER, xstrdup(name), 1);
+    change_file(LC_LEAVE, nullptr, 0);
 }
 
 /* ccache hashes the preprocessor's output, and then skips even that while the files named in it
@@ -78,16 +86,49 @@ void mention_guide()
     mention_file(arguments.guide);
 }
 
-/* This first runs for the file of built-in macros, when the output has begun.  */
-void enter_file(void *, void *)
+/* Once the built-in macros and the command line are done, and the main file starts again.  */
+void enter_file(void *name, void *)
 {
-    static bool mentioned;
-    if (std::exchange(mentioned, true))
+    static bool has_left, has_mentioned;
+    bool is_main = strcmp(static_cast<const char *>(name), main_input_filename) == 0;
+    has_left |= !is_main;
+    if (!is_main || !has_left || std::exchange(has_mentioned, true))
         return;
     if (arguments.use)
         mention_profile(used_database());
     if (arguments.guide)
         mention_guide();
+    change_file(LC_RENAME, main_input_filename, 1);
+}
+
+bool writes_source_to_stdout()
+{
+    return fnmatch("*.@(c|cc|cp|cxx|cpp|CPP|c++|C|m|mm)", main_input_filename, FNM_EXTMATCH) == 0 &&
+           !was_given(OPT_o) && !was_given(OPT_M) && !was_given(OPT_MM) && !was_given(OPT_d);
+}
+
+/* sccache hashes the output of -P, which names no files.  Builds also make scripts with -P, and
+   the only thing that all of those can bear is a blank line: this has a space or a tab a bit.  */
+void write_blank_digest()
+{
+    uint64_t digest =
+        hash_word(arguments.use ? used_database().merged.digest : 0, used_guide().digest);
+    for (unsigned bit = 0; bit < 64; bit++)
+        putchar(digest >> bit & 1 ? '\t' : ' ');
+    putchar('\n');
+}
+
+void (*next_after_pch)();
+
+/* A precompiled header brings the options that it was made with, and LTO would record those.  */
+void renew_default_options()
+{
+    tree loaded = std::exchange(optimization_default_node,
+                                build_optimization_node(&global_options, &global_options_set));
+    if (optimization_current_node == loaded)
+        optimization_current_node = optimization_default_node;
+    if (next_after_pch)
+        next_after_pch();
 }
 
 void define_macros()
@@ -104,10 +145,17 @@ void start_preprocessing(void *, void *)
 {
     if (!&parse_in || !parse_in)
         return;
-    define_macros();
+    const cpp_options &options = *cpp_get_options(parse_in);
+    if (!options.preprocessed || options.directives_only)
+        define_macros();
     add_dependencies();
-    if (flag_preprocess_only)
+    next_after_pch = std::exchange(lang_post_pch_load, renew_default_options);
+    if (!flag_preprocess_only || input_files().empty())
+        return;
+    if (!was_given(OPT_P))
         register_callback(plugin_name, PLUGIN_INCLUDE_FILE, enter_file, nullptr);
+    else if (writes_source_to_stdout())
+        write_blank_digest();
 }
 
 } // namespace

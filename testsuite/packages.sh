@@ -67,7 +67,8 @@ for group in $groups; do
       for name in autoconf automake ccache chromium cmake git jq lcov meson mold pkg-config; do
         program "$name"
       done
-      for name in python3 valgrind; do program "$name"; done
+      for name in distcc python3 sccache valgrind; do program "$name"; done
+      program libtool libtoolize
       program lld ld.lld
       program csmith
       need libcsmith-dev test -d /usr/include/csmith

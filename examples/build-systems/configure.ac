@@ -4,6 +4,8 @@
 AC_INIT([topwords], [1])
 AM_INIT_AUTOMAKE([foreign])
 AC_PROG_CC
-ARCPROF_PROFILE([topwords.profdb])
+m4_ifdef([ARCPROF_PROFILE], [ARCPROF_PROFILE([topwords.profdb])],
+  [AS_IF([test -n "$ARCPROF_REQUIRED"], [AC_MSG_ERROR([arcprof is not installed])],
+    [AC_MSG_NOTICE([arcprof is not installed, so the profile is not used])])])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

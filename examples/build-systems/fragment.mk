@@ -6,4 +6,7 @@ topwords: main.o table.o
 	$(CC) $(LDFLAGS) $^ -o $@
 
 ARCPROF_DB = topwords.profdb
-include arcprof.mk
+-include arcprof.mk
+ifndef ARCPROF_STAMP
+$(if $(ARCPROF_REQUIRED),$(error arcprof is not installed),$(warning arcprof is not installed, so the profile is not used))
+endif

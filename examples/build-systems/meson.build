@@ -2,12 +2,21 @@
 # meson configure out -Darcprof=use && ninja -C out
 project('topwords', 'c', default_options: ['buildtype=release'])
 
-if get_option('arcprof') != 'off'
-  ask = [find_program('arcprof'), 'flags', get_option('arcprof'),
-         meson.project_source_root() / 'topwords.profdb', '--lines',
-         '--cc', ' '.join(meson.get_compiler('c').cmd_array())]
-  add_project_arguments(run_command(ask, '--cflags', check: true).stdout().strip().split('\n'), language: 'c')
-  add_project_link_arguments(run_command(ask, '--ldflags', check: true).stdout().strip().split('\n'), language: 'c')
+arcprof = find_program('arcprof', required: get_option('arcprof_required'))
+if not arcprof.found()
+  warning('arcprof is not installed, so the profile is not used')
+elif get_option('arcprof') != 'off'
+  asked = run_command(arcprof, 'flags', get_option('arcprof'), meson.project_source_root() / 'topwords.profdb',
+                      '--lines', '--or-into', meson.project_build_root() / 'arcprof-counts',
+                      get_option('arcprof_required') ? [] : '--optional',
+                      '--cc', ' '.join(meson.get_compiler('c').cmd_array()), check: true)
+  if asked.stderr() != ''
+    message(asked.stderr().strip())
+  endif
+  if asked.stdout() != ''
+    add_project_arguments(asked.stdout().strip().split('\n'), language: 'c')
+    add_project_link_arguments(asked.stdout().strip().split('\n'), language: 'c')
+  endif
 endif
 
 executable('topwords', 'main.c', 'table.c')

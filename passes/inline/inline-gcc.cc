@@ -135,8 +135,10 @@ inliner::inliner() : m_hook(symtab->add_edge_removal_hook(note_removal, this))
 const char *inliner::refusal(cgraph_edge *call, cost_benefit *estimate) const
 {
     call_facts facts = all_facts(call);
-    if (const char *refusal = inline_refusal(&facts, effective_weight(), estimate))
-        return refusal;
+    const char *objection = inline_refusal(&facts, effective_weight(), estimate);
+    /* That saves text, however seldom it runs.  */
+    if (objection && !(is_link_of_chain(call) && inline_fits_caller(&facts)))
+        return objection;
     if (is_fragile(callee_of(call)))
         return "it may not build, or mean the same, if inlined";
     if (const char *obstacle = m_frames.obstacle_to_inlining(call))
@@ -177,12 +179,14 @@ bool inliner::run_round()
     for (size_t i = 0; i < calls.size(); i++) {
         cost_benefit next = {0, 0, i};
         bool guided = find_line(calls[i], GUIDE_INLINE);
-        if ((!guided && (!follows_profile(calls[i]) || !executions(calls[i]->count))) ||
+        bool is_link = is_link_of_chain(calls[i]);
+        if ((!guided &&
+             (!follows_profile(calls[i]) || !(is_link || executions(calls[i]->count)))) ||
             !can_inline(calls[i]))
             continue;
         if (!guided)
             refusal(calls[i], &next);
-        if (guided || is_profitable(&next, effective_weight()))
+        if (guided || is_link || is_profitable(&next, effective_weight()))
             candidates.push_back(next);
     }
     sort_by_return(candidates.data(), candidates.size());

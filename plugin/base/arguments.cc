@@ -35,6 +35,12 @@ void parse_arguments(const plugin_name_args *plugin, const char *const *disable_
         fail(error);
 }
 
+bool was_given(opt_code option)
+{
+    return std::any_of(save_decoded_options, save_decoded_options + save_decoded_options_count,
+                       [&](const cl_decoded_option &given) { return given.opt_index == option; });
+}
+
 bool is_disabled(const char *name)
 {
     unsigned position = 0;

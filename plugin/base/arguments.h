@@ -18,6 +18,8 @@ extern struct options arguments;
 /* DISABLE_NAMES are those that disable= takes, and end with a null.  */
 void parse_arguments(const plugin_name_args *plugin, const char *const *disable_names);
 
+bool was_given(opt_code option);
+
 /* NAME must be one of those.  */
 bool is_disabled(const char *name);
 

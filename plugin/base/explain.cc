@@ -73,6 +73,14 @@ void explain_missed(location_t location, const char *format, ...)
     va_end(values);
 }
 
+void explain_missed_in(tree decl, location_t location, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say(MSG_MISSED_OPTIMIZATION, decl, location, format, values);
+    va_end(values);
+}
+
 std::string display_name(tree decl)
 {
     char *text = source_name(assembler_name(decl));

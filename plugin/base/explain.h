@@ -10,6 +10,7 @@
 /* Say what a pass did, or declined to do, in its dump and under -fopt-info.  What it did to the
    current function, or to DECL, also goes into the object as a remark.  */
 void explain_in(tree decl, location_t location, const char *format, ...) ATTRIBUTE_PRINTF_3;
+void explain_missed_in(tree decl, location_t location, const char *format, ...) ATTRIBUTE_PRINTF_3;
 void explain(location_t location, const char *format, ...) ATTRIBUTE_PRINTF_2;
 void explain_missed(location_t location, const char *format, ...) ATTRIBUTE_PRINTF_2;
 

@@ -9,7 +9,7 @@ extern "C" {
 
 static struct manifest late_manifest;
 
-static std::string manifest_assembly(const struct manifest &manifest)
+std::string manifest_assembly(const struct manifest &manifest)
 {
     struct writer bytes = {};
     manifest_encode(&bytes, &manifest);

@@ -8,6 +8,8 @@ extern "C" {
 #include "profdb/store/manifest.h"
 }
 
+std::string manifest_assembly(const struct manifest &manifest);
+
 /* Only before functions are compiled one by one.  */
 void emit_manifest(const struct manifest &manifest);
 

@@ -10,6 +10,8 @@ namespace
 
 /* Bytes of variables that a profile may add to a frame.  */
 const HOST_WIDE_INT greatest_growth = 64;
+/* The same, where the function calls nothing else: it then goes no deeper than the call did.  */
+const HOST_WIDE_INT greatest_sole_frame = 1024;
 /* Instructions.  What a callee will spill is not known until registers are allocated.  Up to this
    size, or that of its caller, it is taken to spill no more than the caller does.  */
 const int greatest_callee_in_recursion = 100;
@@ -87,6 +89,15 @@ bool is_only_call(cgraph_edge *call)
     cgraph_node *callee = callee_of(call);
     return callee->callers == call && !call->next_caller &&
            callee->will_be_removed_from_program_if_no_direct_calls_p(true);
+}
+
+/* Of its function.  GCC makes a call that it has found dead into one of __builtin_unreachable.  */
+bool is_sole_call(const cgraph_edge *call)
+{
+    for (const cgraph_edge *other = call->caller->callees; other; other = other->next_callee)
+        if (other != call && !fndecl_built_in_p(other->callee->decl, BUILT_IN_UNREACHABLE))
+            return false;
+    return !call->caller->inlined_to && !call->caller->indirect_calls;
 }
 
 /* The growth in instructions under which GCC inlines CALL when nothing speaks for it.  */
@@ -173,6 +184,11 @@ bool needs_its_parameters(tree decl)
     return has_any_attribute(decl, {stack_arguments_attribute});
 }
 
+bool is_link_of_chain(cgraph_edge *call)
+{
+    return is_sole_call(call) && is_only_call(call);
+}
+
 bool has_large_frame(cgraph_node *node)
 {
     return estimated_stack_frame_size(node) > greatest_growth;
@@ -244,7 +260,8 @@ const char *frame_limits::obstacle_to_inlining(cgraph_edge *call) const
     for (cgraph_node *node = call->caller; node != caller; node = node->callers->caller)
         growth += own_frame(node);
     if (calls_alloca(callee) || (brought && !allowed_growth(caller)) ||
-        growth > MAX(greatest_growth, inlined_frames(caller)))
+        growth > (is_sole_call(call) ? greatest_sole_frame
+                                     : MAX(greatest_growth, inlined_frames(caller))))
         return "its frame is too large";
     auto recursive = m_recursive.find(caller);
     if (recursive != m_recursive.end() && ipa_size_summaries->get(callee)->size >

@@ -13,6 +13,9 @@ void note_frame();
    or a part that had fewer would make a real call.  */
 bool needs_its_parameters(tree decl);
 
+/* Whether CALL is the only one that its caller makes, and the only use of its callee.  */
+bool is_link_of_chain(cgraph_edge *call);
+
 /* Whether its variables take more stack than may be spent twice.  Before the IPA passes.  */
 bool has_large_frame(cgraph_node *node);
 /* Whether a call at the current function's entry, with its own arguments, is sure to be a jump. */

@@ -7,6 +7,7 @@
 
 extern "C" {
 #include "plugin/base/options.h"
+#include "profdb/base/file.h"
 #include "profdb/base/hash.h"
 #include "profdb/graph/graph.h"
 #include "profdb/profile/limits.h"
@@ -60,6 +61,41 @@ static struct sketch unit_sketch()
     return sketch;
 }
 
+/* Preprocessed source names the profile's files and the guide.  */
+static bool is_own_input(const std::string &file)
+{
+    return (arguments.use && (file + "/").rfind(std::string(arguments.use) + "/", 0) == 0) ||
+           (arguments.guide && file == arguments.guide);
+}
+
+/* Of the files as they are on disk, whatever their order and the options; or 0.  */
+static uint32_t unit_text()
+{
+    std::set<std::string> files;
+    for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
+        const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, i);
+        if (map->to_file && !map->sysp && !is_own_input(map->to_file))
+            files.insert(map->to_file);
+    }
+    std::set<uint64_t> hashes;
+    for (const std::string &file : files) {
+        struct stat status;
+        struct mapping bytes;
+        char *unread = nullptr;
+        /* A #line may name anything.  */
+        if (stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+            file_map(&bytes, file.c_str(), false, &unread)) {
+            hashes.insert(hash_bytes(0, bytes.data, bytes.size));
+            file_unmap(&bytes);
+        }
+        free(unread);
+    }
+    uint64_t text = 0;
+    for (uint64_t hash : hashes)
+        text = hash_word(text, hash) | 1;
+    return text;
+}
+
 bool is_local(tree decl)
 {
     return TREE_PUBLIC(decl) ? MAIN_NAME_P(DECL_NAME(decl)) : !DECL_DECLARED_INLINE_P(decl);
@@ -108,7 +144,7 @@ static void describe(struct record *record, flow_map *map, uint64_t digest)
     record->checksum = record_checksum(record);
 }
 
-unit::unit() : digest(unit_digest())
+unit::unit() : digest(unit_digest()), text(unit_text())
 {
     struct sketch sketch = unit_sketch();
     for (cgraph_node *node : functions_with_bodies()) {
@@ -126,6 +162,7 @@ unit::unit() : digest(unit_digest())
         records.emplace_back();
         maps.emplace_back();
         records.back().sketch = sketch;
+        records.back().text = text;
         describe(&records.back(), &maps.back(), digest);
     }
     findings.resize(nodes.size());
@@ -138,6 +175,12 @@ unit::~unit()
     for (finding &found : findings)
         record_free(&found.record);
     renames_free(&renames);
+}
+
+bool unit::is_unedited() const
+{
+    return text && std::any_of(findings.begin(), findings.end(),
+                               [&](const finding &found) { return found.record.text == text; });
 }
 
 const char *unit::look_up(const merged *database)

@@ -21,8 +21,11 @@ class unit
 
     /* Fills FINDINGS.  Returns null, or the damage that was met in the database.  */
     const char *look_up(const merged *database);
+    /* After that: whether training saw these very files.  */
+    bool is_unedited() const;
 
     const uint64_t digest; /* The unit field of its local functions.  */
+    const uint32_t text;
     std::vector<cgraph_node *> nodes;
     std::vector<struct record> records;
     std::vector<flow_map> maps;

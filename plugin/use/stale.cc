@@ -69,18 +69,22 @@ void gather_inlinees(unit &unit, const struct record &record, const struct graph
     }
 }
 
-void report(const edit &edit, const struct summary &summary)
+void report(const edit &edit, bool is_unedited, const struct summary &summary)
 {
     char *demangled = source_name(edit.name.c_str());
     bool hot = summary_is_hot(&summary, edit.weight);
     double recovered = edit.weight ? 1 - edit.lost / double(edit.weight) : 1;
-    char *text = xasprintf("profile for %s function '%s' is out of date "
-                           "(%.1f%% of the profile; %.0f%% of it recovered)",
-                           hot ? "hot" : "cold", demangled,
-                           100 * summary_share(&summary, edit.weight), 100 * recovered);
-    if (hot && arguments.stale == STALE_ERROR) {
+    char *text = xasprintf(
+        "profile for %s function '%s' %s (%.1f%% of the profile; %.0f%% of it recovered)",
+        hot ? "hot" : "cold", demangled,
+        is_unedited ? "is of the same source under other options, such as -D or a sanitizer"
+                    : "is out of date",
+        100 * summary_share(&summary, edit.weight), 100 * recovered);
+    /* A build for debugging has other macros, and no use for the profile.  */
+    bool matters = hot && optimize && !optimize_debug;
+    if (arguments.stale == STALE_ERROR && (matters || (hot && !is_unedited))) {
         error_at(edit.location, "%s [arcprof]", text);
-    } else if (hot && arguments.stale == STALE_WARN) {
+    } else if (matters && arguments.stale == STALE_WARN) {
         /* A profile that has aged is no fault in the code.  */
         bool werror = exchange_werror(false);
         warning_at(edit.location, 0, "%s [arcprof]", text);
@@ -122,5 +126,5 @@ void report_stale(unit &unit, const std::vector<double> &recovered, const struct
                std::make_pair(LOCATION_LINE(b->location), b->name);
     });
     for (const edit *edit : in_order)
-        report(*edit, summary);
+        report(*edit, unit.is_unedited(), summary);
 }

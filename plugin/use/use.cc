@@ -18,6 +18,7 @@
 #include "plugin/use/database.h"
 #include "plugin/use/function-rank.h"
 #include "plugin/use/light.h"
+#include "plugin/use/provenance.h"
 #include "plugin/use/stale.h"
 #include "plugin/use/untrained.h"
 
@@ -171,14 +172,10 @@ std::vector<cgraph_node *> annotate(unit &unit, trained_unit &trained)
         /* Merged with a twin, it could lose its place in the order, and its samples.  */
         if (used >= 0 && summary_is_hot(&database.summary, graph_weight(&found.record.graph)))
             add_attribute(current_function_decl, "no_icf");
-        if (found.verdict != VERDICT_UNKNOWN)
-            manifest_add(&trained.manifest,
-                         {record_id(&found.record),
-                          found.verdict == VERDICT_EXACT ? MANIFEST_EXACT : MANIFEST_MATCHED,
-                          recovered[i]});
         if (dump_file)
             dump_finding(unit.records[i], found, recovered[i]);
     }
+    describe_use(unit, recovered, &trained.manifest);
     report_stale(unit, recovered, database.summary);
     return never_run;
 }

@@ -73,6 +73,7 @@ static int compare_metadata(const struct record *a, const struct record *b)
     order = order ? order : ORDER(a->n_counters - 1, b->n_counters - 1);
     order = order ? order : memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE);
     order = order ? order : ORDER(a->passed, b->passed);
+    order = order ? order : ORDER(b->text, a->text);
     order = order ? order : ORDER(a->traits, b->traits);
     order = order ? order : ORDER(a->bytes, b->bytes);
     order = order ? order : ORDER(a->n_calls, b->n_calls);

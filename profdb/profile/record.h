@@ -77,6 +77,7 @@ struct record {
     uint32_t line;
     struct sketch sketch;
     uint32_t n_counters;
+    uint32_t text;   /* A hash of its unit's files, or 0.  */
     uint32_t passed; /* A hash of the constants that the source's shape leaves out.  */
     uint32_t traits; /* enum trait.  */
     uint32_t bytes;  /* In a late record: the size of the machine code, less its cold part.  */

@@ -22,7 +22,8 @@ enum section {
     SECTION_SITES,
     SECTION_LINE_SPANS,
     SECTION_CONSTANTS,
-    SECTION_LIBRARIES
+    SECTION_LIBRARIES,
+    SECTION_TEXT
 };
 
 static void put_source(struct writer *writer, const struct source *source)
@@ -252,6 +253,10 @@ static void put_section(struct writer *writer, enum section section, const struc
         if (record->libraries)
             put_word(writer, record->libraries, 8);
         break;
+    case SECTION_TEXT:
+        if (record->text)
+            put_word(writer, record->text, 4);
+        break;
     }
 }
 
@@ -289,6 +294,8 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
         constants_decode(reader, &record->sites);
     } else if (section == SECTION_LIBRARIES) {
         record->libraries = get_word(reader, 8);
+    } else if (section == SECTION_TEXT) {
+        record->text = (uint32_t)get_word(reader, 4);
     } else {
         reader->failed = true;
     }
@@ -297,7 +304,7 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
 void record_encode(struct writer *writer, const struct record *record, const struct plan *plan)
 {
     struct writer body = {0}, part = {0};
-    for (enum section section = SECTION_IDENTITY; section <= SECTION_LIBRARIES; section++) {
+    for (enum section section = SECTION_IDENTITY; section <= SECTION_TEXT; section++) {
         part.size = 0;
         put_section(&part, section, record, plan);
         if (part.size) {

@@ -13,15 +13,32 @@ enum manifest_kind {
     MANIFEST_INSTRUMENTED, /* The binary counts into it.  */
     MANIFEST_MATCHED,      /* It is for another graph, and was carried over as far as possible.  */
     MANIFEST_EXACT,
-    MANIFEST_GUIDED, /* The entry is for a line of a guide, which was applied.  */
-    MANIFEST_RANKED  /* The entry is a rank_word, for a hot function.  */
+    /* The rest are not of a record's use, and each has its own word in place of the record's.  */
+    MANIFEST_GUIDED,     /* A line of a guide, which was applied.  */
+    MANIFEST_RANKED,     /* A rank_word, for a hot function.  */
+    MANIFEST_PROFILE,    /* The digest of the profile that the following entries come from.  */
+    MANIFEST_UNLINKED,   /* Nothing: an LTO link compiled the unit without the plugin.  */
+    MANIFEST_UNPROFILED, /* The remark_key of a function with no record.  */
+    MANIFEST_UNEDITED, /* The text of a unit that was trained as it is, but with other options.  */
+    MANIFEST_REINLINED /* The reinlined_word of a record whose function only inlines otherwise.  */
 };
 
 struct manifest_entry {
     uint64_t record; /* record_id.  It comes first, as searches take it for the whole.  */
     enum manifest_kind kind;
-    double recovered; /* For MANIFEST_MATCHED, the share of its weight: from 0 to 1.  */
+    /* From 0 to 1.  For MANIFEST_MATCHED, the share of its weight; for MANIFEST_UNPROFILED, its
+       size as a share of the greatest.  */
+    double recovered;
 };
+
+enum {
+    GREATEST_UNPROFILED_SIZE = 10000
+};
+
+static inline uint64_t reinlined_word(uint64_t record)
+{
+    return ~record;
+}
 
 /* The high bits of a name's hash, and the function's rank in the low ones.  */
 enum {

@@ -10,6 +10,9 @@
    section called ".debug_", does not.  */
 #define REMARKS_SECTION ".line.arcprof"
 
+/* Starts the remark that gives the name of a function with no record.  */
+#define UNPROFILED_REMARK "there is no profile for "
+
 enum {
     REMARK_VERSION = 1
 };

@@ -40,7 +40,9 @@ static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
     struct elf_section section = {elf, path, .error = NULL};
     while (elf_section_next(&section)) {
         const GElf_Shdr *header = &section.header;
-        binaries->code_bytes += header->sh_flags & SHF_EXECINSTR ? header->sh_size : 0;
+        /* A file of debugging information has the headers of the code alone.  */
+        if (header->sh_flags & SHF_EXECINSTR && header->sh_type != SHT_NOBITS)
+            binaries->code_bytes += header->sh_size;
         if (header->sh_type == SHT_SYMTAB || header->sh_type == SHT_DYNSYM) {
             read_symbols(binaries, &section, header->sh_type == SHT_SYMTAB ? &addresses : NULL);
         } else if (strcmp(section.name, ".comment") == 0) {
@@ -99,4 +101,17 @@ void binaries_free(struct binaries *binaries)
     free(binaries->manifest.entries);
     free(binaries->symbols.data);
     free(binaries->remarks.data);
+}
+
+bool next_remark(struct reader *reader, struct remark *remark)
+{
+    if (!reader_left(reader))
+        return false;
+    bool is_known = get_word(reader, 1) == REMARK_VERSION;
+    remark->key = get_word(reader, 8);
+    remark->line = get_number32(reader);
+    remark->text = get_string(reader);
+    if (!is_known || reader->failed)
+        die("a binary's section " REMARKS_SECTION " is damaged, or from a newer arcprof");
+    return true;
 }

@@ -20,4 +20,13 @@ struct binaries {
 bool binaries_read(struct binaries *binaries, const char *path);
 void binaries_free(struct binaries *binaries);
 
+struct remark {
+    uint64_t key; /* remark_key.  */
+    uint32_t line;
+    char *text; /* From the heap.  */
+};
+
+/* Of those in READER.  False after the last; ends the program if one is damaged.  */
+bool next_remark(struct reader *reader, struct remark *remark);
+
 #endif

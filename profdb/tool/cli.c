@@ -19,6 +19,17 @@ void die(const char *format, ...)
     exit(EXIT_FAILURE);
 }
 
+unsigned complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "arcprof: %s\n", text);
+    free(text);
+    return 1;
+}
+
 static _Noreturn void exit_with_usage(void)
 {
     if (current_command)

@@ -21,6 +21,8 @@ struct command {
 extern const struct command *current_command;
 
 _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* The same, but it goes on.  Returns 1, for a count of faults.  */
+unsigned complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_command_help(const struct command *command);
 

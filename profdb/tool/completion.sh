@@ -8,6 +8,7 @@ _arcprof() {
     1:*) choices=$("$1" --help | sed -n 's/^  \([a-z]*\)  \+[A-Z].*/\1/p') ;;
     *:*:*:-*) choices="--help $("$1" help "$command" 2>/dev/null | grep -oE -- '--[a-z-]+' | sort -u)" ;;
     2:flags:*) choices='generate refine use block-table' ;;
+    2:exec:*) choices='generate refine use' ;;
     *:export:--format:*) choices='lcov callgrind dot text' ;;
     *:order:--format:*) choices='lld gold ld arcs' ;;
     *:order:--algorithm:*) choices='c3 ph cdsort' ;;

@@ -1,6 +1,7 @@
 #include "profdb/tool/flag-list.h"
 
 #include "profdb/base/bytes.h"
+#include "profdb/store/database.h"
 #include "profdb/tool/cli.h"
 
 #include <glob.h>
@@ -10,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const char *find_special(const char *path)
@@ -32,27 +34,36 @@ char *quoted(const char *text)
     return (char *)word.data;
 }
 
-char *ask_compiler(const char *compiler, const char *question)
+/* Null if it fails.  CAUSE is then an errno, or 0 if it ran.  */
+static char *try_compiler(const char *compiler, const char *question, int *cause)
 {
     /* COMPILER may be several words, as in "ccache gcc".  */
     if (!compiler[strspn(compiler, " \t")])
         usage_error("--cc names no compiler");
     char *line = concat(compiler, " ", question, NULL), **words = buildargv(line);
     struct pex_obj *child = pex_init(PEX_USE_PIPES, "arcprof", NULL);
-    int cause = 0, status = 1;
+    int status = 1;
     char answer[PATH_MAX] = "";
-    if (!pex_run(child, PEX_SEARCH, words[0], words, NULL, "/dev/null", &cause)) {
+    *cause = 0;
+    if (!pex_run(child, PEX_SEARCH, words[0], words, NULL, "/dev/null", cause)) {
         FILE *output = pex_read_output(child, 0);
         if (output && fgets(answer, sizeof answer, output))
             pex_get_status(child, 1, &status);
     }
-    if (status != 0)
-        die("cannot run '%s': %s; name a GCC with --cc", line,
-            cause ? strerror(cause) : "it gave no answer");
     pex_free(child);
     freeargv(words);
     free(line);
-    return xstrndup(answer, strcspn(answer, "\n"));
+    return status == 0 ? xstrndup(answer, strcspn(answer, "\n")) : NULL;
+}
+
+char *ask_compiler(const char *compiler, const char *question)
+{
+    int cause;
+    char *answer = try_compiler(compiler, question, &cause);
+    if (!answer)
+        die("cannot run '%s %s': %s; name a GCC with --cc", compiler, question,
+            cause ? strerror(cause) : "it gave no answer");
+    return answer;
 }
 
 /* The tool is PREFIX/bin/arcprof, in the build folder as well as once installed.  */
@@ -64,21 +75,46 @@ char *find_library(void)
     return reconcat(prefix, prefix, "/lib/arcprof", NULL);
 }
 
-static char *find_plugin_folder(const char *library, const char *compiler)
+/* Returns null and sets OBSTACLE if there is none.  */
+static char *find_plugin_folder(const char *compiler, char **obstacle)
 {
-    char *machine = ask_compiler(compiler, "-dumpmachine");
-    char *version = ask_compiler(compiler, "-dumpfullversion");
+    int cause;
+    char *library = find_library(), *machine = ask_compiler(compiler, "-dumpmachine");
+    char *version = try_compiler(compiler, "-dumpfullversion", &cause);
     char *folder = concat(library, "/", machine, "/", version, NULL);
     char *plugin = concat(folder, "/arcprof.so", NULL);
-    if (access(plugin, R_OK) != 0)
-        die("%s is missing: there is no plugin for %s (GCC %s).\n"
-            "arcprof: run 'make setup install GCC=%s' in arcprof's sources, or name the compiler "
-            "that you build with: --cc GCC",
-            plugin, compiler, version, compiler);
+    *obstacle = !version ? xasprintf("%s is not GCC", compiler)
+                : access(plugin, R_OK) == 0
+                    ? NULL
+                    : xasprintf("there is no plugin for %s (GCC %s), as %s is missing", compiler,
+                                version, plugin);
     free(plugin);
     free(version);
     free(machine);
-    return folder;
+    free(library);
+    if (*obstacle)
+        free(folder);
+    return *obstacle ? NULL : folder;
+}
+
+char *obstacle_to_plugin(const char *compiler)
+{
+    char *obstacle, *folder = find_plugin_folder(compiler, &obstacle);
+    if (!folder)
+        return obstacle;
+    int cause;
+    char *word = quoted(folder);
+    char *trial = concat("-fplugin=", word,
+                         "/arcprof.so " PLUGIN_ARGUMENT "block-table -E -x c /dev/null", NULL);
+    char *answer = try_compiler(compiler, trial, &cause);
+    if (!answer)
+        obstacle = xasprintf("%s cannot load the plugin in %s, which is for another build of GCC",
+                             compiler, folder);
+    free(answer);
+    free(trial);
+    free(word);
+    free(folder);
+    return obstacle;
 }
 
 /* Where there are runtimes for several ABIs, that of COMPILER comes first.  GNU ld passes over
@@ -100,7 +136,12 @@ static void add_runtime_folders(struct paths *words, const char *folder, const c
 
 void add_flags(struct paths *words, const struct flag_request *request)
 {
-    char *library = find_library(), *folder = find_plugin_folder(library, request->compiler);
+    char *obstacle, *library = find_library(),
+                    *folder = find_plugin_folder(request->compiler, &obstacle);
+    if (!folder)
+        die("%s.\narcprof: run 'make setup install GCC=%s' in arcprof's sources, or name the GCC "
+            "that you build with: --cc GCC",
+            obstacle, request->compiler);
     /* The link needs these too: under -flto it generates the code.  */
     paths_add(words, concat("-fplugin=", folder, "/arcprof.so", NULL));
     if (request->generate)
@@ -121,4 +162,41 @@ void add_flags(struct paths *words, const struct flag_request *request)
     }
     free(folder);
     free(library);
+}
+
+void choose_mode(struct flag_request *request, const char *mode, const char *database,
+                 const char *into)
+{
+    bool refines = strcmp(mode, "refine") == 0;
+    if (refines || strcmp(mode, "generate") == 0)
+        request->generate = into ? into : database;
+    if (refines || strcmp(mode, "use") == 0)
+        request->use = database;
+    if (!request->generate && !request->use)
+        usage_error("unknown build '%s'; the valid ones are generate, refine, use", mode);
+    if (into && !refines)
+        usage_error("--into is only for refine");
+    if (!*database || (into && !*into))
+        usage_error("the database's name is empty");
+}
+
+bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+void prepare_database(const struct flag_request *request)
+{
+    if (request->generate && !request->freestanding && is_file(request->generate))
+        die("%s: not a folder: runs accumulate in a folder%s, which 'arcprof merge' can then add "
+            "to a file",
+            request->generate, request->use ? " (name one with --into)" : "");
+    if (!request->use)
+        return;
+    struct database database;
+    char *error;
+    if (!database_open(&database, request->use, RENEW_LIVE_SNAPSHOT, &error))
+        die("%s", error);
+    database_close(&database);
 }

@@ -12,8 +12,21 @@ struct flag_request {
     const char *compiler; /* Words, quoted as for a shell.  */
 };
 
+/* From the command line.  INTO may be null.  */
+void choose_mode(struct flag_request *request, const char *mode, const char *database,
+                 const char *into);
+
+/* Reports a fault before any compile does, and gives a folder its snapshot.  */
+void prepare_database(const struct flag_request *request);
+
+/* Whether PATH is there, and is no folder.  */
+bool is_file(const char *path);
+
 /* Ends the program if the compiler has no plugin.  */
 void add_flags(struct paths *words, const struct flag_request *request);
+
+/* Why COMPILER cannot have the plugin, from the heap; or null.  */
+char *obstacle_to_plugin(const char *compiler);
 
 /* The first line that COMPILER prints when given QUESTION, from the heap.  */
 char *ask_compiler(const char *compiler, const char *question);

@@ -18,7 +18,8 @@ static struct guide load_guide(const char *path)
     return guide;
 }
 
-static void complain(const struct guide *guide, const struct guide_line *line, char *problem)
+static void complain_of_line(const struct guide *guide, const struct guide_line *line,
+                             char *problem)
 {
     fprintf(stderr, "arcprof: %s:%u: %s\n", guide->path, line->number, problem);
     free(problem);
@@ -85,7 +86,7 @@ size_t report_lines_outside(const char *path, const struct profile *profile)
         char *problem = find_problem(&names, &guide.lines[i]);
         count += problem != NULL;
         if (problem)
-            complain(&guide, &guide.lines[i], problem);
+            complain_of_line(&guide, &guide.lines[i], problem);
     }
     for (size_t i = 0; i < profile->n_records; i++)
         spellings_free(&names.spellings[i]);
@@ -105,7 +106,8 @@ size_t report_unapplied_lines(const char *path, const struct manifest *manifest)
                       manifest->entries[i].record == line->id;
         count += !applied;
         if (!applied)
-            complain(&guide, line, xasprintf("no unit applied this line to '%s'", line->function));
+            complain_of_line(&guide, line,
+                             xasprintf("no unit applied this line to '%s'", line->function));
     }
     guide_free(&guide);
     return count;

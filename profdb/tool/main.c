@@ -11,10 +11,10 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &optimize_command, &flags_command,  &merge_command,  &prune_command,  &show_command,
-    &annotate_command, &report_command, &export_command, &check_command,  &diff_command,
-    &analyze_command,  &order_command,  &sample_command, &import_command, &lookup_command,
-    &trace_command,    &reset_command,  &pause_command,  &resume_command,
+    &optimize_command, &exec_command,     &flags_command,  &merge_command,  &prune_command,
+    &show_command,     &annotate_command, &report_command, &export_command, &check_command,
+    &diff_command,     &analyze_command,  &order_command,  &sample_command, &import_command,
+    &lookup_command,   &trace_command,    &reset_command,  &pause_command,  &resume_command,
 };
 
 static void print_help(FILE *stream)

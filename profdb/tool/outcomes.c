@@ -69,20 +69,30 @@ static void keep_best_uses(struct manifest *manifest)
     manifest->n_entries = kept;
 }
 
+static const struct manifest_entry *find_entry(const struct manifest *manifest, uint64_t word)
+{
+    return manifest->n_entries ? bsearch(&word, manifest->entries, manifest->n_entries,
+                                         sizeof *manifest->entries, by_first_word)
+                               : NULL;
+}
+
+static bool has_entry(const struct manifest *manifest, uint64_t word, enum manifest_kind kind)
+{
+    const struct manifest_entry *entry = find_entry(manifest, word);
+    return entry && entry->kind == kind;
+}
+
 static struct record_outcome named_outcome(const struct manifest *manifest, uint64_t id)
 {
     static const enum outcome outcomes[] = {[MANIFEST_NOT_OFFERED] = OUTCOME_NOT_OFFERED,
                                             [MANIFEST_INSTRUMENTED] = OUTCOME_INSTRUMENTED,
                                             [MANIFEST_MATCHED] = OUTCOME_MATCHED,
                                             [MANIFEST_EXACT] = OUTCOME_EXACT};
-    const struct manifest_entry *entry =
-        manifest->n_entries
-            ? bsearch(&id, manifest->entries, manifest->n_entries, sizeof *entry, by_first_word)
-            : NULL;
+    const struct manifest_entry *entry = find_entry(manifest, id);
     /* The later kinds are not those of records, whatever their ids.  */
     if (!entry || entry->kind >= ARRAY_SIZE(outcomes))
-        return (struct record_outcome){OUTCOME_NOT_OFFERED, 0, false};
-    return (struct record_outcome){outcomes[entry->kind], entry->recovered, true};
+        return (struct record_outcome){.outcome = OUTCOME_NOT_OFFERED};
+    return (struct record_outcome){outcomes[entry->kind], entry->recovered, .present = true};
 }
 
 struct record_outcome *find_outcomes(const struct profile *profile, struct binaries *binaries)
@@ -93,6 +103,9 @@ struct record_outcome *find_outcomes(const struct profile *profile, struct binar
     for (size_t i = 0; i < profile->n_records; i++) {
         const struct record *record = &profile->records[i];
         found[i] = named_outcome(&binaries->manifest, record_id(record));
+        found[i].is_unedited =
+            has_entry(&binaries->manifest, record->text, MANIFEST_UNEDITED) ||
+            has_entry(&binaries->manifest, reinlined_word(record_id(record)), MANIFEST_REINLINED);
         if (found[i].present) {
             set_add(&named, name_hash(record->name));
             set_add(&named, key_by_file(record));
@@ -132,7 +145,7 @@ struct record_outcome late_outcome(const struct binaries *binaries, const struct
     return named_outcome(&binaries->manifest, record_id(record));
 }
 
-const char *outcome_name(enum outcome outcome)
+const char *outcome_name(const struct record_outcome *found)
 {
     static const char *const names[] = {[OUTCOME_EXACT] = "exact",
                                         [OUTCOME_MATCHED] = "changed",
@@ -140,5 +153,6 @@ const char *outcome_name(enum outcome outcome)
                                         [OUTCOME_SUPERSEDED] = "superseded",
                                         [OUTCOME_GONE] = "removed",
                                         [OUTCOME_NOT_OFFERED] = "never offered"};
-    return names[outcome];
+    bool differs = found->outcome == OUTCOME_MATCHED || found->outcome == OUTCOME_GONE;
+    return differs && found->is_unedited ? "other options" : names[found->outcome];
 }

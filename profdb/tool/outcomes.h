@@ -15,13 +15,14 @@ enum outcome {
     OUTCOME_NOT_OFFERED
 };
 
-const char *outcome_name(enum outcome outcome);
-
 struct record_outcome {
     enum outcome outcome;
     double recovered; /* For OUTCOME_MATCHED.  */
     bool present;     /* The binaries have the function, with or without its profile.  */
+    bool is_unedited; /* What it lost is due to other options than training's.  */
 };
+
+const char *outcome_name(const struct record_outcome *found);
 
 /* One for each record of PROFILE, which is in the canonical order.  From the heap.  */
 struct record_outcome *find_outcomes(const struct profile *profile, struct binaries *binaries);

@@ -3,6 +3,7 @@
 #include "profdb/graph/graph.h"
 #include "profdb/profile/profile.h"
 #include "profdb/profile/record.h"
+#include "profdb/store/database.h"
 #include "profdb/tool/binaries.h"
 #include "profdb/tool/cli.h"
 #include "profdb/tool/commands/commands.h"
@@ -12,7 +13,10 @@
 #include "profdb/tool/link-order.h"
 #include "profdb/tool/outcomes.h"
 #include "profdb/tool/output.h"
+#include "profdb/tool/provenance.h"
+#include "profdb/tool/unprofiled.h"
 
+#include <inttypes.h>
 #include <libiberty.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +28,7 @@ enum part {
     PART_EXACT,
     PART_RECOVERED,
     PART_STALE,
+    PART_OPTIONS,
     PART_NOT_OFFERED,
     N_PARTS
 };
@@ -32,9 +37,11 @@ static const struct {
     const char *key, *title, *meaning;
 } parts[N_PARTS] = {
     {"exact", "exact", "applied as it was measured"},
-    {"recovered", "recovered", "carried over to code that has changed"},
+    {"recovered", "recovered", "carried over to code that differs"},
     {"stale", "stale", "lost to edits"},
-    {"not_offered", "never offered", "in units built without the flags, or in other binaries"},
+    {"other_options", "other options",
+     "lost where the same source is built otherwise than in training"},
+    {"not_offered", "never offered", "in units built without it, or in other binaries"},
 };
 
 static const struct {
@@ -49,6 +56,12 @@ static const struct {
     [ORDERED_UNKNOWN] = {"unknown", "cannot be seen, as the symbol table lacks the hot functions"},
 };
 
+struct binary {
+    const char *path;
+    enum ordered ordered;
+    enum provenance provenance;
+};
+
 struct report {
     const struct profile *profile;
     const struct record_outcome *outcomes;
@@ -57,8 +70,9 @@ struct report {
     struct ranked *offenders; /* Every record that ran and is not exact, by weight lost.  */
     size_t n_offenders;
     double late_applied, late_total;
-    char **paths;                /* Of the binaries, and then a null.  */
-    const enum ordered *ordered; /* For each.  */
+    const struct binary *binaries;
+    size_t n_binaries;
+    struct unprofiled unprofiled;
 };
 
 static void account_for(struct report *report, size_t index)
@@ -77,7 +91,10 @@ static void account_for(struct report *report, size_t index)
     double recovered = found->outcome == OUTCOME_MATCHED ? weight * found->recovered : 0;
     bool offered = found->outcome == OUTCOME_MATCHED || found->outcome == OUTCOME_GONE;
     report->weights[PART_RECOVERED] += recovered;
-    report->weights[offered ? PART_STALE : PART_NOT_OFFERED] += weight - recovered;
+    enum part lost_to = !offered             ? PART_NOT_OFFERED
+                        : found->is_unedited ? PART_OPTIONS
+                                             : PART_STALE;
+    report->weights[lost_to] += weight - recovered;
     if (weight > 0)
         report->offenders[report->n_offenders++] = (struct ranked){weight - recovered, index};
 }
@@ -101,7 +118,8 @@ static double share(const struct report *report, double weight)
 static double applied_share(const struct report *report)
 {
     /* From what was lost, so that no rounding keeps a full profile from 100%.  */
-    double lost = report->weights[PART_STALE] + report->weights[PART_NOT_OFFERED];
+    double lost = report->weights[PART_STALE] + report->weights[PART_OPTIONS] +
+                  report->weights[PART_NOT_OFFERED];
     return share(report, report->total - lost);
 }
 
@@ -121,20 +139,48 @@ static void print_json(const struct report *report)
     if (report->late_total > 0)
         json_put_share(root, "late_applied", report->late_applied / report->late_total);
     json_object *binaries = json_put_array(root, "binaries");
-    for (size_t i = 0; report->paths[i]; i++) {
+    for (size_t i = 0; i < report->n_binaries; i++) {
         json_object *binary = json_add_object(binaries);
-        json_put_text(binary, "path", report->paths[i]);
-        json_put_text(binary, "order", orders[report->ordered[i]].key);
+        json_put_text(binary, "path", report->binaries[i].path);
+        json_put_text(binary, "profile", provenance_key(report->binaries[i].provenance));
+        json_put_text(binary, "order", orders[report->binaries[i].ordered].key);
+    }
+    json_object *unprofiled = json_put_array(root, "unprofiled");
+    for (size_t i = 0; i < report->unprofiled.count; i++) {
+        json_object *function = json_add_object(unprofiled);
+        if (report->unprofiled.functions[i].name)
+            json_put_text(function, "demangled", report->unprofiled.functions[i].name);
+        json_put_count(function, "size", report->unprofiled.functions[i].size);
     }
     json_object *offenders = json_put_array(root, "offenders");
     for (size_t i = 0; i < report->n_offenders; i++) {
         size_t index = report->offenders[i].index;
         json_object *function = json_add_function(offenders, &report->profile->records[index]);
-        json_put_text(function, "status", outcome_name(report->outcomes[index].outcome));
+        json_put_text(function, "status", outcome_name(&report->outcomes[index]));
         json_put_share(function, "share", share_of_offender(report, i));
         json_put_share(function, "lost", share(report, report->offenders[i].key));
     }
     json_print(root);
+}
+
+static void print_remainder(size_t count)
+{
+    if (count > offender_limit)
+        printf("and %zu more, which --json lists\n", count - offender_limit);
+}
+
+static void print_unprofiled(const struct unprofiled *unprofiled)
+{
+    if (unprofiled->count)
+        printf("\nCode with no profile, which no share above counts; train again if it is "
+               "hot:\n\n%12s  function\n",
+               "instructions");
+    for (size_t i = 0; i < unprofiled->count && i < offender_limit; i++) {
+        const struct unprofiled_function *function = &unprofiled->functions[i];
+        printf("%12" PRIu64 "  %s\n", function->size,
+               function->name ? function->name : "(its name was stripped)");
+    }
+    print_remainder(unprofiled->count);
 }
 
 static void print_text(const struct report *report)
@@ -146,10 +192,10 @@ static void print_text(const struct report *report)
     if (report->late_total > 0)
         printf("\n%.1f%% of the refining round's weight was applied\n",
                100 * report->late_applied / report->late_total);
-    for (size_t i = 0, n_printed = 0; report->paths[i]; i++)
-        if (report->ordered[i] != ORDERED_NOT_ASKED)
-            printf("%s%s: the function order %s\n", n_printed++ ? "" : "\n", report->paths[i],
-                   orders[report->ordered[i]].meaning);
+    for (size_t i = 0, n_printed = 0; i < report->n_binaries; i++)
+        if (report->binaries[i].ordered != ORDERED_NOT_ASKED)
+            printf("%s%s: the function order %s\n", n_printed++ ? "" : "\n",
+                   report->binaries[i].path, orders[report->binaries[i].ordered].meaning);
     if (report->n_superseded)
         printf("\nNot counted: %zu records of older bodies, which 'arcprof prune' drops.\n",
                report->n_superseded);
@@ -158,11 +204,11 @@ static void print_text(const struct report *report)
     for (size_t i = 0; i < report->n_offenders && i < offender_limit; i++) {
         size_t index = report->offenders[i].index;
         printf("%6.1f%% %6.1f%%  %-13s  ", 100 * share(report, report->offenders[i].key),
-               100 * share_of_offender(report, i), outcome_name(report->outcomes[index].outcome));
+               100 * share_of_offender(report, i), outcome_name(&report->outcomes[index]));
         print_function(&report->profile->records[index]);
     }
-    if (report->n_offenders > offender_limit)
-        printf("and %zu more, which --json lists\n", report->n_offenders - offender_limit);
+    print_remainder(report->n_offenders);
+    print_unprofiled(&report->unprofiled);
 }
 
 static double percentage_argument(void)
@@ -171,6 +217,33 @@ static double percentage_argument(void)
     if (!parse_percentage(optarg, &percentage))
         usage_error("--min takes a percentage from 0 to 100, not '%s'", optarg);
     return percentage;
+}
+
+/* As a compile sees it.  */
+static uint64_t digest_of(const char *path)
+{
+    struct database database;
+    char *error;
+    if (!database_open(&database, path, KEEP_LIVE_SNAPSHOT, &error))
+        die("%s", error);
+    uint64_t digest = database.merged.digest;
+    database_close(&database);
+    return digest;
+}
+
+/* What it took from another profile is not counted as this one's.  */
+static struct binary add_binary(struct binaries *binaries, const char *path,
+                                const struct profile *profile, uint64_t digest)
+{
+    struct manifest *manifest = &binaries->manifest;
+    size_t first = manifest->n_entries;
+    struct binary binary = {path, .provenance = BUILT_WITHOUT_FLAGS};
+    if (binaries_read(binaries, path))
+        binary.provenance = find_provenance(manifest->entries + first, manifest->n_entries - first,
+                                            profile, digest);
+    binary.ordered = binaries->ordered;
+    drop_other_profiles(manifest, first, digest);
+    return binary;
 }
 
 static int run(int argc, char **argv)
@@ -192,16 +265,18 @@ static int run(int argc, char **argv)
 
     struct profile profile = load_profile(operands[0]);
     struct binaries binaries = {0};
-    char **paths = operands + 1;
-    enum ordered *ordered = XNEWVEC(enum ordered, argc);
-    for (size_t i = 0; paths[i]; i++) {
-        if (!binaries_read(&binaries, paths[i]))
-            fprintf(stderr, "arcprof: %s: built without arcprof's flags\n", paths[i]);
-        ordered[i] = binaries.ordered;
-    }
+    uint64_t digest = digest_of(operands[0]);
+    struct binary *each = XNEWVEC(struct binary, argc);
+    size_t count = 0;
+    for (; operands[count + 1]; count++)
+        each[count] = add_binary(&binaries, operands[count + 1], &profile, digest);
     struct record_outcome *outcomes = find_outcomes(&profile, &binaries);
-    struct report report = {&profile, outcomes, .paths = paths, .ordered = ordered,
-                            .offenders = XNEWVEC(struct ranked, profile.n_records)};
+    struct report report = {&profile,
+                            outcomes,
+                            .binaries = each,
+                            .n_binaries = count,
+                            .offenders = XNEWVEC(struct ranked, profile.n_records),
+                            .unprofiled = find_unprofiled(&binaries)};
     for (size_t i = 0; i < profile.n_records; i++)
         account_for(&report, i);
     account_for_late_records(&report, &binaries);
@@ -210,24 +285,33 @@ static int run(int argc, char **argv)
 
     double applied = 100 * applied_share(&report);
     fflush(stdout);
-    size_t n_unapplied = guide ? report_unapplied_lines(guide, &binaries.manifest) : 0;
+    size_t n_faults = guide ? report_unapplied_lines(guide, &binaries.manifest) : 0;
+    /* A guide needs no profile.  */
+    bool needs_profile = !guide || minimum >= 0;
+    for (const struct binary *binary = each; binary < each + count; binary++)
+        if (binary->provenance != BUILT_FROM_IT &&
+            (needs_profile || binary->provenance != BUILT_WITHOUT_PROFILE))
+            n_faults += complain("%s: %s", binary->path, provenance_fault(binary->provenance));
+    if (needs_profile && applied == 0)
+        n_faults += complain("none of the profile's weight was applied");
+    else if (applied < minimum)
+        n_faults += complain("%.2f%% of the profile's weight was applied, which is under %g%%",
+                             applied, minimum);
+    unprofiled_free(&report.unprofiled);
     free(report.offenders);
     free(outcomes);
-    free(ordered);
+    free(each);
     binaries_free(&binaries);
     profile_free(&profile);
-    if (minimum >= 0 && applied == 0)
-        die("none of the profile's weight was applied");
-    if (applied < minimum)
-        die("%.2f%% of the profile's weight was applied, which is under %g%%", applied, minimum);
-    return n_unapplied ? EXIT_FAILURE : EXIT_SUCCESS;
+    return n_faults ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const struct command check_command = {
     "check", "[--min PCT] [--guide FILE] [--json] DB BINARY...",
     "Say how much of a profile reached these binaries",
-    "  --min PCT     fail unless exact plus recovered weight is at least PCT, and more than none\n"
+    "  --min PCT     fail unless exact plus recovered weight is at least PCT\n"
     "  --guide FILE  fail if the binaries were built without some line of FILE taking effect\n"
     "  --json        shares from 0 to 1, and every function that is not exact\n\n"
-    "Name every executable and shared library that training ran.\n",
+    "Name every executable and shared library that training ran.  With no option, it fails if\n"
+    "one was not built from DB as it is now.\n",
     run};

@@ -37,12 +37,6 @@ EMBED(page_style, "report.css");
 EMBED(graph_script, "flow-graph.js");
 EMBED(page_script, "report.js");
 
-struct remark {
-    uint64_t key;
-    uint32_t line;
-    char *text;
-};
-
 struct report {
     const struct profile *profile;
     struct summary summary;
@@ -76,16 +70,9 @@ static void read_binaries(struct report *report, char **paths)
             fprintf(stderr, "arcprof: %s: built without arcprof's flags\n", *paths);
     report->outcomes = find_outcomes(report->profile, &binaries);
     struct writer all = {0};
-    for (struct reader reader = reader_of(binaries.remarks.data, binaries.remarks.size);
-         reader_left(&reader);) {
-        bool is_known = get_word(&reader, 1) == REMARK_VERSION;
-        struct remark remark = {.key = get_word(&reader, 8)};
-        remark.line = get_number32(&reader);
-        remark.text = get_string(&reader);
-        if (!is_known || reader.failed)
-            die("a binary's section " REMARKS_SECTION " is damaged, or from a newer arcprof");
+    struct reader reader = reader_of(binaries.remarks.data, binaries.remarks.size);
+    for (struct remark remark; next_remark(&reader, &remark);)
         put_bytes(&all, &remark, sizeof remark);
-    }
     report->remarks = (struct remark *)all.data;
     if ((report->n_remarks = all.size / sizeof(struct remark)))
         qsort(report->remarks, report->n_remarks, sizeof(struct remark), by_place);
@@ -104,7 +91,7 @@ static json_object *add_row(json_object *array, const uint64_t *numbers, size_t 
 static void put_outcome(json_object *function, const struct report *report, size_t index)
 {
     const struct record *record = &report->profile->records[index];
-    json_put_text(function, "status", outcome_name(report->outcomes[index].outcome));
+    json_put_text(function, "status", outcome_name(&report->outcomes[index]));
     json_put_share(function, "recovered", report->outcomes[index].recovered);
     json_object *list = json_put_array(function, "remarks");
     struct remark key = {.key = remark_key(record->name, record->file)};

@@ -5,7 +5,7 @@
 #include "profdb/tool/cli.h"
 #include "profdb/tool/files.h"
 #include "profdb/tool/flag-list.h"
-#include "profdb/tool/optimize/interception.h"
+#include "profdb/tool/optimize/processes.h"
 #include "profdb/tool/optimize/products.h"
 
 #include <libiberty.h>
@@ -123,25 +123,12 @@ void list_choices(struct choices *choices, const struct job *job)
     journal_free(&journal);
 }
 
-static bool run_for(const struct choice *choice, const struct job *job, const char *what,
-                    const char *command)
-{
-    double seconds;
-    fprintf(stderr, "[%s] %s: %s\n", choice->name, what, command);
-    bool ran = run_command(&job->workspace, command, what, &seconds);
-    restore_profile(job->profile);
-    return ran;
-}
-
 /* Late counts fit only the code that they were taken from, so each choice has its own round.  */
-static bool refine(const struct choice *choice, const struct job *job, const char *refined)
+static bool refine(struct job *job, const char *refined)
 {
     char *counts = concat(refined, ".counts", NULL), *error = NULL;
-    choose_build(&job->workspace, counts, job->profile);
-    bool ran = run_for(choice, job, "building for the refining round", job->build);
-    remove_tree(counts);
-    for (size_t i = 0; ran && i < job->trainings.count; i++)
-        ran = run_for(choice, job, "training", job->trainings.items[i]);
+    bool ran = run_build(job, "building for the refining round", counts, job->profile) &&
+               run_trainings(job);
     struct profile profile = {0};
     if (ran && !(database_load(counts, &profile, &error) &&
                  database_load(job->profile, &profile, &error))) {
@@ -156,14 +143,15 @@ static bool refine(const struct choice *choice, const struct job *job, const cha
     return ran;
 }
 
-static bool build_choice(const struct choice *choice, const struct job *job)
+static bool build_choice(const struct choice *choice, struct job *job)
 {
     bool refines = choice->refines || job->refines;
     char *refined = concat(job->workspace.folder, "/", choice->name, ".profdb", NULL);
     choose_options(choice->option, choice->library);
-    bool built = !refines || refine(choice, job, refined);
-    choose_build(&job->workspace, NULL, refines ? refined : job->profile);
-    built = built && run_for(choice, job, "building", job->build);
+    job->choice = choice->name;
+    bool built = (!refines || refine(job, refined)) &&
+                 run_build(job, "building", NULL, refines ? refined : job->profile);
+    job->choice = NULL;
     if (built) {
         struct journal journal = read_journal(&job->workspace);
         struct paths products = find_products(&job->workspace, &journal.linked);
@@ -216,8 +204,9 @@ static void compare_choice(const struct choice *choice, const struct timing *tim
     } else if (!time_builds(timing, OPTIMISED_BUILD, choice->name, &change)) {
         printf("\n%s: the measured command failed\n", choice->name);
     } else {
-        printf("\n%s: %s\n  size  %+6.1f%%  (code)\n  time  ", choice->name,
-               verdicts[change.verdict], 100 * (change.code_bytes[1] / change.code_bytes[0] - 1));
+        printf("\n%s: %s\n  size  %+6.1f%%  (code)\n  %-4s  ", choice->name,
+               verdicts[change.verdict], 100 * (change.code_bytes[1] / change.code_bytes[0] - 1),
+               metric_title(timing));
         print_time_change(timing, &change);
         print_adoption(choice);
     }

@@ -1,5 +1,6 @@
 #include "profdb/tool/optimize/compare.h"
 
+#include "profdb/tool/optimize/processes.h"
 #include "profdb/tool/optimize/products.h"
 
 #include <math.h>
@@ -10,21 +11,33 @@
 /* Unless told, there are as many rounds as fit in this time.  */
 static const double usual_seconds = 15, most_rounds = 40;
 
+static const struct {
+    const char *verb, *better, *worse;
+} wordings[] = {
+    [CLOCK_TIME] = {"takes", "less time", "more time"},
+    [SERVER_TIME] = {"takes", "less CPU time in the server", "more CPU time in the server"},
+    [PRINTED_COST] = {"costs", "less", "more"},
+    [PRINTED_RATE] = {"does", "more in the same time", "less in the same time"},
+};
+
 static void print_change(const struct timing *timing, const struct change *change)
 {
     const double *bytes = change->code_bytes;
     printf("\n      %11s %11s   change\nsize  %7.1f KiB %7.1f KiB  %+6.1f%%  (code)\n", PLAIN_BUILD,
            OPTIMISED_BUILD, bytes[0] / 1024, bytes[1] / 1024, 100 * (bytes[1] / bytes[0] - 1));
-    printf("time  %9.3f s %9.3f s  ", change->seconds[0], change->seconds[1]);
+    enum metric metric = timing->workload->metric;
+    printf(timing->workload->pattern ? "%-4s  %11.6g %11.6g  " : "%-4s  %9.3f s %9.3f s  ",
+           metric_title(timing), change->values[0], change->values[1]);
     print_time_change(timing, change);
     if (change->verdict == UNKNOWN_NOISE)
         printf("\nThe noise is unknown: that takes %d rounds.\n", FEWEST_ROUNDS);
     else if (change->verdict == FASTER)
-        printf("\nThe optimised build takes %.1f%% less time.\n", -change->percent);
+        printf("\nThe optimised build %s %.1f%% %s.\n", wordings[metric].verb,
+               fabs(change->percent), wordings[metric].better);
     else if (change->verdict == SLOWER)
-        printf("\nThere is no gain: the optimised build takes %.1f%% more time.  Train it on work "
+        printf("\nThere is no gain: the optimised build %s %.1f%% %s.  Train it on work "
                "like that which is measured.\n",
-               change->percent);
+               wordings[metric].verb, fabs(change->percent), wordings[metric].worse);
     else
         puts("\nThere is no gain that stands out from the noise.");
 }
@@ -37,8 +50,10 @@ static bool try_once(const struct timing *timing, double *seconds, bool *runs_pr
     bool is_watched = true;
     for (size_t i = 0; i < timing->products.count; i++)
         is_watched &= inotify_add_watch(watcher, timing->products.items[i], IN_OPEN) >= 0;
-    bool ran =
-        run_command(timing->workspace, timing->command, "trying the measured command", seconds);
+    double value, start = seconds_now();
+    bool ran = measure(timing->workspace, timing->workload, timing->command,
+                       "trying the measured command", &value);
+    *seconds = seconds_now() - start;
     struct inotify_event event;
     *runs_products = !is_watched || read(watcher, &event, sizeof event) > 0;
     close(watcher);

@@ -142,6 +142,8 @@ void run_as_compiler(const char *driver, char **words)
         add_flags(&line, &request);
     if (has_flags && getenv(OPTION_VARIABLE))
         paths_add(&line, getenv(OPTION_VARIABLE));
+    if (has_flags && getenv(EXCLUDE_VARIABLE))
+        paths_add(&line, concat(PLUGIN_ARGUMENT "exclude=", getenv(EXCLUDE_VARIABLE), NULL));
     if (has_flags && links_executable(&call) && getenv(LIBRARY_VARIABLE))
         paths_add(&line, getenv(LIBRARY_VARIABLE));
     for (char **word = words + 1; *word; word++)

@@ -1,4 +1,4 @@
-/* How arcprof optimize gives flags to a build whose files it must not edit.  A Makefile may name
+/* How optimize and exec give flags to a build whose files it must not edit.  A Makefile may name
    its compiler in any way, so the build runs with a small preloaded library (preload.c).  In GCC's
    driver, that hands over to the tool (compiler.c), which adds the flags and starts the driver
    again.  */
@@ -15,8 +15,13 @@
 #define GENERATE_VARIABLE "ARCPROF_OPTIMIZE_GENERATE"
 #define USE_VARIABLE "ARCPROF_OPTIMIZE_USE"
 #define OPTION_VARIABLE "ARCPROF_OPTIMIZE_OPTION"
+#define EXCLUDE_VARIABLE "ARCPROF_OPTIMIZE_EXCLUDE"
 #define LIBRARY_VARIABLE "ARCPROF_OPTIMIZE_LIBRARY"
 #define JOURNAL_VARIABLE "ARCPROF_OPTIMIZE_JOURNAL"
+
+/* AddressSanitizer would refuse to start behind the library, which replaces none of its functions.
+ */
+#define ASAN_LENIENCE "verify_asan_link_order=0"
 
 /* After the journal's path: a copy of the profile.  */
 #define SPARE_SUFFIX ".profile"
@@ -27,6 +32,7 @@ enum journal_entry {
     JOURNAL_UNOPTIMISED = 'u', /* Compiled, with no -O.  */
     JOURNAL_LTO = 't',         /* Compiled with -flto.  */
     JOURNAL_LINKED = 'l',      /* The text is the output's path.  */
+    JOURNAL_RIVAL = 'r',       /* The text names a program that may compile in GCC's place.  */
     JOURNAL_LINKER = 'd'       /* The text is the driver, which linked an executable.  */
 };
 

@@ -7,6 +7,48 @@
 #include <string.h>
 #include <unistd.h>
 
+#define ABSENT "arcprof is not installed"
+#define GOING_WITHOUT ABSENT ", so the profile is not used"
+
+/* As in doc/build-systems.md.  Each still builds where arcprof cannot take part.  */
+#define MAKE_LINES                                                                                 \
+    "  ARCPROF_DB = %s\n"                                                                          \
+    "  -include %s%sarcprof.mk\n"                                                                  \
+    "  ifndef ARCPROF_STAMP\n"                                                                     \
+    "  $(if $(ARCPROF_REQUIRED),$(error " ABSENT "),$(warning " GOING_WITHOUT "))\n"               \
+    "  endif\n"
+#define CMAKE_LINES                                                                                \
+    "  find_package(arcprof QUIET)\n"                                                              \
+    "  if(arcprof_FOUND)\n"                                                                        \
+    "    arcprof_optimize(TARGET PROFILE \"%s\")\n"                                                \
+    "  elseif(ARCPROF_REQUIRED)\n"                                                                 \
+    "    message(FATAL_ERROR \"" ABSENT "\")\n"                                                    \
+    "  else()\n"                                                                                   \
+    "    message(STATUS \"" GOING_WITHOUT "\")\n"                                                  \
+    "  endif()\n"
+#define MESON_LINES                                                                                \
+    "  arcprof = find_program('arcprof', required: get_option('arcprof_required'))\n"              \
+    "  if arcprof.found()\n"                                                                       \
+    "    arcprof_cc = meson.get_compiler('c').cmd_array()  # or 'cpp'\n"                           \
+    "    arcprof_run = run_command(arcprof, 'flags', 'use', files('%s'), '--lines',\n"             \
+    "                              get_option('arcprof_required') ? [] : '--optional',\n"          \
+    "                              '--cc', ' '.join(arcprof_cc), check: true)\n"                   \
+    "    if arcprof_run.stdout() == ''\n"                                                          \
+    "      warning(arcprof_run.stderr().strip())\n"                                                \
+    "    else\n"                                                                                   \
+    "      add_project_arguments(arcprof_run.stdout().strip().split('\\n'), language: ['c', "      \
+    "'cpp'])\n"                                                                                    \
+    "      add_project_link_arguments(arcprof_run.stdout().strip().split('\\n'), language: ['c', " \
+    "'cpp'])\n"                                                                                    \
+    "    endif\n"                                                                                  \
+    "  else\n"                                                                                     \
+    "    warning('" GOING_WITHOUT "')\n"                                                           \
+    "  endif\n"
+#define AUTOCONF_LINES                                                                             \
+    "  m4_ifdef([ARCPROF_PROFILE], [ARCPROF_PROFILE([%s])],\n"                                     \
+    "    [AS_IF([test -n \"$ARCPROF_REQUIRED\"], [AC_MSG_ERROR([" ABSENT "])],\n"                  \
+    "      [AC_MSG_NOTICE([" GOING_WITHOUT "])])])\n"
+
 static bool is_here(const char *file)
 {
     return access(file, F_OK) == 0;
@@ -26,27 +68,19 @@ static void print_for_build_system(const char *profile, const char *build)
     bool is_searched = strcmp(prefix, "/usr") == 0 || strcmp(prefix, "/usr/local") == 0;
     if (strstr(build, "meson") ||
         (strstr(build, "ninja") && !strstr(build, "cmake") && is_here("meson.build")))
-        printf("In meson.build, before the targets:\n\n"
-               "  arcprof = run_command('arcprof', 'flags', 'use', files('%s'), '--lines', check: "
-               "true)\n"
-               "  arcprof = arcprof.stdout().strip().split('\\n')\n"
-               "  add_project_arguments(arcprof, language: ['c', 'cpp'])\n"
-               "  add_project_link_arguments(arcprof, language: ['c', 'cpp'])\n\n",
+        printf("In meson_options.txt:\n\n  option('arcprof_required', type: 'boolean', value: "
+               "false)\n\n"
+               "In meson.build, before the targets:\n\n" MESON_LINES "\n",
                profile);
     else if (strstr(build, "cmake") || is_here("CMakeCache.txt"))
-        printf("In CMakeLists.txt, for each target:\n\n  find_package(arcprof REQUIRED)\n"
-               "  arcprof_optimize(TARGET PROFILE \"%s\")\n\n",
+        printf("In CMakeLists.txt, with a call for each target:\n\n" CMAKE_LINES "\n", profile);
+    else if (is_here("config.status"))
+        printf("In configure.ac, after AC_PROG_CC; and then configure with "
+               "--enable-arcprof:\n\n" AUTOCONF_LINES "\n",
                profile);
-    else if (is_here("config.status") && is_here("Makefile.am"))
-        printf("In configure.ac and Makefile.am, and then configure with --enable-arcprof:\n\n"
-               "  ARCPROF_PROFILE([%s])\n"
-               "  AM_CFLAGS = $(ARCPROF_CFLAGS)\n"
-               "  AM_CXXFLAGS = $(ARCPROF_CFLAGS)\n"
-               "  AM_LDFLAGS = $(ARCPROF_LDFLAGS)\n\n",
-               profile);
-    else if (strstr(build, "make") && !is_here("config.status"))
-        printf("At the end of the Makefile that compiles, if its rules use CFLAGS and LDFLAGS:\n\n"
-               "  ARCPROF_DB = %s\n  include %s%sarcprof.mk\n\n",
+    else if (strstr(build, "make"))
+        printf("At the end of the Makefile that compiles, if its rules use CFLAGS and "
+               "LDFLAGS:\n\n" MAKE_LINES "\n",
                profile, is_searched ? "" : prefix, is_searched ? "" : "/include/");
     free(prefix);
 }
@@ -58,9 +92,9 @@ void print_permanent_lines(const char *profile, const char *build)
         "\nThe tree holds the optimised build.  To make that permanent, commit %s, and use it.\n",
         profile);
     print_for_build_system(profile, build);
-    printf("In any build, among the flags of each compile and link (for make, start with "
-           "\"$(shell\"):\n\n"
-           "  $(arcprof flags use %s)\n\n'arcprof check %s PROGRAM' says whether it took effect.\n",
+    printf("Or, with no change to the project:\n\n"
+           "  arcprof exec use %s -- BUILD-COMMAND\n\n'arcprof check %s PROGRAM' says whether it "
+           "took effect.\n",
            word, word);
     free(word);
 }

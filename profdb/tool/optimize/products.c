@@ -140,6 +140,14 @@ static struct writer list_loaded_libraries(const char *counts)
     return sums;
 }
 
+static uint64_t manifest_sum(const struct manifest *manifest)
+{
+    uint64_t sum = 0;
+    for (size_t e = 0; e < manifest->n_entries; e++)
+        sum += manifest->entries[e].record;
+    return sum;
+}
+
 void name_unloaded_libraries(const struct paths *products, const char *counts)
 {
     struct writer loaded = list_loaded_libraries(counts);
@@ -148,9 +156,7 @@ void name_unloaded_libraries(const struct paths *products, const char *counts)
             continue;
         struct binaries library = {0};
         binaries_read(&library, products->items[i]);
-        uint64_t sum = 0;
-        for (size_t e = 0; e < library.manifest.n_entries; e++)
-            sum += library.manifest.entries[e].record;
+        uint64_t sum = manifest_sum(&library.manifest);
         if (sum && (!loaded.size || !memmem(loaded.data, loaded.size, &sum, sizeof sum)))
             fprintf(stderr, "arcprof: warning: %s was built, but training never loaded it\n",
                     from_here(products->items[i]));
@@ -199,6 +205,36 @@ struct paths those_kept(const struct workspace *workspace, const char *build,
         free(copy);
     }
     return kept;
+}
+
+static struct binaries read_kept(const struct workspace *workspace, const char *build,
+                                 const char *product)
+{
+    struct binaries binary = {0};
+    char *copy = kept_copy(workspace, build, product);
+    binaries_read(&binary, copy);
+    free(copy);
+    return binary;
+}
+
+/* Stripping and relinking leave the manifests as they were.  */
+double kept_code_bytes(const struct workspace *workspace, const char *build,
+                       const struct paths *products)
+{
+    struct writer seen = {0};
+    double bytes = 0;
+    for (size_t i = 0; i < products->count; i++) {
+        struct binaries optimised = read_kept(workspace, OPTIMISED_BUILD, products->items[i]);
+        struct binaries binary = read_kept(workspace, build, products->items[i]);
+        uint64_t sum = manifest_sum(&optimised.manifest);
+        if (!seen.size || !memmem(seen.data, seen.size, &sum, sizeof sum))
+            bytes += (double)binary.code_bytes;
+        put_bytes(&seen, &sum, sizeof sum);
+        binaries_free(&optimised);
+        binaries_free(&binary);
+    }
+    free(seen.data);
+    return bytes;
 }
 
 void restore_copies(const struct workspace *workspace, const char *build,

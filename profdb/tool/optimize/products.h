@@ -25,6 +25,9 @@ void keep_copies(const struct workspace *workspace, const char *build,
 /* The PRODUCTS of which BUILD has a copy.  */
 struct paths those_kept(const struct workspace *workspace, const char *build,
                         const struct paths *products);
+/* A product counts once, however many copies of it were installed or packaged.  */
+double kept_code_bytes(const struct workspace *workspace, const char *build,
+                       const struct paths *products);
 void restore_copies(const struct workspace *workspace, const char *build,
                     const struct paths *products);
 

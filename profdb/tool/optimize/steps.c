@@ -5,6 +5,7 @@
 #include "profdb/tool/cli.h"
 #include "profdb/tool/files.h"
 #include "profdb/tool/optimize/interception.h"
+#include "profdb/tool/optimize/processes.h"
 #include "profdb/tool/optimize/products.h"
 
 #include <libiberty.h>
@@ -12,14 +13,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define REBUILD_ADVICE "'make clean && make', or 'cmake --build DIR --clean-first'"
-
 void announce_step(struct job *job, const char *what, const char *command)
 {
     unsigned n_steps = 4 + (unsigned)job->trainings.count +
                        (job->refines ? 1 + (unsigned)job->trainings.count : 0);
     fflush(stdout);
-    fprintf(stderr, "[%u/%u] %s: %s\n", ++job->step, n_steps, what, command);
+    if (job->choice)
+        fprintf(stderr, "[%s] %s: %s\n", job->choice, what, command);
+    else
+        fprintf(stderr, "[%u/%u] %s: %s\n", ++job->step, n_steps, what, command);
 }
 
 /* Adds the latest counts to the profile, and writes that to PATH.  False if there are none.  */
@@ -61,17 +63,10 @@ void abandon(struct job *job)
 
 static void judge_build(struct job *job, const struct journal *journal)
 {
-    if (job->step == 1 && !journal->n_compiled)
-        fputs("arcprof: the build compiled nothing with GCC.  It must recompile everything each "
-              "time, as with " REBUILD_ADVICE
-              "; and not use another compiler, or clear the environment\n",
-              stderr);
-    else if (!journal->n_compiled)
-        fputs("arcprof: the build recompiled nothing, as it saw no change.  Make it start afresh, "
-              "as with " REBUILD_ADVICE "\n",
-              stderr);
-    if (!journal->n_compiled)
+    if (!journal->n_compiled) {
+        explain_idle_build(journal, job->products.count);
         abandon(job);
+    }
 
     if (job->step == 1 && 2 * journal->n_unoptimised > journal->n_compiled)
         fprintf(stderr,
@@ -86,26 +81,45 @@ static void judge_build(struct job *job, const struct journal *journal)
                 journal->n_compiled, job->n_compiled);
 }
 
-void build_step(struct job *job, const char *what, const char *counts)
+bool run_build(struct job *job, const char *what, const char *counts, const char *profile)
 {
     announce_step(job, what, job->build);
-    free(job->counts);
-    job->counts = counts ? concat(job->workspace.folder, "/", counts, NULL) : NULL;
-    job->interim = counts ? "a training build" : NULL;
-    choose_build(&job->workspace, job->counts, job->has_profile ? job->profile : NULL);
+    choose_build(&job->workspace, counts, profile);
     double seconds;
     bool built = run_command(&job->workspace, job->build, "building", &seconds);
     /* What the build ran, such as its own generators, is no training.  */
-    if (job->counts)
-        remove_tree(job->counts);
+    if (counts)
+        remove_tree(counts);
     if (job->has_profile)
         restore_profile(job->profile);
-    if (!built)
+    return built;
+}
+
+bool run_trainings(struct job *job)
+{
+    double seconds;
+    bool ran = start_server(&job->workspace, &job->workload.server);
+    for (size_t i = 0; ran && i < job->trainings.count; i++) {
+        announce_step(job, "training", job->trainings.items[i]);
+        ran = run_command(&job->workspace, job->trainings.items[i], "training", &seconds);
+    }
+    ran &= stop_server(&job->workspace, &job->workload.server);
+    if (job->has_profile)
+        restore_profile(job->profile);
+    return ran;
+}
+
+void build_step(struct job *job, const char *what, const char *counts)
+{
+    free(job->counts);
+    job->counts = counts ? concat(job->workspace.folder, "/", counts, NULL) : NULL;
+    job->interim = counts ? "a training build" : NULL;
+    if (!run_build(job, what, job->counts, job->has_profile ? job->profile : NULL))
         abandon(job);
     struct journal journal = read_journal(&job->workspace);
-    judge_build(job, &journal);
     paths_free(&job->products);
     job->products = find_products(&job->workspace, &journal.linked);
+    judge_build(job, &journal);
     if (job->step > 1)
         keep_our_products(&job->products);
     journal_free(&journal);
@@ -113,12 +127,8 @@ void build_step(struct job *job, const char *what, const char *counts)
 
 void train_step(struct job *job)
 {
-    double seconds;
-    for (size_t i = 0; i < job->trainings.count; i++) {
-        announce_step(job, "training", job->trainings.items[i]);
-        if (!run_command(&job->workspace, job->trainings.items[i], "training", &seconds))
-            abandon(job);
-    }
+    if (!run_trainings(job))
+        abandon(job);
     if (!job->has_profile && access(job->counts, F_OK) == 0)
         name_unloaded_libraries(&job->products, job->counts);
     if (!save_counts(job, job->output)) {

@@ -3,7 +3,7 @@
 #include "profdb/tool/optimize/timing.h"
 
 #include "profdb/base/compare.h"
-#include "profdb/tool/binaries.h"
+#include "profdb/tool/optimize/processes.h"
 #include "profdb/tool/optimize/products.h"
 
 #include <libiberty.h>
@@ -38,36 +38,24 @@ static size_t outside_interval(size_t count)
     }
 }
 
-static void estimate(double *const times[2], size_t count, struct change *change)
+static void estimate(double *const times[2], size_t count, bool is_rate, struct change *change)
 {
     double *percents = XNEWVEC(double, count);
     for (size_t i = 0; i < count; i++)
         percents[i] = 100 * (times[1][i] / times[0][i] - 1);
     change->percent = sort_for_median(percents, count);
     for (int side = 0; side < 2; side++)
-        change->seconds[side] = sort_for_median(times[side], count);
+        change->values[side] = sort_for_median(times[side], count);
     if (count >= FEWEST_ROUNDS) {
         size_t outside = outside_interval(count);
         change->least_percent = percents[outside];
         change->most_percent = percents[count - 1 - outside];
-        change->verdict = change->most_percent < -least_change_percent   ? FASTER
-                          : change->least_percent > least_change_percent ? SLOWER
-                                                                         : WITHIN_NOISE;
+        change->verdict = change->most_percent < -least_change_percent ? (is_rate ? SLOWER : FASTER)
+                          : change->least_percent > least_change_percent
+                              ? (is_rate ? FASTER : SLOWER)
+                              : WITHIN_NOISE;
     }
     free(percents);
-}
-
-static double code_bytes(const struct timing *timing, const char *build)
-{
-    struct binaries binaries = {0};
-    for (size_t i = 0; i < timing->products.count; i++) {
-        char *copy = kept_copy(timing->workspace, build, timing->products.items[i]);
-        binaries_read(&binaries, copy);
-        free(copy);
-    }
-    double bytes = (double)binaries.code_bytes;
-    binaries_free(&binaries);
-    return bytes;
 }
 
 static bool take_turns(const struct timing *timing, const char *const builds[2],
@@ -80,7 +68,8 @@ static bool take_turns(const struct timing *timing, const char *const builds[2],
         if (is_live)
             fprintf(stderr, "\r\033[Kround %zu of %zu", turn / 2 + 1, timing->rounds);
         restore_copies(timing->workspace, builds[side], &timing->products);
-        ran = run_command(timing->workspace, timing->command, NULL, &times[side][turn / 2]);
+        ran = measure(timing->workspace, timing->workload, timing->command, NULL,
+                      &times[side][turn / 2]);
         if (!ran && !interruption())
             fprintf(stderr, "arcprof: that was with the %s build\n", builds[side]);
     }
@@ -93,13 +82,24 @@ bool time_builds(const struct timing *timing, const char *from, const char *to,
                  struct change *change)
 {
     double *times[] = {XNEWVEC(double, timing->rounds), XNEWVEC(double, timing->rounds)};
-    *change = (struct change){.code_bytes = {code_bytes(timing, from), code_bytes(timing, to)}};
+    *change =
+        (struct change){.code_bytes = {kept_code_bytes(timing->workspace, from, &timing->products),
+                                       kept_code_bytes(timing->workspace, to, &timing->products)}};
     bool ran = take_turns(timing, (const char *[]){from, to}, times);
     if (ran)
-        estimate(times, timing->rounds, change);
+        estimate(times, timing->rounds, timing->workload->metric == PRINTED_RATE, change);
     free(times[0]);
     free(times[1]);
     return ran;
+}
+
+const char *metric_title(const struct timing *timing)
+{
+    static const char *const titles[] = {[CLOCK_TIME] = "time",
+                                         [SERVER_TIME] = "CPU",
+                                         [PRINTED_COST] = "cost",
+                                         [PRINTED_RATE] = "rate"};
+    return titles[timing->workload->metric];
 }
 
 void print_time_change(const struct timing *timing, const struct change *change)

@@ -3,6 +3,7 @@
 #define ARCPROF_TOOL_OPTIMIZE_TIMING_H
 
 #include "profdb/store/folder.h"
+#include "profdb/tool/optimize/workload.h"
 #include "profdb/tool/optimize/workspace.h"
 
 /* Fewer give no interval.  */
@@ -12,6 +13,7 @@ enum {
 
 struct timing {
     const struct workspace *workspace;
+    struct workload *workload;
     const char *command;
     struct paths products; /* Those that take turns.  */
     size_t rounds;
@@ -26,8 +28,8 @@ enum verdict {
 
 /* From one build to another.  */
 struct change {
-    double seconds[2], code_bytes[2];
-    double percent, least_percent, most_percent; /* Of time.  */
+    double values[2], code_bytes[2];
+    double percent, least_percent, most_percent; /* Of the workload's metric.  */
     enum verdict verdict;
 };
 
@@ -35,7 +37,10 @@ struct change {
 bool time_builds(const struct timing *timing, const char *from, const char *to,
                  struct change *change);
 
-/* Ends a line with the change in time, and its interval.  */
+/* What a table calls the metric.  */
+const char *metric_title(const struct timing *timing);
+
+/* Ends a line with the change in it, and its interval.  */
 void print_time_change(const struct timing *timing, const struct change *change);
 
 #endif

@@ -1,4 +1,4 @@
-/* Running the user's commands, with the compiler intercepted.  */
+/* The environment in which the compiler is intercepted, and the journal of what it did.  */
 #ifndef ARCPROF_TOOL_OPTIMIZE_WORKSPACE_H
 #define ARCPROF_TOOL_OPTIMIZE_WORKSPACE_H
 
@@ -6,12 +6,12 @@
 
 struct workspace {
     char *folder; /* Temporary.  */
-    char *journal, *log;
+    char *journal, *log, *server_log;
     char *stamp; /* An empty file, whose time marks the start of the build.  */
 };
 
-/* Also catches the signals that ask the program to stop.  */
-void workspace_open(struct workspace *workspace);
+/* EXCLUDED is for the plugin's exclude=, or null.  */
+void workspace_open(struct workspace *workspace, const char *excluded);
 void workspace_close(struct workspace *workspace);
 void remove_tree(const char *path);
 
@@ -22,22 +22,18 @@ void choose_build(const struct workspace *workspace, const char *generate, const
  * be null.  */
 void choose_options(const char *word, const char *library);
 
-/* The signal that was caught, or 0.  */
-int interruption(void);
-
-/* Returns false if COMMAND failed, after showing its output; or was interrupted.  On a terminal, a
-   count of the files compiled follows PROGRESS, unless that is null.  */
-bool run_command(const struct workspace *workspace, const char *command, const char *progress,
-                 double *seconds);
-
 struct journal {
     size_t n_compiled, n_unoptimised;
     struct paths linked;
     bool has_lto;
     char *linker; /* The driver that last linked an executable, or null.  */
+    char *rival;  /* The last program that may have compiled in GCC's place, or null.  */
 };
 
 struct journal read_journal(const struct workspace *workspace);
 void journal_free(struct journal *journal);
+
+/* Says why JOURNAL has no compile.  HAS_NEWS is whether new binaries have appeared.  */
+void explain_idle_build(const struct journal *journal, bool has_news);
 
 #endif

@@ -28,7 +28,8 @@ function fill(node, children)
 
 const link = fn => element('a', {href : `#${fn.index}`}, fn.demangled);
 const cell = (className, ...children) => element('td', {className}, ...children);
-const statusOf = fn => fn.status === 'changed' ? `changed, ${percent(fn.recovered, 1)} recovered` : fn.status;
+const differs = fn => fn.status === 'changed' || fn.status === 'other options';
+const statusOf = fn => differs(fn) ? `${fn.status}, ${percent(fn.recovered, 1)} recovered` : fn.status;
 
 /* The overview.  */
 
@@ -69,8 +70,9 @@ function builtFigures()
     const share = of => percent(sum(current, fn => fn.weight * of(fn)), sum(current, fn => fn.weight));
     return [
         [ share(fn => fn.status === 'exact'), 'of the weight applied exactly' ],
-        [ share(fn => fn.status === 'changed' && fn.recovered), 'recovered' ],
-        [ share(fn => fn.status === 'changed' ? 1 - fn.recovered : fn.status === 'removed'), 'stale' ]
+        [ share(fn => differs(fn) && fn.recovered), 'recovered' ],
+        [ share(fn => fn.status === 'changed' ? 1 - fn.recovered : fn.status === 'removed'), 'stale' ],
+        [ share(fn => fn.status === 'other options' && 1 - fn.recovered), 'lost to other options' ]
     ];
 }
 

@@ -1,0 +1,90 @@
+#include "plugin/use/provenance.h"
+
+#include "plugin/base/arguments.h"
+#include "plugin/base/assembly.h"
+#include "plugin/base/explain.h"
+#include "plugin/base/functions.h"
+#include "plugin/base/ir.h"
+#include "plugin/base/manifests.h"
+#include "plugin/use/database.h"
+
+extern "C" {
+#include "profdb/graph/graph.h"
+#include "profdb/store/remarks.h"
+}
+
+/* Set by whichever compiler writes the code, if it has the plugin.  */
+#define HAS_PLUGIN ".Larcprof_plugin"
+
+namespace
+{
+
+manifest_entry used_profile()
+{
+    return {used_database().merged.digest, MANIFEST_PROFILE, 0};
+}
+
+/* Such a link succeeds, with the counts but with none of our passes.  */
+void notice_link_without_plugin()
+{
+    manifest_entry entry = {0, MANIFEST_UNLINKED, 0};
+    emit_top_level(".ifndef " HAS_PLUGIN "\n\t.set " HAS_PLUGIN ", 0\n\t"
+                   ".warning \"arcprof: this -flto link lacks the flags of 'arcprof flags use', so "
+                   "little of the profile is used; libtool needs those of --libtool\"\n\t" +
+                   manifest_assembly({1, 1, &entry}) + "\n\t.endif");
+}
+
+void start_assembly(void *, void *)
+{
+    if (asm_out_file && (in_lto_p || flag_generate_lto))
+        fputs("\t.set " HAS_PLUGIN ", 1\n", asm_out_file);
+    if (asm_out_file && in_lto_p && !flag_wpa && !flag_incremental_link)
+        add_to_late_manifest(used_profile());
+}
+
+manifest_entry unprofiled(tree decl, const struct record &function)
+{
+    explain_missed_in(decl, DECL_SOURCE_LOCATION(decl), UNPROFILED_REMARK "%s",
+                      display_name(decl).c_str());
+    return {remark_key(function.name, source_file(decl)), MANIFEST_UNPROFILED,
+            MIN(1, double(graph_size(&function.graph)) / GREATEST_UNPROFILED_SIZE)};
+}
+
+bool inlines_edited_code(unit &unit, const struct record &record)
+{
+    return std::any_of(
+        record.inlinees, record.inlinees + record.n_inlinees,
+        [&](const inlinee &each) { return lookup_edited_inlinee(&unit.renames, &record, &each); });
+}
+
+} // namespace
+
+void describe_use(unit &unit, const std::vector<double> &recovered, struct manifest *manifest)
+{
+    manifest_add(manifest, used_profile());
+    bool is_all_exact = true;
+    for (size_t i = 0; i < unit.nodes.size(); i++) {
+        const finding &found = unit.findings[i];
+        is_all_exact &= found.verdict == VERDICT_EXACT;
+        if (found.verdict == VERDICT_UNKNOWN) {
+            if (options_select_file(&arguments, source_file(unit.nodes[i]->decl)))
+                manifest_add(manifest, unprofiled(unit.nodes[i]->decl, unit.records[i]));
+            continue;
+        }
+        uint64_t id = record_id(&found.record);
+        manifest_add(
+            manifest,
+            {id, found.verdict == VERDICT_EXACT ? MANIFEST_EXACT : MANIFEST_MATCHED, recovered[i]});
+        if (found.verdict == VERDICT_INLINED && !inlines_edited_code(unit, found.record))
+            manifest_add(manifest, {reinlined_word(id), MANIFEST_REINLINED, 0});
+    }
+    if (!is_all_exact && unit.is_unedited())
+        manifest_add(manifest, {unit.text, MANIFEST_UNEDITED, 0});
+    if (flag_generate_lto && !unit.nodes.empty())
+        notice_link_without_plugin();
+}
+
+void register_provenance_callbacks()
+{
+    register_callback(plugin_name, PLUGIN_START_UNIT, start_assembly, nullptr);
+}

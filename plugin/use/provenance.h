@@ -1,0 +1,16 @@
+/* What an object says of the profile that it was built from, and of the code that had none.  */
+#ifndef ARCPROF_PLUGIN_USE_PROVENANCE_H
+#define ARCPROF_PLUGIN_USE_PROVENANCE_H
+
+#include "plugin/record/unit.h"
+
+extern "C" {
+#include "profdb/store/manifest.h"
+}
+
+/* RECOVERED has the share of each function's record that was used.  */
+void describe_use(unit &unit, const std::vector<double> &recovered, struct manifest *manifest);
+
+void register_provenance_callbacks();
+
+#endif
