@@ -82,6 +82,10 @@ for group in $groups; do
       header tcl-dev tcl/tcl.h
       header zlib1g-dev zlib.h
       program clang
+      program rpm rpmbuild
+      program debhelper dh
+      header libpcre2-dev pcre2posix.h
+      need libserd-dev pkg-config --exists serd-0
       program time /usr/bin/time
       program "gfortran-$major" "$(echo "$gcc" | sed 's|gcc\([^/]*\)$|gfortran\1|')"
       program g++-aarch64-linux-gnu aarch64-linux-gnu-g++

@@ -7,6 +7,7 @@
 #include "profdb/base/hash.h"
 #include "profdb/store/manifest.h"
 
+#include <fnmatch.h>
 #include <libiberty.h>
 #include <stdlib.h>
 
@@ -33,6 +34,14 @@ static uint64_t unit_key(const struct record *record)
 {
     return sketch_is_empty(&record->sketch) ? hash_string(0, record->file)
                                             : hash_bytes(0, record->sketch.bytes, SKETCH_SIZE);
+}
+
+/* A function of a header has the sketch of any one unit that included it, perhaps of another
+   program.  */
+static bool speaks_for_unit(const struct record *record)
+{
+    return fnmatch("@(*.h|*.hh|*.hpp|*.hxx|*.h++|*.H|*.tcc|*.in[cl]|*.ipp|+([!.]))",
+                   lbasename(record->file), FNM_EXTMATCH) != 0;
 }
 
 /* Two bodies of one function agree in one of these.  */
@@ -110,8 +119,9 @@ struct record_outcome *find_outcomes(const struct profile *profile, struct binar
             set_add(&named, name_hash(record->name));
             set_add(&named, key_by_file(record));
             set_add(&named, key_by_unit(record));
-            set_add(&named, unit_key(record));
         }
+        if (found[i].present && speaks_for_unit(record))
+            set_add(&named, unit_key(record));
     }
     set_sort(&named);
     set_sort(&binaries->symbols);
@@ -128,7 +138,7 @@ struct record_outcome *find_outcomes(const struct profile *profile, struct binar
             found[i].outcome = OUTCOME_GONE;
         uint64_t name = name_hash(record->name);
         found[i].present = set_has(&binaries->symbols, name) && !set_has(&named, name);
-        if (found[i].present)
+        if (found[i].present && speaks_for_unit(record))
             set_add(&linked, unit_key(record));
     }
     set_sort(&linked);

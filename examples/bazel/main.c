@@ -1,0 +1,1 @@
+../makefile/main.c

@@ -1,0 +1,1 @@
+../makefile/table.c
