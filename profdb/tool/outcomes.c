@@ -44,6 +44,12 @@ static bool speaks_for_unit(const struct record *record)
                    lbasename(record->file), FNM_EXTMATCH) != 0;
 }
 
+/* So has one of a source file that tests include.  */
+static uint64_t key_of_file(const struct record *record)
+{
+    return hash_string(unit_key(record), lbasename(record->file));
+}
+
 /* Two bodies of one function agree in one of these.  */
 static uint64_t key_by_file(const struct record *record)
 {
@@ -121,7 +127,7 @@ struct record_outcome *find_outcomes(const struct profile *profile, struct binar
             set_add(&named, key_by_unit(record));
         }
         if (found[i].present && speaks_for_unit(record))
-            set_add(&named, unit_key(record));
+            set_add(&named, key_of_file(record));
     }
     set_sort(&named);
     set_sort(&binaries->symbols);
@@ -134,11 +140,11 @@ struct record_outcome *find_outcomes(const struct profile *profile, struct binar
             continue;
         if (set_has(&named, key_by_file(record)) || set_has(&named, key_by_unit(record)))
             found[i].outcome = OUTCOME_SUPERSEDED;
-        else if (set_has(&named, unit_key(record)))
+        else if (set_has(&named, key_of_file(record)))
             found[i].outcome = OUTCOME_GONE;
         uint64_t name = name_hash(record->name);
         found[i].present = set_has(&binaries->symbols, name) && !set_has(&named, name);
-        if (found[i].present && speaks_for_unit(record))
+        if (found[i].present)
             set_add(&linked, unit_key(record));
     }
     set_sort(&linked);
