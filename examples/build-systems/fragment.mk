@@ -8,5 +8,5 @@ topwords: main.o table.o
 ARCPROF_DB = topwords.profdb
 -include arcprof.mk
 ifndef ARCPROF_STAMP
-$(if $(ARCPROF_REQUIRED),$(error arcprof is not installed),$(warning arcprof is not installed, so the profile is not used))
+$(if $(filter 1,$(ARCPROF_REQUIRED)),$(error arcprof is not installed),$(warning arcprof is not installed, so the profile is not used))
 endif

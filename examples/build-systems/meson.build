@@ -14,8 +14,8 @@ elif get_option('arcprof') != 'off'
     message(asked.stderr().strip())
   endif
   if asked.stdout() != ''
-    add_project_arguments(asked.stdout().strip().split('\n'), language: 'c')
-    add_project_link_arguments(asked.stdout().strip().split('\n'), language: 'c')
+    add_project_arguments(asked.stdout().strip().split('\n'), language: ['c', 'cpp'])
+    add_project_link_arguments(asked.stdout().strip().split('\n'), language: ['c', 'cpp'])
   endif
 endif
 

@@ -193,6 +193,9 @@ static bool matches_any(const struct patterns *patterns, const char *file)
         item += strncmp(item, "./", 2) == 0 ? 2 : 0;
         char *pattern = concat(item, *item && item[strlen(item) - 1] == '/' ? "*" : "", NULL);
         bool found = fnmatch(pattern, file, FNM_LEADING_DIR) == 0;
+        char *absolute = *item == '/' ? lrealpath(file) : NULL;
+        found |= absolute && fnmatch(pattern, absolute, FNM_LEADING_DIR) == 0;
+        free(absolute);
         for (const char *slash = strchr(file, '/'); slash && !found; slash = strchr(slash + 1, '/'))
             found = fnmatch(pattern, slash + 1, FNM_LEADING_DIR) == 0;
         free(pattern);

@@ -70,6 +70,8 @@ function(arcprof_optimize target)
     endif()
     arcprof_ask(flags ${language} "${db}" --cflags)
     if(NOT flags)
+      # So that the first profile is taken up.
+      file(GLOB ignored CONFIGURE_DEPENDS "${db}")
       return()
     endif()
     foreach(flag IN LISTS flags)

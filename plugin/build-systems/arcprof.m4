@@ -13,6 +13,7 @@ AC_ARG_ENABLE([arcprof],
   [], [enable_arcprof=$ARCPROF_REQUIRED])
 AS_CASE([$enable_arcprof],
   [yes|1], [enable_arcprof=use],
+  [off], [enable_arcprof=no],
   [''|0], [enable_arcprof=no
     AC_MSG_NOTICE([arcprof: the profile is not used without --enable-arcprof])])
 AS_CASE([$ARCPROF_REQUIRED], [''|0], [arcprof_optional=--optional], [arcprof_optional=])
@@ -23,8 +24,6 @@ AS_IF([test "$enable_arcprof" != no && test -z "$ARCPROF"], [
   AC_MSG_NOTICE([arcprof: the profile is not used: arcprof is not installed])
   enable_arcprof=no])
 : "${ARCPROF_DB:=$srcdir/m4_default([$1], [arcprof.profdb])}"
-dnl In a configuration header, this makes a new mode rebuild everything.
-AC_DEFINE_UNQUOTED([ARCPROF_MODE], ["$enable_arcprof"], [How arcprof takes part in this build.])
 AC_SUBST([ARCPROF_CFLAGS])
 AC_SUBST([ARCPROF_LDFLAGS])
 AC_CONFIG_COMMANDS_PRE([_ARCPROF_ADD_FLAGS])
@@ -39,12 +38,17 @@ $1=`"$ARCPROF" flags "$enable_arcprof" "$ARCPROF_DB" --cc "$2" $3 $arcprof_optio
 # Only now are C++ and libtool known to be there or not.  A target's own flags take the place of
 # Automake's AM_ variables, but not of these.
 AC_DEFUN([_ARCPROF_ADD_FLAGS], [
-ARCPROF_CFLAGS= ARCPROF_LDFLAGS= arcprof_cxxflags=
+ARCPROF_CFLAGS= ARCPROF_LDFLAGS=
 AS_IF([test "$enable_arcprof" != no], [_ARCPROF_ASK([ARCPROF_CFLAGS], [$CC], [--cflags])])
+AS_IF([test -n "$ARCPROF_CFLAGS" && test -n "$ac_cv_cxx_compiler_gnu"], [
+  _ARCPROF_ASK([arcprof_for_cxx], [$CXX], [--ldflags])
+  test -n "$arcprof_for_cxx" || ARCPROF_CFLAGS=])
+dnl The objects of another mode are dated back, so that make compiles them again.
+AS_IF([test -f config.status && { test -n "$ARCPROF_CFLAGS" || grep 'ARCPROF_CFLAGS"@:>@="-' config.status >/dev/null; }],
+  [find . '(' -name '*.o' -o -name '*.lo' ')' -exec touch -c -t 197001020000 {} +])
 AS_IF([test -n "$ARCPROF_CFLAGS"], [
   AS_IF([test -n "$LIBTOOL"], [arcprof_stage=--libtool], [arcprof_stage=--ldflags])
   _ARCPROF_ASK([ARCPROF_LDFLAGS], [$CC], [$arcprof_stage])
-  AS_IF([test -n "$ac_cv_cxx_compiler_gnu"], [_ARCPROF_ASK([arcprof_cxxflags], [$CXX], [--cflags])])
-  CFLAGS="$CFLAGS $ARCPROF_CFLAGS" CXXFLAGS="$CXXFLAGS $arcprof_cxxflags"
+  CFLAGS="$CFLAGS $ARCPROF_CFLAGS" CXXFLAGS="$CXXFLAGS $ARCPROF_CFLAGS"
   LDFLAGS="$LDFLAGS $ARCPROF_LDFLAGS"])
 ])

@@ -4,20 +4,29 @@
 #   -include arcprof.mk
 #
 # "make ARCPROF_MODE=generate" then builds for training, and "make" with the profile.  The other
-# modes are refine and off.  A new mode, profile or guide rebuilds everything.  With
-# ARCPROF_REQUIRED=1 it is an error if the profile cannot be used.
+# modes are refine and off.  With ARCPROF_REQUIRED=1 it is an error if the profile cannot be used.
+# ARCPROF_GUIDE names a guide.  A new mode, profile or guide rebuilds the objects and programs in the
+# folders of ARCPROF_OUTPUT.
 
 ARCPROF := $(dir $(lastword $(MAKEFILE_LIST)))../bin/arcprof
 ARCPROF_DB ?= arcprof.profdb
 ARCPROF_MODE ?= use
+ARCPROF_OUTPUT ?= .
 ARCPROF_STAMP ?= .arcprof-stamp
 
-arcprof_ask = $(shell '$(ARCPROF)' flags $(ARCPROF_MODE) '$(ARCPROF_DB)' --cc '$(subst ','\'',$(CC))' $1 \
+arcprof_ask = $(shell '$(ARCPROF)' flags $(ARCPROF_MODE) '$(ARCPROF_DB)' --cc '$(subst ','\'',$1)' $2 \
 	--or-into arcprof-counts $(if $(filter-out 0,$(ARCPROF_REQUIRED)),,--optional))$(if \
 	$(filter 0,$(.SHELLSTATUS)),,$(error arcprof flags failed))
-ARCPROF_CFLAGS := $(if $(filter-out off,$(ARCPROF_MODE)),$(call arcprof_ask,--cflags))
+ARCPROF_CFLAGS := $(if $(filter-out off,$(ARCPROF_MODE)),$(call arcprof_ask,$(CC),--cflags))
+# Either compiler may link.
+ifneq ($(and $(ARCPROF_CFLAGS),$(filter-out default,$(origin CXX))),)
+ARCPROF_CFLAGS := $(if $(call arcprof_ask,$(CXX),--ldflags),$(ARCPROF_CFLAGS))
+endif
+
 ifneq ($(ARCPROF_CFLAGS),)
-ARCPROF_LDFLAGS := $(call arcprof_ask,--ldflags)
+arcprof_guide := $(addprefix -fplugin-arg-arcprof-guide=,$(abspath $(ARCPROF_GUIDE)))
+ARCPROF_CFLAGS += $(arcprof_guide)
+ARCPROF_LDFLAGS := $(call arcprof_ask,$(CC),--ldflags) $(arcprof_guide)
 # A target may have LDFLAGS of its own, and then only its CFLAGS can bring the runtime.
 arcprof_runtime := $(filter-out -fplugin%,$(ARCPROF_LDFLAGS))
 override CFLAGS += $(ARCPROF_CFLAGS) $(arcprof_runtime)
@@ -25,18 +34,16 @@ override CXXFLAGS += $(ARCPROF_CFLAGS) $(arcprof_runtime)
 override LDFLAGS += $(ARCPROF_LDFLAGS)
 endif
 
-# The stamp changes with the flags and the profile.  A folder is read through its snapshot.
-arcprof_state := $(ARCPROF_CFLAGS) $(if $(filter use refine,$(ARCPROF_MODE)), \
-	$(shell cat '$(ARCPROF_DB)' '$(ARCPROF_DB)/snapshot' 2>/dev/null | cksum))
-ifneq ($(strip $(file <$(ARCPROF_STAMP))),$(strip state $(arcprof_state)))
-$(file >$(ARCPROF_STAMP),state $(arcprof_state))
-endif
-.EXTRA_PREREQS += $(ARCPROF_STAMP) $(patsubst -fplugin-arg-arcprof-guide=%,%, \
-	$(filter -fplugin-arg-arcprof-guide=%,$(CFLAGS) $(CXXFLAGS)))
+# A folder is read through its snapshot.
+arcprof_state := $(ARCPROF_CFLAGS) $(if $(findstring -use=,$(ARCPROF_CFLAGS)), \
+	$(shell cat '$(ARCPROF_DB)' '$(ARCPROF_DB)/snapshot' $(ARCPROF_GUIDE) 2>/dev/null | cksum))
 
-# In case "make clean all" removes it.  This must not become the default goal.
-arcprof_goal := $(.DEFAULT_GOAL)
-$(ARCPROF_STAMP): .EXTRA_PREREQS :=
-$(ARCPROF_STAMP):
-	$(file >$@,state $(arcprof_state))
-.DEFAULT_GOAL := $(arcprof_goal)
+# What a compiler made is dated back, so that its own rule makes it again, in whichever Makefile.  As
+# a prerequisite of everything, the stamp would also rerun a rule that copies a default over the
+# user's file.
+ifneq ($(strip $(file <$(ARCPROF_STAMP))),$(strip $(arcprof_state)))
+$(shell find $(wildcard $(ARCPROF_OUTPUT)) -name .git -prune -o -type f \
+	\( -name '*.o' -o -name '*.lo' -o -name '*.so*' -o -perm -u+x \) -print0 | \
+	LC_ALL=C xargs -0r grep -alZ -m 1 -E '^(.ELF|pic_object=)' | xargs -0r touch -c -d @1)
+$(file >$(ARCPROF_STAMP),$(strip $(arcprof_state)))
+endif

@@ -21,7 +21,7 @@ namespace
 
 manifest_entry used_profile()
 {
-    return {used_database().merged.digest, MANIFEST_PROFILE, 0};
+    return {used_database().merged.digest, MANIFEST_PROFILE, optimize || in_lto_p ? 1.0 : 0};
 }
 
 /* Such a link succeeds, with the counts but with none of our passes.  */

@@ -111,12 +111,11 @@ static void rank_record(const struct search *search, const struct record *record
     rank[BY_RESEMBLANCE] =
         verdict == VERDICT_EXACT ? 0 : resemblance(&record->graph, &function->graph);
 
-    /* Many programs have a main in a main.c, or in a unit with no other public name.  */
+    /* Many programs have a main in a main.c, or in a unit that has little else.  */
+    bool is_akin = rank[BY_SAME_UNIT] || rank[BY_AGREEMENT] >= related_agreement;
     bool is_alone = sketch_is_empty(&record->sketch) || sketch_is_empty(&function->sketch);
-    bool is_near = strcmp(function->name, "main") == 0
-                       ? rank[BY_SAME_FILE] && (rank[BY_SAME_UNIT] || is_alone)
-                       : rank[BY_SAME_FILE] || rank[BY_SAME_UNIT];
-    if (is_near || rank[BY_AGREEMENT] >= related_agreement)
+    if (strcmp(function->name, "main") == 0 ? rank[BY_SAME_FILE] && (is_akin || is_alone)
+                                            : rank[BY_SAME_FILE] || is_akin)
         rank[BY_CLOSENESS] = verdict == VERDICT_EXACT     ? RELATED_AND_EXACT
                              : verdict == VERDICT_INLINED ? RELATED_WITH_OTHER_GRAPH
                                                           : RELATED_BUT_STALE;

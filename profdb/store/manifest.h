@@ -27,7 +27,7 @@ struct manifest_entry {
     uint64_t record; /* record_id.  It comes first, as searches take it for the whole.  */
     enum manifest_kind kind;
     /* From 0 to 1.  For MANIFEST_MATCHED, the share of its weight; for MANIFEST_UNPROFILED, its
-       size as a share of the greatest.  */
+       size as a share of the greatest; for MANIFEST_PROFILE, 0 at -O0.  */
     double recovered;
 };
 

@@ -40,6 +40,7 @@ static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
     struct elf_section section = {elf, path, .error = NULL};
     while (elf_section_next(&section)) {
         const GElf_Shdr *header = &section.header;
+        binaries->has_lto_object |= strcmp(section.name, ".gnu.lto_.opts") == 0;
         /* A file of debugging information has the headers of the code alone.  */
         if (header->sh_flags & SHF_EXECINSTR && header->sh_type != SHT_NOBITS)
             binaries->code_bytes += header->sh_size;
@@ -80,6 +81,7 @@ bool binaries_read(struct binaries *binaries, const char *path)
     if (!elf_file_open(&file, path, &error))
         die("%s", error);
     binaries->ordered = ORDERED_NOT_ASKED;
+    binaries->has_lto_object = false;
     if (elf_kind(file.elf) != ELF_K_ELF && elf_kind(file.elf) != ELF_K_AR)
         die("%s: not an ELF executable, library, object or archive", path);
 

@@ -12,7 +12,9 @@ struct binaries {
     struct writer symbols; /* The name_hash of each function that they define.  */
     struct writer remarks; /* Their sections of those, end to end.  */
     uint64_t code_bytes;
-    enum ordered ordered; /* Of the one read last.  */
+    /* Of the one read last.  */
+    enum ordered ordered;
+    bool has_lto_object;
 };
 
 /* Adds an executable, a library, an object or an archive.  Returns whether any part of it was

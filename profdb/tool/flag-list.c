@@ -139,9 +139,10 @@ void add_flags(struct paths *words, const struct flag_request *request)
     char *obstacle, *library = find_library(),
                     *folder = find_plugin_folder(request->compiler, &obstacle);
     if (!folder)
-        die("%s.\narcprof: run 'make setup install GCC=%s' in arcprof's sources, or name the GCC "
-            "that you build with: --cc GCC",
-            obstacle, request->compiler);
+        die("%s.\narcprof: name the GCC that you build with: --cc GCC.  For one that has no "
+            "plugin, run "
+            "'make setup install GCC=<it>' in arcprof's sources",
+            obstacle);
     /* The link needs these too: under -flto it generates the code.  */
     paths_add(words, concat("-fplugin=", folder, "/arcprof.so", NULL));
     if (request->generate)
@@ -167,6 +168,8 @@ void add_flags(struct paths *words, const struct flag_request *request)
 void choose_mode(struct flag_request *request, const char *mode, const char *database,
                  const char *into)
 {
+    if (!*database || (into && !*into))
+        usage_error("the database's name is empty");
     bool refines = strcmp(mode, "refine") == 0;
     if (refines || strcmp(mode, "generate") == 0)
         request->generate = into ? into : database;
@@ -176,8 +179,6 @@ void choose_mode(struct flag_request *request, const char *mode, const char *dat
         usage_error("unknown build '%s'; the valid ones are generate, refine, use", mode);
     if (into && !refines)
         usage_error("--into is only for refine");
-    if (!*database || (into && !*into))
-        usage_error("the database's name is empty");
 }
 
 bool is_file(const char *path)

@@ -22,6 +22,8 @@ static const struct {
     [BUILT_FROM_SEVERAL] = {"several",
                             "only some of it was built from this profile: that changed during the "
                             "build, or older objects were kept; build all of it again"},
+    [NOT_YET_LINKED] = {"unknown",
+                        "its -flto objects have no code yet; check what is linked from them"},
     [LINKED_WITHOUT_FLAGS] =
         {"not linked",
          "its -flto link lacked arcprof's flags; libtool needs those of 'arcprof flags --libtool'"},

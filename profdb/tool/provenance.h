@@ -12,7 +12,8 @@ enum provenance {
     BUILT_TO_COUNT,
     BUILT_FROM_ANOTHER,
     BUILT_FROM_SEVERAL,
-    LINKED_WITHOUT_FLAGS
+    LINKED_WITHOUT_FLAGS,
+    NOT_YET_LINKED
 };
 
 /* ENTRIES are those of one binary's manifests, in order.  DIGEST is that of PROFILE.  */

@@ -60,6 +60,7 @@ struct binary {
     const char *path;
     enum ordered ordered;
     enum provenance provenance;
+    bool has_unoptimised_unit;
 };
 
 struct report {
@@ -143,6 +144,8 @@ static void print_json(const struct report *report)
         json_object *binary = json_add_object(binaries);
         json_put_text(binary, "path", report->binaries[i].path);
         json_put_text(binary, "profile", provenance_key(report->binaries[i].provenance));
+        json_object_object_add(binary, "optimised",
+                               json_object_new_boolean(!report->binaries[i].has_unoptimised_unit));
         json_put_text(binary, "order", orders[report->binaries[i].ordered].key);
     }
     json_object *unprofiled = json_put_array(root, "unprofiled");
@@ -196,6 +199,10 @@ static void print_text(const struct report *report)
         if (report->binaries[i].ordered != ORDERED_NOT_ASKED)
             printf("%s%s: the function order %s\n", n_printed++ ? "" : "\n",
                    report->binaries[i].path, orders[report->binaries[i].ordered].meaning);
+    for (size_t i = 0; i < report->n_binaries; i++)
+        if (report->binaries[i].has_unoptimised_unit)
+            printf("\n%s: some of it was compiled with no -O, where a profile gains nothing\n",
+                   report->binaries[i].path);
     if (report->n_superseded)
         printf("\nNot counted: %zu records of older bodies, which 'arcprof prune' drops.\n",
                report->n_superseded);
@@ -241,6 +248,11 @@ static struct binary add_binary(struct binaries *binaries, const char *path,
     if (binaries_read(binaries, path))
         binary.provenance = find_provenance(manifest->entries + first, manifest->n_entries - first,
                                             profile, digest);
+    else if (binaries->has_lto_object)
+        binary.provenance = NOT_YET_LINKED;
+    for (size_t i = first; i < manifest->n_entries; i++)
+        binary.has_unoptimised_unit |=
+            manifest->entries[i].kind == MANIFEST_PROFILE && manifest->entries[i].recovered == 0;
     binary.ordered = binaries->ordered;
     drop_other_profiles(manifest, first, digest);
     return binary;

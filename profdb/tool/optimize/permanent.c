@@ -15,7 +15,7 @@
     "  ARCPROF_DB = %s\n"                                                                          \
     "  -include %s%sarcprof.mk\n"                                                                  \
     "  ifndef ARCPROF_STAMP\n"                                                                     \
-    "  $(if $(ARCPROF_REQUIRED),$(error " ABSENT "),$(warning " GOING_WITHOUT "))\n"               \
+    "  $(if $(filter 1,$(ARCPROF_REQUIRED)),$(error " ABSENT "),$(warning " GOING_WITHOUT "))\n"   \
     "  endif\n"
 #define CMAKE_LINES                                                                                \
     "  find_package(arcprof QUIET)\n"                                                              \
@@ -46,7 +46,7 @@
     "  endif\n"
 #define AUTOCONF_LINES                                                                             \
     "  m4_ifdef([ARCPROF_PROFILE], [ARCPROF_PROFILE([%s])],\n"                                     \
-    "    [AS_IF([test -n \"$ARCPROF_REQUIRED\"], [AC_MSG_ERROR([" ABSENT "])],\n"                  \
+    "    [AS_IF([test \"$ARCPROF_REQUIRED\" = 1], [AC_MSG_ERROR([" ABSENT "])],\n"                 \
     "      [AC_MSG_NOTICE([" GOING_WITHOUT "])])])\n"
 
 static bool is_here(const char *file)
