@@ -25,9 +25,11 @@ namespace
 struct writer encode_entry(const struct record &record, const flow_map &map, bool is_shared)
 {
     struct record copy = record;
-    /* The function is no one unit's, and the sketch is all that would tell its copies apart.  */
-    if (is_shared)
+    /* The function is no one unit's, and only these would tell its copies apart.  */
+    if (is_shared) {
         copy.sketch = {};
+        copy.text = 0;
+    }
     graph_copy(&copy.graph, &record.graph);
     weigh(&copy.graph, map, nullptr);
     describe_lines(&copy, map);

@@ -19,9 +19,11 @@ extern "C" {
 namespace
 {
 
+/* A refining build must not change with the late counts that it adds to its own profile.  */
 manifest_entry used_profile()
 {
-    return {used_database().merged.digest, MANIFEST_PROFILE, optimize || in_lto_p ? 1.0 : 0};
+    return {arguments.refine ? 0 : used_database().merged.digest, MANIFEST_PROFILE,
+            optimize || in_lto_p ? 1.0 : 0};
 }
 
 /* Such a link succeeds, with the counts but with none of our passes.  */
