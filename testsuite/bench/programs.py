@@ -214,6 +214,8 @@ PROGRAMS = {program.name: program for program in [
             _SQLITE, (), (Step(f"{_SQLITE_SHELL} VALUES(6*7)"),) * _STARTS, times_start_up=True),
     Program("contention", "two threads in one hot function; instrumentation cost only",
             Source(recipes.own, "contention"), (), (Step(""),)),
+    Program("cblas", "GSL's BLAS, whose loops are dense", Source(recipes.cblas, "gsl"),
+            (Step("70 60"),), (Step("120 100"),), is_kernel=True),
     *(Program(f"untrained-{kernel}", f"{what} that training never ran",
               Source(recipes.own, "untrained"), (Step("train"),), (Step(kernel),), is_kernel=True)
       for kernel, what in [("vectors", "vector loops"), ("divisions", "divisions by constants"),
