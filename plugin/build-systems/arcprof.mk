@@ -32,6 +32,12 @@ arcprof_runtime := $(filter-out -fplugin%,$(ARCPROF_LDFLAGS))
 override CFLAGS += $(ARCPROF_CFLAGS) $(arcprof_runtime)
 override CXXFLAGS += $(ARCPROF_CFLAGS) $(arcprof_runtime)
 override LDFLAGS += $(ARCPROF_LDFLAGS)
+# The variables that have already copied those, as in "ALL_CFLAGS := $(CFLAGS) -I.".
+arcprof_copies = $(filter-out CFLAGS CXXFLAGS LDFLAGS,$(foreach name,$(sort $(shell sed -nE \
+	's/^ *(override +|export +)*(\w*FLAGS\w*) *(::?|\+)=.*[$$][({]($1)[})].*/\2/p' $(MAKEFILE_LIST))), \
+	$(if $(filter simple,$(flavor $(name))),$(name))))
+$(foreach name,$(call arcprof_copies,CFLAGS|CXXFLAGS),$(eval override $(name) += $$(ARCPROF_CFLAGS) $$(arcprof_runtime)))
+$(foreach name,$(call arcprof_copies,LDFLAGS),$(eval override $(name) += $$(ARCPROF_LDFLAGS)))
 endif
 
 # A folder is read through its snapshot.

@@ -125,6 +125,7 @@ void report_stale(unit &unit, const std::vector<double> &recovered, const struct
         return std::make_pair(LOCATION_LINE(a->location), a->name) <
                std::make_pair(LOCATION_LINE(b->location), b->name);
     });
+    bool is_unedited = unit.is_unedited();
     for (const edit *edit : in_order)
-        report(*edit, unit.is_unedited(), summary);
+        report(*edit, is_unedited, summary);
 }

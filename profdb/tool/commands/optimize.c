@@ -142,7 +142,7 @@ static int run(int argc, char **argv)
     announce_step(&job, "timing both builds", timing.command);
     if (!compare_builds(&timing, &job.products) || !compare_choices(&choices, &timing))
         abandon(&job);
-    print_permanent_lines(from_here(job.profile), job.build);
+    print_permanent_lines(from_here(job.profile), job.build, job.excluded);
 
     workspace_close(&job.workspace);
     open_workspace = NULL;

@@ -42,21 +42,50 @@ static void print_change(const struct timing *timing, const struct change *chang
         puts("\nThere is no gain that stands out from the noise.");
 }
 
+/* Returns -1 if the products cannot be watched.  */
+static int watch_products(const struct timing *timing)
+{
+    int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    for (size_t i = 0; i < timing->products.count; i++)
+        if (inotify_add_watch(watcher, timing->products.items[i], IN_OPEN) < 0) {
+            close(watcher);
+            return -1;
+        }
+    return watcher;
+}
+
+/* Ends the watch.  */
+static bool may_have_opened(int watcher)
+{
+    struct inotify_event event;
+    bool opened = watcher < 0 || read(watcher, &event, sizeof event) > 0;
+    close(watcher);
+    return opened;
+}
+
 /* A first run, which also warms the caches.  If it opens no product, both sides would time the
    same.  */
 static bool try_once(const struct timing *timing, double *seconds, bool *runs_products)
 {
-    int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    bool is_watched = true;
-    for (size_t i = 0; i < timing->products.count; i++)
-        is_watched &= inotify_add_watch(watcher, timing->products.items[i], IN_OPEN) >= 0;
+    int watcher = watch_products(timing);
     double value, start = seconds_now();
     bool ran = measure(timing->workspace, timing->workload, timing->command,
                        "trying the measured command", &value);
     *seconds = seconds_now() - start;
-    struct inotify_event event;
-    *runs_products = !is_watched || read(watcher, &event, sizeof event) > 0;
-    close(watcher);
+    *runs_products = may_have_opened(watcher);
+    return ran;
+}
+
+/* The client may be of this build while the server, whose time is compared, is not.  */
+static bool try_server_alone(const struct timing *timing)
+{
+    int watcher = watch_products(timing);
+    bool ran = start_server(timing->workspace, &timing->workload->server);
+    ran &= stop_server(timing->workspace, &timing->workload->server);
+    if (!may_have_opened(watcher) && ran)
+        fputs("arcprof: warning: the server starts with nothing that the build made.  Unless it "
+              "loads that later, its CPU time is the same for both builds\n",
+              stderr);
     return ran;
 }
 
@@ -81,6 +110,9 @@ bool compare_builds(struct timing *timing, const struct paths *products)
         timing->rounds = 0;
         return true;
     }
+
+    if (timing->workload->metric == SERVER_TIME && !try_server_alone(timing))
+        return false;
 
     keep_copies(timing->workspace, OPTIMISED_BUILD, &timing->products);
     size_t n_links = count_links(timing->workspace);

@@ -32,7 +32,7 @@
 
 struct compilation {
     unsigned n_inputs, n_sources;
-    bool is_query, is_probe, is_optimised, has_lto, is_shared, stops_early;
+    bool is_query, is_probe, is_optimised, has_lto, is_covered, is_shared, stops_early;
     const char *output;
 };
 
@@ -64,6 +64,7 @@ static struct compilation understand(char **words)
         } else if (matches("-f?(no-)lto?(=*)", word)) {
             call.has_lto = strcmp(word, "-fno-lto") != 0;
         }
+        call.is_covered |= matches("-@(?(-)coverage|fprofile-arcs|ftest-coverage)", word);
         call.is_shared |= strcmp(word, "-shared") == 0;
         call.is_query |= matches(QUERY_PATTERN, word);
         call.stops_early |= matches("-[cSr]", word);
@@ -90,6 +91,8 @@ static void write_journal(const struct compilation *call, const char *driver)
     struct writer entries = {0};
     for (unsigned i = 0; i < call->n_sources; i++)
         put_entry(&entries, call->is_optimised ? JOURNAL_COMPILED : JOURNAL_UNOPTIMISED, "");
+    for (unsigned i = 0; call->is_covered && i < call->n_sources; i++)
+        put_entry(&entries, JOURNAL_COVERED, "");
     if (call->n_sources && call->has_lto)
         put_entry(&entries, JOURNAL_LTO, "");
     if (!call->stops_early) {

@@ -31,6 +31,7 @@ enum journal_entry {
     JOURNAL_COMPILED = 'c',
     JOURNAL_UNOPTIMISED = 'u', /* Compiled, with no -O.  */
     JOURNAL_LTO = 't',         /* Compiled with -flto.  */
+    JOURNAL_COVERED = 'g',     /* Compiled for gcov.  */
     JOURNAL_LINKED = 'l',      /* The text is the output's path.  */
     JOURNAL_RIVAL = 'r',       /* The text names a program that may compile in GCC's place.  */
     JOURNAL_LINKER = 'd'       /* The text is the driver, which linked an executable.  */

@@ -10,7 +10,8 @@
 #define ABSENT "arcprof is not installed"
 #define GOING_WITHOUT ABSENT ", so the profile is not used"
 
-/* As in doc/build-systems.md.  Each still builds where arcprof cannot take part.  */
+/* Those of doc/build-systems.md, for use= alone.  Each still builds where arcprof cannot take part.
+ */
 #define MAKE_LINES                                                                                 \
     "  ARCPROF_DB = %s\n"                                                                          \
     "  -include %s%sarcprof.mk\n"                                                                  \
@@ -85,16 +86,18 @@ static void print_for_build_system(const char *profile, const char *build)
     free(prefix);
 }
 
-void print_permanent_lines(const char *profile, const char *build)
+void print_permanent_lines(const char *profile, const char *build, const char *excluded)
 {
-    char *word = quoted(profile);
+    char *word = quoted(profile), *list = quoted(excluded ? excluded : "");
     printf(
         "\nThe tree holds the optimised build.  To make that permanent, commit %s, and use it.\n",
         profile);
     print_for_build_system(profile, build);
-    printf("Or, with no change to the project:\n\n"
-           "  arcprof exec use %s -- BUILD-COMMAND\n\n'arcprof check %s PROGRAM' says whether it "
-           "took effect.\n",
-           word, word);
+    printf(
+        "Or, with no change to the project:\n\n"
+        "  arcprof exec use %s%s%s -- BUILD-COMMAND\n\n'arcprof check %s PROGRAM' says whether it "
+        "took effect.\n",
+        word, excluded ? " --exclude " : "", excluded ? list : "", word);
+    free(list);
     free(word);
 }

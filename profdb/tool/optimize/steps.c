@@ -67,6 +67,11 @@ static void judge_build(struct job *job, const struct journal *journal)
         explain_idle_build(journal, job->products.count);
         abandon(job);
     }
+    if (journal->n_covered == journal->n_compiled) {
+        complain("the build compiles everything for gcov, and so without arcprof.  Make a build "
+                 "without --coverage");
+        abandon(job);
+    }
 
     if (job->step == 1 && 2 * journal->n_unoptimised > journal->n_compiled)
         fprintf(stderr,

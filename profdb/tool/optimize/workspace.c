@@ -131,6 +131,7 @@ struct journal read_journal(const struct workspace *workspace)
     for (size_t capacity = 0; file && getdelim(&entry, &capacity, '\0', file) > 0;) {
         journal.n_compiled += *entry == JOURNAL_COMPILED || *entry == JOURNAL_UNOPTIMISED;
         journal.n_unoptimised += *entry == JOURNAL_UNOPTIMISED;
+        journal.n_covered += *entry == JOURNAL_COVERED;
         if (*entry == JOURNAL_LINKED)
             paths_add(&journal.linked, xstrdup(entry + 1));
         journal.has_lto |= *entry == JOURNAL_LTO;

@@ -23,7 +23,7 @@ void choose_build(const struct workspace *workspace, const char *generate, const
 void choose_options(const char *word, const char *library);
 
 struct journal {
-    size_t n_compiled, n_unoptimised;
+    size_t n_compiled, n_unoptimised, n_covered;
     struct paths linked;
     bool has_lto;
     char *linker; /* The driver that last linked an executable, or null.  */
