@@ -143,6 +143,16 @@ bool version_may_pay()
     return net_saving(saving) > 0;
 }
 
+/* A callee's assembly may clear the upper halves of registers that it seems to leave alone.  */
+void distrust_callees(tree decl)
+{
+    gcc_options options = global_options;
+    cl_optimization_restore(&options, &global_options_set, opts_for_fn(decl));
+    options.x_flag_ipa_ra = 0;
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) =
+        build_optimization_node(&options, &global_options_set);
+}
+
 cgraph_node *copy_for_v3(cgraph_node *node)
 {
     tree features = build_tree_list(NULL_TREE, build_string(sizeof V3_FEATURES, V3_FEATURES));
@@ -156,6 +166,7 @@ cgraph_node *copy_for_v3(cgraph_node *node)
     version->force_output = true;
     version->local = false;
     mark_as_clone(version->decl);
+    distrust_callees(version->decl);
     return version;
 }
 

@@ -100,6 +100,15 @@ bool is_sole_call(const cgraph_edge *call)
     return !call->caller->inlined_to && !call->caller->indirect_calls;
 }
 
+/* Its frame is then gone before the next, which would not be so in a caller.  */
+bool makes_tail_call(const cgraph_node *node)
+{
+    for (const cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (!call->inline_failed && makes_tail_call(call->callee))
+            return true;
+    return has_any_attribute(node->decl, {tail_call_attribute});
+}
+
 /* The growth in instructions under which GCC inlines CALL when nothing speaks for it.  */
 int usual_limit(const cgraph_edge *call)
 {
@@ -260,8 +269,9 @@ const char *frame_limits::obstacle_to_inlining(cgraph_edge *call) const
     for (cgraph_node *node = call->caller; node != caller; node = node->callers->caller)
         growth += own_frame(node);
     if (calls_alloca(callee) || (brought && !allowed_growth(caller)) ||
-        growth > (is_sole_call(call) ? greatest_sole_frame
-                                     : MAX(greatest_growth, inlined_frames(caller))))
+        growth > (is_sole_call(call) && !makes_tail_call(callee)
+                      ? greatest_sole_frame
+                      : MAX(greatest_growth, inlined_frames(caller))))
         return "its frame is too large";
     auto recursive = m_recursive.find(caller);
     if (recursive != m_recursive.end() && ipa_size_summaries->get(callee)->size >

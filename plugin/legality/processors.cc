@@ -3,6 +3,8 @@
 #include "plugin/base/ir.h"
 #include "plugin/base/target.h"
 
+#include <builtins.h>
+
 namespace
 {
 
@@ -41,6 +43,25 @@ bool takes_wide_vector()
     return holds_wide_vector(TREE_TYPE(DECL_RESULT(cfun->decl)));
 }
 
+bool note_wide_alignment(gimple *, tree base, tree, void *)
+{
+    return TREE_CODE(base) == MEM_REF && TREE_CODE(TREE_OPERAND(base, 0)) != ADDR_EXPR &&
+           MAX(TYPE_ALIGN(TREE_TYPE(base)), get_object_alignment(base)) >
+               sse_vector_bytes * BITS_PER_UNIT;
+}
+
+/* Under SSE2 a type may claim more alignment than malloc gives, and no instruction faults.  */
+bool trusts_wide_alignment(gimple *stmt)
+{
+    return walk_stmt_load_store_ops(stmt, nullptr, note_wide_alignment, note_wide_alignment);
+}
+
+/* It need not have declared what it does to the upper halves of registers, as by vzeroupper.  */
+bool is_real_assembly(gimple *stmt)
+{
+    return is_a<gasm *>(stmt) && *gimple_asm_string(as_a<gasm *>(stmt));
+}
+
 /* A vector of another width would then sum in another order, or reach another routine.  */
 bool has_loose_reals(gimple *stmt)
 {
@@ -62,5 +83,9 @@ const char *obstacle_to_wider_vectors()
         return "its options choose its instructions";
     if (cfun->stdarg || takes_wide_vector() || any_statement(passes_wide_vector))
         return "its calling convention could change";
+    if (any_statement(is_real_assembly))
+        return "it has assembly";
+    if (any_statement(trusts_wide_alignment))
+        return "it would fault on data that is less aligned than its type";
     return any_statement(has_loose_reals) ? "its floating-point results could change" : nullptr;
 }
