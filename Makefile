@@ -124,8 +124,8 @@ weaken_definitions = $(call target_tool,objcopy) $$($(call target_tool,nm) -g --
 define runtime_rules
 $(GCC_OBJ)/$(1)/runtime/%.o: runtime/%.c | requirements
 	@mkdir -p $$(@D)
-	$(GCC) $(call abi_flags,$(1)) $(OUR_CPPFLAGS) -D_FILE_OFFSET_BITS=64 -std=c11 $(WARNINGS) \
-		-Wno-psabi $(BRANCH_MARKS) -O2 -g -ffile-prefix-map='$(CURDIR)'=. -fPIC -fno-stack-protector \
+	$(GCC) $(call abi_flags,$(1)) $(OUR_CPPFLAGS) -U_FORTIFY_SOURCE -std=c11 $(WARNINGS) \
+		-Wno-psabi $(BRANCH_MARKS) -O2 -g -ffile-prefix-map='$(CURDIR)'=. -fPIC -fno-plt -fno-stack-protector \
 		$(DEPEND) -c $$< -o $$@
 	@$$(call weaken_definitions,$$@)
 

@@ -25,6 +25,7 @@
 #include "plugin/base/arguments.h"
 #include "plugin/block-table/block-table.h"
 #include "plugin/block-table/markers.h"
+#include "plugin/instrument/deltas.h"
 #include "plugin/instrument/loop-counters.h"
 #include "plugin/instrument/threads.h"
 #include "plugin/legality/legality.h"
@@ -221,12 +222,12 @@ const std::vector<pass_row> &pass_table()
          .position = after("strlen"),
          .run = reveal_small_allocations},
         /* As late as GIMPLE allows: until then counters are variables that alias nothing, and
-           inlining copies no entry checks.  A refining build has no counters yet.  */
+           inlining copies no search for a delta.  A refining build has no counters yet.  */
         {.name = "arcprof_threads",
          .position = before("optimized"),
          .gate = +[] { return !arguments.refine; },
          .run = count_per_thread,
-         .set_up = register_thread_callbacks},
+         .set_up = register_delta_callbacks},
         /* All copies have been made, and splitting, register allocation and layout are to come.  */
         {.name = "arcprof_refine",
          .position = after("optimized"),

@@ -47,10 +47,10 @@ struct arena_state {
 struct slot_lock {
     union {
         pthread_mutex_t mutex;
-        _Atomic uint32_t futex; /* Where glibc keeps the owner's thread number.  */
+        _Atomic uint32_t words[2]; /* The owner's thread number: glibc's first, musl's second.  */
         char space[48];
     };
-    _Atomic uint64_t owner;  /* Tells threads with one number in different containers apart.  */
+    _Atomic uint64_t owner;  /* Says which thread of which process took it.  */
     _Atomic uint64_t backed; /* The disk has room for the slot, so touching it is safe.  */
 };
 
@@ -74,6 +74,8 @@ struct arena {
     struct slot_lock *locks;
     struct histograms *histograms;
     struct arena_layout layout;
+    uintptr_t start;   /* Where the file's first byte is, or would be if that were mapped.  */
+    uint64_t n_mapped; /* Slots.  */
 };
 
 /* Stands for this host in the names of files, as a host is often named after its user.  */
@@ -111,23 +113,40 @@ static inline struct arena_layout arena_layout(const struct arcprof_raw_header *
     return arena_layout_with(header, histograms_size(header->n_sites));
 }
 
+static inline struct arena arena_from(struct arcprof_raw_header *header, uintptr_t start,
+                                      struct arena_layout layout, uint64_t n_mapped)
+{
+    return (struct arena){header,
+                          (void *)(start + (uintptr_t)layout.state),
+                          (void *)(start + (uintptr_t)layout.locks),
+                          (void *)(start + (uintptr_t)layout.histograms),
+                          layout,
+                          start,
+                          n_mapped};
+}
+
+/* Of a file that is mapped whole.  */
 static inline struct arena arena_at(void *mapping, struct arena_layout layout)
 {
-    struct arena arena = {.header = mapping, .layout = layout};
-    arena.state = (void *)((char *)mapping + arena.layout.state);
-    arena.locks = (void *)((char *)mapping + arena.layout.locks);
-    arena.histograms = (void *)((char *)mapping + arena.layout.histograms);
-    return arena;
+    struct arcprof_raw_header *header = mapping;
+    return arena_from(header, (uintptr_t)mapping, layout, header->n_slots);
+}
+
+static inline uint64_t area_offset(const struct arena_layout *layout, uint64_t area)
+{
+    return layout->areas + area * layout->area_size;
 }
 
 static inline uint64_t *arena_area(const struct arena *arena, uint64_t area)
 {
-    return (void *)((char *)arena->header + arena->layout.areas + area * arena->layout.area_size);
+    return (void *)(arena->start + (uintptr_t)area_offset(&arena->layout, area));
 }
 
-static inline bool slot_is_held(struct slot_lock *lock)
+/* The number of the thread that holds SLOT, or 0.  */
+static inline uint32_t slot_holder(const struct arena *arena, uint64_t slot)
 {
-    return (lock->futex & FUTEX_TID_MASK) != 0;
+    return arena->locks[slot].words[arena->header->flags & ARCPROF_RAW_MUSL ? 1 : 0] &
+           FUTEX_TID_MASK;
 }
 
 /* How many threads are counting now.  */
@@ -135,14 +154,14 @@ static inline uint64_t arena_users(const struct arena *arena)
 {
     uint64_t users = 0;
     for (uint64_t slot = 0; slot < arena->state->slots_used; slot++)
-        users += slot_is_held(&arena->locks[slot]);
+        users += slot_holder(arena, slot) != 0;
     return users;
 }
 
 static inline uint64_t arena_slot_sum(const struct arena *arena, uint64_t counter)
 {
     uint64_t sum = 0, used = arena->state->slots_used;
-    for (uint64_t slot = 0; slot < used; slot++) {
+    for (uint64_t slot = 0; slot < used && slot < arena->n_mapped; slot++) {
         const volatile uint64_t *counters = arena_area(arena, AREA_FIRST_SLOT + slot);
         if (arena->locks[slot].backed && __builtin_add_overflow(sum, counters[counter], &sum))
             return UINT64_MAX;

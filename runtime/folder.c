@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT-0
 
-   The database folder: its name, and the small files beside the arenas.  */
+   The database folder: its name and other settings, and the small files beside the arenas.  */
 #include "runtime/include/arcprof-module.h"
 #include "runtime/runtime.h"
 
@@ -89,4 +89,17 @@ void arcprof_folder_note_run(const char *folder)
 void arcprof_folder_note_shortfall(const char *folder)
 {
     write_note(folder, SHORTFALL_FILE, "");
+}
+
+/* Not strtoull, which newer versions of glibc give another name.  */
+uint64_t arcprof_setting(const char *name)
+{
+    const char *text = secure_getenv(name);
+    uint64_t number = 0;
+    for (const char *digit = text; digit && *digit; digit++) {
+        if (*digit < '0' || *digit > '9' || number > UINT32_MAX)
+            return UINT64_MAX;
+        number = 10 * number + (uint64_t)(*digit - '0');
+    }
+    return text && *text && !number ? UINT64_MAX : number;
 }

@@ -4,10 +4,13 @@
 
    The plugin lists the functions whose addresses a unit takes.  Each module makes a hash table of
    its list, its "directory", and the directories of a process form a chain.  They are mappings of
-   their own, because a thread may be searching one while its library is unloaded.  */
+   their own, because a thread may be searching one while its library is unloaded.
+
+   A use of the list's bounds would make the linker keep all of it, and with that every listed
+   function, dead or not.  So the runtime has an entry of its own, and looks to either side of that.
+ */
 #include "runtime/general-registers.h"
 
-#include "runtime/include/arcprof-module.h"
 #include "runtime/runtime.h"
 
 #include <sys/mman.h>
@@ -17,8 +20,8 @@ struct listing {
     _Alignas(8) uint64_t identity;
 };
 
-extern const struct listing listings[] ARCPROF_BOUND("__start_" ARCPROF_FUNCTIONS_SECTION);
-extern const struct listing listings_end[] ARCPROF_BOUND("__stop_" ARCPROF_FUNCTIONS_SECTION);
+static volatile struct arcprof_listing own_entry
+    __attribute__((section(ARCPROF_FUNCTIONS_SECTION), aligned(8))) = {.check = UINT64_MAX};
 
 struct directory {
     struct directory *_Atomic next;
@@ -53,9 +56,8 @@ static struct directory *find_room(size_t capacity)
                 directory->buckets[i].address = 0;
             return directory;
         }
-    struct directory *made = mmap(NULL, size_in_bytes(capacity), PROT_READ | PROT_WRITE,
-                                  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (made == MAP_FAILED)
+    struct directory *made = arcprof_map_zeros(size_in_bytes(capacity));
+    if (!made)
         return NULL;
     made->capacity = capacity;
     if (chain) {
@@ -67,10 +69,24 @@ static struct directory *find_room(size_t capacity)
     return made;
 }
 
+static bool is_listing(uintptr_t place, const struct segment *segment)
+{
+    const volatile struct arcprof_listing *listing = (const void *)place;
+    return place >= segment->start && place + sizeof *listing <= segment->end &&
+           listing->check == ~listing->identity;
+}
+
 /* The loader runs one module's constructors or destructors at a time.  */
 void arcprof_directory_open(struct directory *directories)
 {
-    size_t n_listings = ARCPROF_DISTANCE(listings, listings_end), capacity = 2;
+    uintptr_t first = (uintptr_t)&own_entry, end = first;
+    struct segment segment = arcprof_segment_of((const void *)first);
+    while (is_listing(first - sizeof own_entry, &segment))
+        first -= sizeof own_entry;
+    while (is_listing(end, &segment))
+        end += sizeof own_entry;
+    const volatile struct arcprof_listing *listings = (const void *)first;
+    size_t n_listings = (end - first) / sizeof own_entry, capacity = 2;
     while (capacity < 2 * n_listings)
         capacity *= 2;
     chain = directories;
@@ -78,7 +94,8 @@ void arcprof_directory_open(struct directory *directories)
     if (!own)
         return;
     for (size_t i = 0; i < n_listings; i++)
-        *find_bucket(own, listings[i].address) = listings[i];
+        *find_bucket(own, (uintptr_t)listings[i].address) =
+            (struct listing){(uintptr_t)listings[i].address, listings[i].identity};
     own->in_use = true;
 }
 

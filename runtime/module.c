@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT-0
 
-   The life of one instrumented module.  Its first constructor maps the arena.  A thread that
-   enters the module for the first time finds its delta zero and attaches: it takes a slot, and
-   from then on counts straight into the file.  So no ending needs any work, and the last
-   destructor only notes that this one was orderly.  */
+   The life of one instrumented module.  Its first constructor maps the arena, and threads then
+   count straight into the file (threads.c).  So no ending needs any work, and the last destructor
+   only notes that this one was orderly.  */
 #include "runtime/include/arcprof-module.h"
 #include "runtime/runtime.h"
 
@@ -11,57 +10,27 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <time.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-_Thread_local uintptr_t __arcprof_delta;
+struct arena arcprof_arena;
+unsigned arcprof_process_flags;
 
 static struct {
-    _Atomic bool started;
-    _Atomic bool ran_early;  /* Code ran before the start, and counted in the module's own data.  */
-    _Atomic uintptr_t lock;  /* The thread that holds it.  */
-    _Atomic unsigned status; /* enum module_status.  */
+    _Atomic bool started, ended;
+    _Atomic uintptr_t commander; /* The thread that is carrying out a command.  */
+    _Atomic unsigned status;     /* enum module_status.  */
 
-    bool is_library, uses_segment, exclusive, ended;
-    struct arena arena; /* Its header is null while it is not mapped.  */
-    void *scrap;        /* Where every thread counts if there can be no arena.  */
+    bool may_be_unloaded, is_exiting, is_unloading;
     uint64_t start_number;
-    uint64_t n_attached; /* Threads that have ever counted in this mapping.  */
     char folder[PATH_MAX];
 } module;
 
-/* The runtime runs in the middle of the program's code, which must not notice.  */
-struct interruption {
-    sigset_t signals;
-    int cancellation, saved_errno;
-};
-
-/* Fails if this thread is in the runtime already: the program has replaced a function of libc
-   that we called, and that function is instrumented.  */
-static bool enter(struct interruption *saved)
+static bool is_confined(void)
 {
-    uintptr_t self = (uintptr_t)pthread_self(), holder = 0;
-    if (module.lock == self)
-        return false;
-    saved->saved_errno = errno;
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &saved->signals);
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved->cancellation);
-    /* Sleeping, unlike yielding, lets a holder of lower real-time priority finish.  */
-    for (; !atomic_compare_exchange_strong(&module.lock, &holder, self); holder = 0)
-        nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
-    return true;
-}
-
-static void leave(const struct interruption *saved)
-{
-    module.lock = 0;
-    pthread_setcancelstate(saved->cancellation, NULL);
-    pthread_sigmask(SIG_SETMASK, &saved->signals, NULL);
-    errno = saved->saved_errno;
+    return arcprof_process_flags & ARCPROF_UNIT_CONFINES;
 }
 
 static void complain(const char *problem, const char *cause)
@@ -75,46 +44,55 @@ static void complain(const char *problem, const char *cause)
     (void)written;
 }
 
-/* Not strerror, which may allocate in order to translate.  */
-static const char *describe(int cause)
+void arcprof_fall_short(const char *cause)
 {
-    const char *text = strerrordesc_np(cause);
-    return text ? text : "unknown error";
-}
-
-static void fall_short(int cause)
-{
-    struct arena_state *state = module.arena.state;
+    struct arena_state *state = arcprof_arena.state;
     state->shortfalls++;
     /* Forked children share their parent's number, so a family complains once.  */
-    if (atomic_exchange(&state->last_complainer, module.start_number) != module.start_number)
-        complain("counts may be short",
-                 cause == EUSERS ? "more threads than slots; set ARCPROF_SLOTS for a new database"
-                                 : describe(cause));
+    if (cause &&
+        atomic_exchange(&state->last_complainer, module.start_number) != module.start_number)
+        complain("counts may be short", cause);
+}
+
+void arcprof_lose_arena(void)
+{
+    if (arcprof_back(&arcprof_arena.state->shortfalls, 1))
+        arcprof_arena.state->shortfalls++;
+    if (!is_confined())
+        arcprof_folder_note_shortfall(module.folder);
+    complain("counts may be short", "the disk is full, or has failed");
 }
 
 static bool back_ledger(void)
 {
-    if (module.arena.state->generation || arcprof_areas_back(&module.arena, 0, AREA_FIRST_SLOT))
+    if (arcprof_arena.state->generation ||
+        arcprof_back(arena_area(&arcprof_arena, 0),
+                     AREA_FIRST_SLOT * arcprof_arena.layout.area_size))
         return true;
-    fall_short(ENOSPC);
+    arcprof_fall_short("No space left on device");
     return false;
+}
+
+static void command_counters(enum arcprof_command command)
+{
+    if (!arcprof_views_command(command))
+        arcprof_fall_short("no room to map the profile");
 }
 
 /* A pause ends with the last run that it applied to, and a reset never reaches back past the
    start of this one.  */
-static void settle_ledger(void)
+static void settle_ledger(bool exclusive)
 {
-    const struct arena *arena = &module.arena;
-    if (arena->state->paused && (module.exclusive || arcprof_slots_of_others(arena) == 0))
-        arena_command(arena, ARCPROF_RESUME);
-    if (!module.exclusive || !back_ledger())
+    const struct arena *arena = &arcprof_arena;
+    if (arena->state->paused && (exclusive || arcprof_slots_of_others() == 0))
+        command_counters(ARCPROF_RESUME);
+    if (!exclusive || !back_ledger())
         return;
     for (uint64_t i = 0; i < arena->header->n_counters; i++)
         arena_area(arena, AREA_KEPT)[i] = arena_value(arena, i);
     histograms_command(arena->histograms, arena->header->n_sites, HISTOGRAMS_KEEP);
     if (module.status & STATUS_PAUSED)
-        arena_command(arena, ARCPROF_PAUSE);
+        command_counters(ARCPROF_PAUSE);
 }
 
 static unsigned unit_flags(void)
@@ -127,131 +105,107 @@ static unsigned unit_flags(void)
 
 static void open_trace(void)
 {
-    int cause = arcprof_block_trace_open(&module.arena, module.folder, module.start_number);
+    int cause = arcprof_block_trace_open(module.folder, module.start_number);
     if (cause)
         complain("this run is counted but not traced",
                  cause == EDOM ? "ARCPROF_TRACE must be a number of blocks, from 1 to 4294967295"
-                               : describe(cause));
+                               : strerror(cause));
 }
 
-static void open_arena(int cause)
+static int open_arena(bool is_library)
 {
-    cause = cause ? cause : arcprof_folder_make(module.folder);
-    if (!cause) {
-        cause = arcprof_arena_open(&module.arena, module.folder,
-                                   module.is_library ? ARCPROF_RAW_LIBRARY : 0, module.exclusive);
-        if (cause)
-            arcprof_folder_note_shortfall(module.folder);
-    }
-    if (!cause) {
-        if (!module.start_number)
-            module.start_number = ++module.arena.state->starts;
-        settle_ledger();
-        arcprof_values_open(&module.arena);
-        arcprof_folder_note_run(module.folder);
-        if (unit_flags() & ARCPROF_UNIT_PROBES)
-            open_trace();
-        return;
-    }
-    complain("cannot write the profile, so this run is not counted", describe(cause));
-    module.scrap = mmap(NULL, ARCPROF_N_COUNTERS * sizeof(uint64_t), PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-}
-
-static void count_at(const void *counters)
-{
-    __arcprof_delta = counters ? (uintptr_t)counters - (uintptr_t)arcprof_counters : 0;
-    if (module.uses_segment && !arcprof_set_segment_base(__arcprof_delta)) {
-        complain("this run is not counted", "the kernel cannot set %gs; build with counters=tls");
+    int cause = arcprof_folder_name(module.folder, sizeof module.folder);
+    if (cause || (cause = arcprof_folder_make(module.folder)))
+        return cause;
+    struct arena_request request = {
+        module.folder, (is_library ? ARCPROF_RAW_LIBRARY : 0) | arcprof_lock_kind(),
+        /* A reset must not drop the counts of other runs, so a program that resets runs alone.  */
+        .exclusive = arcprof_process_flags & ARCPROF_UNIT_CONTROLS,
+        .maps_whole = is_confined() && !(arcprof_process_flags & ARCPROF_UNIT_LOCKS)};
+    if ((cause = arcprof_arena_open(&request))) {
         arcprof_folder_note_shortfall(module.folder);
+        return cause;
     }
+    module.start_number = ++arcprof_arena.state->starts;
+    settle_ledger(request.exclusive);
+    arcprof_values_open();
+    arcprof_folder_note_run(module.folder);
+    if (unit_flags() & ARCPROF_UNIT_PROBES)
+        open_trace();
+    return 0;
 }
 
-static void attach(void)
+static void carry_out(enum arcprof_command command)
 {
-    /* A library's code can still be called after its destructors, while the process exits.  */
-    if (!module.arena.header && !module.scrap)
-        open_arena(0);
-    if (!module.arena.header) {
-        count_at(module.scrap == MAP_FAILED ? NULL : module.scrap);
+    if (command == ARCPROF_PAUSE)
+        module.status |= STATUS_PAUSED;
+    else if (command == ARCPROF_RESUME)
+        module.status &= ~(unsigned)STATUS_PAUSED;
+    if (!arcprof_arena.header || !back_ledger())
         return;
-    }
-    uint64_t slot;
-    int cause = arcprof_slot_claim(&module.arena, &slot);
-    if (cause)
-        fall_short(cause);
-    module.n_attached++;
-    arcprof_values_attach(slot);
-    count_at(arena_area(&module.arena, AREA_FIRST_SLOT + slot));
+    if (command == ARCPROF_RESET)
+        histograms_command(arcprof_arena.histograms, arcprof_arena.header->n_sites,
+                           HISTOGRAMS_RESET);
+    command_counters(command);
 }
 
-static void collect_early_counts(void)
+static void obey(enum arcprof_command command)
 {
-    if (!module.ran_early)
+    uintptr_t self = (uintptr_t)pthread_self(), holder = 0;
+    if (module.commander == self)
         return;
-    if (!__arcprof_delta)
-        attach();
-    uint64_t *slot = (uint64_t *)((uintptr_t)arcprof_counters + __arcprof_delta);
-    for (size_t i = 0; __arcprof_delta && i < ARCPROF_N_COUNTERS; i++)
-        if (arcprof_counters[i]) {
-            slot[i] += arcprof_counters[i];
-            arcprof_counters[i] = 0;
-        }
+    int saved_errno = errno;
+    /* A handler may give a command too.  */
+    sigset_t blocked, saved;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGBUS);
+    if (!is_confined())
+        pthread_sigmask(SIG_BLOCK, &blocked, &saved);
+    /* Sleeping, unlike yielding, lets a holder of lower real-time priority finish.  */
+    for (; !atomic_compare_exchange_strong(&module.commander, &holder, self); holder = 0)
+        if (!is_confined())
+            syscall(SYS_nanosleep, (long[]){0, 1000}, NULL);
+    carry_out(command);
+    module.commander = 0;
+    if (!is_confined())
+        pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    errno = saved_errno;
 }
 
-void __arcprof_attach(void)
-{
-    /* IFUNC resolvers and a replaced malloc run before libc or its TLS is ready.  */
-    if (!module.started) {
-        module.ran_early = true;
-        return;
-    }
-    struct interruption saved;
-    if (!enter(&saved))
-        return;
-    if (!__arcprof_delta)
-        attach();
-    leave(&saved);
-}
-
-/* The child holds none of the parent's locks, and its active frames go on in a new slot.  */
-static void after_fork(void)
-{
-    struct interruption saved;
-    module.lock = 0;
-    if (!module.arena.header || !enter(&saved))
-        return;
-    if (!module.ended)
-        module.arena.state->forks++;
-    module.n_attached = 0;
-    if (__arcprof_delta)
-        attach();
-    leave(&saved);
-}
-
-uintptr_t arcprof_serve(int request)
+uintptr_t arcprof_serve(int request, uintptr_t argument)
 {
     /* Only a module that has started is sure to have been relocated, so until then this may read
        its own data and nothing else.  */
     if (request == REQUEST_STATUS)
-        return module.status | (unit_flags() & ARCPROF_UNIT_CONTROLS ? STATUS_CONTROLS : 0);
+        return module.status;
+    if (request == REQUEST_FLAGS)
+        return unit_flags();
     if (request == REQUEST_DIRECTORIES)
         return (uintptr_t)arcprof_directories();
-    struct interruption saved;
-    if (!module.started || !enter(&saved))
-        return 0;
-    if (request == ARCPROF_PAUSE)
-        module.status |= STATUS_PAUSED;
-    else if (request == ARCPROF_RESUME)
-        module.status &= ~(unsigned)STATUS_PAUSED;
-    if (module.arena.header && back_ledger()) {
-        if (request == ARCPROF_RESET)
-            histograms_command(module.arena.histograms, module.arena.header->n_sites,
-                               HISTOGRAMS_RESET);
-        arena_command(&module.arena, (enum arcprof_command)request);
-    }
-    leave(&saved);
+    if (request == REQUEST_MEND)
+        return arcprof_arena.header && arcprof_disk_mend(argument);
+    if (request == REQUEST_GUARD && arcprof_arena.header)
+        arcprof_disk_guard();
+    else if (request >= 0 && module.started)
+        obey((enum arcprof_command)request);
     return 0;
+}
+
+static void forget_commander(void)
+{
+    module.commander = 0;
+}
+
+/* exit runs this before the destructors of a library that dlopen loaded; dlclose runs it after
+   those of the default priority.  */
+static void note_exit(void)
+{
+    module.is_exiting = true;
+}
+
+__attribute__((destructor)) static void note_unloading(void)
+{
+    module.is_unloading = module.may_be_unloaded && !module.is_exiting;
 }
 
 /* Priorities below 101 are the implementation's, which is what a profiler is part of.  */
@@ -261,50 +215,55 @@ __attribute__((constructor(1))) void __arcprof_start(void)
 {
     if (ARCPROF_N_UNITS == 0 || module.started)
         return;
-    /* Outside our lock: a broadcast takes the loader's lock first, and then ours.  */
-    unsigned peers = (unsigned)arcprof_broadcast(REQUEST_STATUS);
-    arcprof_directory_open((struct directory *)arcprof_broadcast(REQUEST_DIRECTORIES));
-    module.is_library = arcprof_in_library();
-    pthread_atfork(NULL, NULL, after_fork);
+    int saved_errno = errno, cancellation;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    module.status = (unsigned)arcprof_broadcast(REQUEST_STATUS, 0);
+    arcprof_process_flags = (unsigned)arcprof_broadcast(REQUEST_FLAGS, 0);
+    arcprof_directory_open((struct directory *)arcprof_broadcast(REQUEST_DIRECTORIES, 0));
+    struct segment home = arcprof_segment_of(&module);
+    module.may_be_unloaded = home.is_in_library && !home.has_tls;
+    if (module.may_be_unloaded)
+        atexit(note_exit);
+    pthread_atfork(NULL, NULL, forget_commander);
 
-    struct interruption saved;
-    if (!enter(&saved))
-        return;
-    module.status = peers & (STATUS_PAUSED | STATUS_COMPLAINED);
-    /* A reset must not drop the counts of other runs, so a program that resets runs alone.  */
-    module.exclusive = peers & STATUS_CONTROLS;
-    module.uses_segment = unit_flags() & ARCPROF_UNIT_SEGMENT;
+    arcprof_threads_prepare();
+    int cause = open_arena(home.is_in_library);
+    if (cause)
+        complain("cannot write the profile, so this run is not counted", strerror(cause));
     module.started = true;
-    open_arena(arcprof_folder_name(module.folder, sizeof module.folder));
-    collect_early_counts();
-    leave(&saved);
+    arcprof_threads_start(arcprof_delta_offset(
+        !home.is_in_library || unit_flags() & ARCPROF_UNIT_STATIC_TLS, home.has_tls));
+    pthread_setcancelstate(cancellation, NULL);
+    errno = saved_errno;
 }
 
-/* The kernel's list of a thread's robust mutexes runs through the mapping, so it must stay if
-   any other thread may hold a slot.  */
-static void close_library(void)
+/* The kernel's list of a thread's robust mutexes runs through the mapping, so that must stay if
+   any other thread holds a slot.  */
+static void unload(void)
 {
-    if (module.n_attached > (__arcprof_delta != 0))
-        return;
+    arcprof_threads_stop();
     arcprof_values_close();
     arcprof_directory_close();
     arcprof_block_trace_close();
-    arcprof_slot_release(&module.arena);
-    count_at(NULL);
-    munmap(module.arena.header, (size_t)module.arena.layout.size);
-    module.arena.header = NULL;
-    module.n_attached = 0;
+    if (arcprof_arena.header && arcprof_slot_release())
+        arcprof_views_close();
+    arcprof_arena.header = NULL;
+    arcprof_disk_unguard();
 }
 
+/* At exit a library's code can still be called, and system calls may be forbidden.  */
 __attribute__((destructor(1))) static void finish(void)
 {
-    struct interruption saved;
-    if (!module.arena.header || !enter(&saved))
+    if (!module.started || atomic_exchange(&module.ended, true))
         return;
-    collect_early_counts();
-    module.arena.state->ends++;
-    module.ended = true;
-    if (module.is_library)
-        close_library();
-    leave(&saved);
+    int saved_errno = errno;
+    if (arcprof_arena.header) {
+        arcprof_collect_own_counts();
+        arcprof_arena.state->ends++;
+        if (!is_confined())
+            arcprof_disk_flush();
+    }
+    if (module.is_unloading)
+        unload();
+    errno = saved_errno;
 }

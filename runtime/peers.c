@@ -25,7 +25,7 @@ __asm__(".pushsection .note.arcprof, \"a\", %note\n"
 
 struct broadcast {
     int request;
-    uintptr_t answers;
+    uintptr_t argument, answers;
 };
 
 /* This tries every word.  mold puts notes that are padded to 4 bytes and to 8 in one segment, so a
@@ -38,7 +38,8 @@ static void ask_notes(uintptr_t next, size_t size, struct broadcast *broadcast)
             note->header.n_descsz == sizeof note->server && note->header.n_type == 1 &&
             memcmp(note->name, NOTE_NAME, sizeof NOTE_NAME) == 0) {
             uintptr_t server = (uintptr_t)&note->server + (uintptr_t)(intptr_t)note->server;
-            broadcast->answers |= ((uintptr_t(*)(int))server)(broadcast->request);
+            broadcast->answers |=
+                ((uintptr_t(*)(int, uintptr_t))server)(broadcast->request, broadcast->argument);
         }
     }
 }
@@ -52,37 +53,40 @@ static int ask_module(struct dl_phdr_info *module, size_t size, void *broadcast)
     return 0;
 }
 
-uintptr_t arcprof_broadcast(int request)
+uintptr_t arcprof_broadcast(int request, uintptr_t argument)
 {
-    struct broadcast broadcast = {request, 0};
+    struct broadcast broadcast = {request, argument, 0};
     dl_iterate_phdr(ask_module, &broadcast);
     return broadcast.answers;
 }
 
-/* Neither is 0, so that the walk stops at the first module, which is the executable.  */
-enum {
-    IN_EXECUTABLE = 1,
-    IN_LIBRARY
-};
-
-static int locate_self(struct dl_phdr_info *module, size_t size, void *self)
+/* The first module is the executable.  */
+static int locate(struct dl_phdr_info *module, size_t size, void *found_)
 {
     (void)size;
-    for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++)
-        if (p->p_type == PT_LOAD && (uintptr_t)self - module->dlpi_addr - p->p_vaddr < p->p_memsz)
-            return IN_EXECUTABLE;
-    return IN_LIBRARY;
+    struct segment *found = found_;
+    for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++) {
+        uintptr_t start = module->dlpi_addr + p->p_vaddr;
+        if (p->p_type == PT_LOAD && found->start - start < p->p_memsz) {
+            *found = (struct segment){start, start + p->p_memsz, found->is_in_library,
+                                      module->dlpi_tls_data != NULL};
+            return 1;
+        }
+    }
+    found->is_in_library = true;
+    return 0;
 }
 
-bool arcprof_in_library(void)
+struct segment arcprof_segment_of(const void *address)
 {
-    static char marker;
-    return dl_iterate_phdr(locate_self, &marker) == IN_LIBRARY;
+    struct segment found = {.start = (uintptr_t)address};
+    dl_iterate_phdr(locate, &found);
+    return found;
 }
 
 __attribute__((visibility("hidden"))) void __arcprof_control(int command);
 
 void __arcprof_control(int command)
 {
-    arcprof_broadcast(command);
+    arcprof_broadcast(command, 0);
 }

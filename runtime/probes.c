@@ -10,7 +10,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -19,7 +18,6 @@
 static const uint64_t greatest_capacity = UINT32_MAX;
 
 static struct block_trace_file *_Atomic trace;
-static const struct arena *traced_arena;
 
 static size_t trace_size(uint64_t capacity)
 {
@@ -52,14 +50,13 @@ static int create_trace(const char *path, uint64_t module, uint64_t capacity)
     return cause;
 }
 
-int arcprof_block_trace_open(const struct arena *arena, const char *folder, uint64_t start_number)
+int arcprof_block_trace_open(const char *folder, uint64_t start_number)
 {
-    const char *wanted = secure_getenv("ARCPROF_TRACE");
-    if (!wanted || !*wanted || trace)
+    const struct arena *arena = &arcprof_arena;
+    uint64_t capacity = arcprof_setting("ARCPROF_TRACE");
+    if (!capacity || trace)
         return 0;
-    char *end;
-    uint64_t capacity = strtoull(wanted, &end, 10);
-    if (*end || capacity == 0 || capacity > greatest_capacity ||
+    if (capacity > greatest_capacity ||
         capacity > (SIZE_MAX - sizeof(struct block_trace_file)) / sizeof(struct block_trace_entry))
         return EDOM;
     /* Not on the stack, which may be a small one.  */
@@ -68,7 +65,6 @@ int arcprof_block_trace_open(const struct arena *arena, const char *folder, uint
                          (unsigned)host_digest(), (unsigned long long)arena->header->module,
                          (unsigned long long)start_number, (int)getpid()) >= sizeof path)
         return ENAMETOOLONG;
-    traced_arena = arena;
     return create_trace(path, arena->header->module, capacity);
 }
 
@@ -81,16 +77,17 @@ void arcprof_block_trace_close(void)
 
 static void keep(struct block_trace_file *file, const uint64_t *counter)
 {
-    const struct arena *arena = traced_arena;
-    uintptr_t offset = (uintptr_t)counter - (uintptr_t)arena_area(arena, AREA_FIRST_SLOT);
-    uint64_t slot = offset / arena->layout.area_size;
-    /* A thread that has not attached counts outside the arena.  */
-    if (slot >= arena->header->n_slots || arena->state->paused)
+    uint64_t slot;
+    if (!arcprof_own_slot(&slot) || arcprof_arena.state->paused)
+        return;
+    uintptr_t offset = (uintptr_t)counter - (uintptr_t)arcprof_view(slot);
+    /* A thread that is attaching counts outside the arena.  */
+    if (offset >= arcprof_arena.layout.area_size)
         return;
     uint64_t position = file->length++;
     if (position < file->capacity)
-        file->entries[position] = (struct block_trace_entry){
-            (uint32_t)(offset % arena->layout.area_size / sizeof *counter + 1), (uint32_t)slot};
+        file->entries[position] =
+            (struct block_trace_entry){(uint32_t)(offset / sizeof *counter + 1), (uint32_t)slot};
 }
 
 void __arcprof_probe(uint64_t *counters, const struct ways *ways, uint32_t previous)

@@ -2,106 +2,148 @@
 
    Giving each thread a slot of the arena.  The lowest free one is taken, so the disk in use
    follows the number of threads alive at once.  */
+#include "runtime/general-registers.h"
+
 #include "runtime/runtime.h"
 
 #include <errno.h>
-#include <string.h>
-#include <sys/auxv.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
-bool arcprof_areas_back(const struct arena *arena, uint64_t first, uint64_t count)
+/* The low bits of a lock's owner, which repeat the thread's number.  The rest are of its identity.
+ */
+static const uint64_t number_bits = (1 << 22) - 1;
+
+/* A bit for each slot that this process has taken; the last stands for all later ones.  */
+static _Atomic uint64_t taken;
+
+int arcprof_lock_make(pthread_mutex_t *mutex)
 {
-    /* The kernel adds zero to a word of each page.  Where our own store would raise SIGBUS, its
-       store fails with EFAULT.  Unlike MADV_POPULATE_WRITE, every kernel has this.  */
-    char *end = (char *)arena_area(arena, first + count);
-    for (char *page = (char *)arena_area(arena, first); page < end; page += ARENA_ALIGNMENT)
-        if (syscall(SYS_futex, page, FUTEX_WAKE_OP_PRIVATE, 0, NULL, page,
-                    FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) < 0 &&
-            errno == EFAULT)
-            return false;
-    return true;
+    pthread_mutexattr_t kind;
+    pthread_mutexattr_init(&kind);
+    pthread_mutexattr_setpshared(&kind, PTHREAD_PROCESS_SHARED);
+    int cause = pthread_mutexattr_setrobust(&kind, PTHREAD_MUTEX_ROBUST);
+    return cause ? cause : pthread_mutex_init(mutex, &kind);
 }
 
-static bool try_lock(struct slot_lock *lock)
+uint64_t arcprof_lock_kind(void)
 {
-    if (slot_is_held(lock))
+    struct slot_lock lock = {.words = {0}};
+    arcprof_lock_make(&lock.mutex);
+    /* There musl keeps the mutex's type.  */
+    return lock.words[0] ? ARCPROF_RAW_MUSL : 0;
+}
+
+/* A later thread may have the identity of one that has ended, but it holds no lock by that.  */
+bool arcprof_slot_is_of(uint64_t slot, uint64_t identity)
+{
+    uint32_t holder = slot_holder(&arcprof_arena, slot);
+    return holder && arcprof_arena.locks[slot].owner == ((identity & ~number_bits) | holder);
+}
+
+bool arcprof_slot_find(uint64_t identity, uint64_t *slot)
+{
+    for (*slot = 0; *slot < arcprof_arena.state->slots_used; ++*slot)
+        if (arcprof_slot_is_of(*slot, identity))
+            return true;
+    return false;
+}
+
+static bool try_lock(uint64_t slot)
+{
+    if (slot_holder(&arcprof_arena, slot))
         return false;
-    int cause = pthread_mutex_trylock(&lock->mutex);
+    pthread_mutex_t *mutex = &arcprof_arena.locks[slot].mutex;
+    int cause = pthread_mutex_trylock(mutex);
     if (cause == EOWNERDEAD)
-        cause = pthread_mutex_consistent(&lock->mutex);
+        cause = pthread_mutex_consistent(mutex);
     return cause == 0;
 }
 
-/* Threads in two containers can share a number and an address, but not the kernel's random bytes.
-   Those also guard the stack, so only a mixture of the two halves goes into the file.  */
-static uint64_t identity(void)
+static void note_use(uint64_t slot)
 {
-    uint64_t random[2];
-    memcpy(random, (const void *)getauxval(AT_RANDOM), sizeof random);
-    return arcprof_mix(arcprof_mix((uintptr_t)pthread_self(), random[0]), random[1]);
+    uint64_t used = arcprof_arena.state->slots_used;
+    while (used <= slot &&
+           !atomic_compare_exchange_weak(&arcprof_arena.state->slots_used, &used, slot + 1))
+        continue;
 }
 
-/* A thread may still hold a slot from before its library was closed and opened again.  */
-static struct slot_lock *find_own(const struct arena *arena)
+static uint64_t bit_of(uint64_t slot)
 {
-    uint32_t number = (uint32_t)gettid();
-    for (uint64_t slot = 0; slot < arena->state->slots_used; slot++)
-        if ((arena->locks[slot].futex & FUTEX_TID_MASK) == number &&
-            arena->locks[slot].owner == identity())
-            return &arena->locks[slot];
-    return NULL;
+    return UINT64_C(1) << (slot < 63 ? slot : 63);
 }
 
-static int take_free(const struct arena *arena, uint64_t *slot)
+static int prepare(uint64_t slot)
 {
-    for (*slot = 0; *slot < arena->header->n_slots; ++*slot) {
-        struct slot_lock *lock = &arena->locks[*slot];
-        if (!try_lock(lock))
+    struct slot_lock *lock = &arcprof_arena.locks[slot];
+    if (!arcprof_view_map(slot))
+        return ENOMEM;
+    if (!lock->backed && !arcprof_back(arcprof_view(slot), arcprof_arena.layout.area_size))
+        return ENOSPC;
+    lock->backed = true;
+    return 0;
+}
+
+int arcprof_slot_claim(uint64_t *slot)
+{
+    uint64_t identity = arcprof_thread_identity();
+    arcprof_arena.state->claims++;
+    /* A thread may still hold a slot from before its library was closed and opened again.  */
+    if (arcprof_slot_find(identity, slot)) {
+        taken |= bit_of(*slot);
+        return prepare(*slot);
+    }
+    for (*slot = 0; *slot < arcprof_arena.header->n_slots; ++*slot) {
+        if (!try_lock(*slot))
             continue;
-        if (!lock->backed && !arcprof_areas_back(arena, AREA_FIRST_SLOT + *slot, 1)) {
+        struct slot_lock *lock = &arcprof_arena.locks[*slot];
+        int cause = prepare(*slot);
+        if (cause) {
             pthread_mutex_unlock(&lock->mutex);
-            return ENOSPC;
+            return cause;
         }
-        lock->backed = true;
-        lock->owner = identity();
-        uint64_t used = arena->state->slots_used;
-        while (used <= *slot &&
-               !atomic_compare_exchange_weak(&arena->state->slots_used, &used, *slot + 1))
-            continue;
+        lock->owner = (identity & ~number_bits) | slot_holder(&arcprof_arena, *slot);
+        taken |= bit_of(*slot);
+        note_use(*slot);
         return 0;
     }
     return EUSERS;
 }
 
-int arcprof_slot_claim(const struct arena *arena, uint64_t *slot)
+bool arcprof_slot_was_claimed(uint64_t slot)
 {
-    uint64_t turn = arena->state->claims++;
-    struct slot_lock *own = find_own(arena);
-    if (own) {
-        *slot = (uint64_t)(own - arena->locks);
+    return taken & bit_of(slot) && arcprof_view(slot);
+}
+
+/* Sharers can lose each other's increments, but never what was there before them.  */
+uint64_t arcprof_slot_to_share(void)
+{
+    uint64_t slot = ++arcprof_arena.state->claims % arcprof_arena.n_mapped;
+    if (!arcprof_arena.locks[slot].backed)
         return 0;
-    }
-    int cause = take_free(arena, slot);
-    if (cause) {
-        /* Sharers can lose each other's increments, but never what was there before them.  */
-        *slot = turn % arena->state->slots_used;
-        if (!arena->locks[*slot].backed)
-            *slot = 0;
-    }
-    return cause;
+    note_use(slot);
+    return slot;
 }
 
-uint64_t arcprof_slots_of_others(const struct arena *arena)
+uint64_t arcprof_slots_of_others(void)
 {
-    return arena_users(arena) - (find_own(arena) != NULL);
+    uint64_t slot;
+    return arena_users(&arcprof_arena) - arcprof_slot_find(arcprof_thread_identity(), &slot);
 }
 
-void arcprof_slot_release(const struct arena *arena)
+bool arcprof_slot_release(void)
 {
-    struct slot_lock *own = find_own(arena);
-    if (own) {
-        own->owner = 0;
-        pthread_mutex_unlock(&own->mutex);
+    uint64_t slot;
+    if (arcprof_slot_find(arcprof_thread_identity(), &slot)) {
+        arcprof_arena.locks[slot].owner = 0;
+        pthread_mutex_unlock(&arcprof_arena.locks[slot].mutex);
     }
+    for (slot = 0; slot < arcprof_arena.state->slots_used; slot++)
+        if (taken & bit_of(slot) && slot_holder(&arcprof_arena, slot))
+            return false;
+    taken = 0;
+    return true;
+}
+
+void arcprof_slots_forget(void)
+{
+    taken = 0;
 }

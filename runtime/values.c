@@ -48,33 +48,38 @@ struct summary {
 
 /* Those of the thread that holds one slot.  Each starts afresh for a new holder, or a reset.  */
 struct summaries {
-    uint64_t n_holders;
+    uint64_t holder;
     struct summary sites[];
 };
 
 extern const uint64_t constants[] ARCPROF_BOUND("__start_" ARCPROF_CONSTANTS_SECTION);
 extern const uint64_t constants_end[] ARCPROF_BOUND("__stop_" ARCPROF_CONSTANTS_SECTION);
-ARCPROF_HIDE_BOUNDS(ARCPROF_CONSTANTS_SECTION);
 
 static const struct arena *_Atomic destination;
 static struct summaries **by_slot;
+/* Those of the slots that were mapped at start-up.  */
+static char *first_summaries;
 
-static void *map_zeros(size_t size)
+size_t arcprof_values_size(void)
 {
-    void *zeros = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return zeros == MAP_FAILED ? NULL : zeros;
+    return ARCPROF_N_SITES ? sizeof(struct summaries) + ARCPROF_N_SITES * sizeof(struct summary)
+                           : 0;
 }
 
-static size_t summaries_size(void)
+static size_t first_size(const struct arena *arena)
 {
-    return sizeof(struct summaries) + ARCPROF_N_SITES * sizeof(struct summary);
+    return (size_t)arena->n_mapped * arcprof_values_size() +
+           (size_t)arena->header->n_slots * sizeof(void *);
 }
 
-void arcprof_values_open(const struct arena *arena)
+void arcprof_values_open(void)
 {
-    by_slot = ARCPROF_N_SITES ? map_zeros((size_t)arena->header->n_slots * sizeof(void *)) : NULL;
-    destination = by_slot ? arena : NULL;
+    const struct arena *arena = &arcprof_arena;
+    by_slot = ARCPROF_N_SITES ? arcprof_map_zeros(first_size(arena)) : NULL;
+    if (!by_slot)
+        return;
+    first_summaries = (char *)(by_slot + arena->header->n_slots);
+    destination = arena;
 }
 
 void arcprof_values_attach(uint64_t slot)
@@ -82,12 +87,15 @@ void arcprof_values_attach(uint64_t slot)
     if (!destination)
         return;
     if (!by_slot[slot])
-        by_slot[slot] = map_zeros(summaries_size());
-    if (by_slot[slot])
-        by_slot[slot]->n_holders++;
+        by_slot[slot] = slot < destination->n_mapped
+                            ? (void *)(first_summaries + slot * arcprof_values_size())
+                            : arcprof_map_zeros(arcprof_values_size());
+    if (!by_slot[slot] || by_slot[slot]->holder == destination->locks[slot].owner)
+        return;
+    by_slot[slot]->holder = destination->locks[slot].owner;
 
     /* The last holder's countdowns would shift this one's captures.  */
-    volatile uint64_t *counters = arena_area(destination, AREA_FIRST_SLOT + slot);
+    volatile uint64_t *counters = arcprof_view(slot);
     for (const struct arcprof_unit *unit = arcprof_units; unit < arcprof_units + ARCPROF_N_UNITS;
          unit++) {
         size_t first = ARCPROF_DISTANCE(arcprof_counters, unit->counters) + unit->n_counters;
@@ -102,22 +110,20 @@ void arcprof_values_close(void)
     const struct arena *arena = atomic_exchange(&destination, NULL);
     if (!arena)
         return;
-    for (uint64_t slot = 0; slot < arena->header->n_slots; slot++)
+    for (uint64_t slot = arena->n_mapped; slot < arena->header->n_slots; slot++)
         if (by_slot[slot])
-            munmap(by_slot[slot], summaries_size());
-    munmap(by_slot, (size_t)arena->header->n_slots * sizeof(void *));
+            munmap(by_slot[slot], arcprof_values_size());
+    munmap(by_slot, first_size(arena));
 }
 
 /* This thread's, or null if it has none.  */
 static volatile struct summary *find_summary(const struct arena *arena, size_t site)
 {
-    uintptr_t counters = (uintptr_t)arcprof_counters + __arcprof_delta;
-    uintptr_t slot = (counters - (uintptr_t)arena_area(arena, AREA_FIRST_SLOT)) /
-                     (uintptr_t)arena->layout.area_size;
-    if (slot >= arena->header->n_slots || !by_slot[slot])
+    uint64_t slot;
+    if (!arcprof_own_slot(&slot) || !by_slot[slot])
         return NULL;
     volatile struct summary *summary = &by_slot[slot]->sites[site];
-    uint64_t epoch = by_slot[slot]->n_holders + arena->histograms->resets;
+    uint64_t epoch = by_slot[slot]->holder + (arena->histograms->resets << 32);
     if (summary->epoch != epoch) {
         summary->epoch = epoch;
         summary->total = 0;

@@ -1,16 +1,14 @@
 /* SPDX-License-Identifier: MIT-0
 
-   What is particular to x86-64: counting through %gs, and the entry points that instrumented code
-   reaches from inline assembly.  Since the compiler sees no call there, a leaf function stays a
-   leaf and keeps its arguments in their registers.  */
+   The entry points that instrumented code for x86-64 reaches from inline assembly.  Since the
+   compiler sees no call there, a leaf function stays a leaf and keeps its arguments in their
+   registers.  */
 #include "runtime/runtime.h"
 
 #ifdef __x86_64__
 
-#include <asm/hwcap2.h>
 #include <asm/prctl.h>
 #include <cpuid.h>
-#include <sys/auxv.h>
 #include <sys/syscall.h>
 
 /* Not libc's syscall, which sets errno and so needs TLS.  */
@@ -21,27 +19,14 @@ static long arch_prctl(long code, uintptr_t argument)
     return result;
 }
 
-bool arcprof_set_segment_base(uintptr_t delta)
-{
-    if (arch_prctl(ARCH_SET_GS, delta) == 0)
-        return true;
-    /* A slot below the program needs a negative base, which the system call refuses; but the
-       instruction, where the kernel allows it, takes any.  */
-    if (!(getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE))
-        return false;
-    __asm__ volatile("wrgsbase %0" : : "r"(delta) : "memory");
-    return true;
-}
-
-/* A static program runs its IFUNC resolvers before it has TLS, and their entry checks read the
-   delta.  Point %fs so that they read a zero, until libc sets it properly.  */
+/* A static program runs its IFUNC resolvers before it has TLS, and they look for their delta. Point
+   %fs so that they read a zero, until libc sets it properly.  */
 __attribute__((used, target("general-regs-only"))) static void lend_tls(void)
 {
     static uintptr_t zero;
-    uintptr_t base = 0, offset;
-    __asm__("movq __arcprof_delta@gottpoff(%%rip), %0" : "=r"(offset));
+    uintptr_t base = 0;
     if (arch_prctl(ARCH_GET_FS, (uintptr_t)&base) == 0 && base == 0)
-        arch_prctl(ARCH_SET_FS, (uintptr_t)&zero - offset);
+        arch_prctl(ARCH_SET_FS, (uintptr_t)&zero);
 }
 
 /* Room for the x87, SSE, AVX and AVX-512 state in XSAVE's standard form, and their mask.  */
@@ -65,8 +50,9 @@ __attribute__((target("general-regs-only"))) static bool has_xsave(void)
     return features & bit_OSXSAVE;
 }
 
-__attribute__((used, target("general-regs-only"))) static void attach_keeping_vectors(void)
+__attribute__((noinline, target("general-regs-only"))) static uintptr_t attach_keeping_vectors(void)
 {
+    uintptr_t delta;
     struct {
         _Alignas(64) volatile uint64_t words[VECTOR_STATE_SIZE / 8];
     } state;
@@ -75,13 +61,20 @@ __attribute__((used, target("general-regs-only"))) static void attach_keeping_ve
         for (unsigned i = HEADER_START / 8; i < HEADER_END / 8; i++)
             state.words[i] = 0;
         __asm__ volatile("xsave64 %0" : "+m"(state) : "a"(VECTOR_STATE_MASK), "d"(0));
-        __arcprof_attach();
+        delta = __arcprof_find_delta();
         __asm__ volatile("xrstor64 %0" : : "m"(state), "a"(VECTOR_STATE_MASK), "d"(0));
     } else {
         __asm__ volatile("fxsave64 %0" : "=m"(state));
-        __arcprof_attach();
+        delta = __arcprof_find_delta();
         __asm__ volatile("fxrstor64 %0" : : "m"(state));
     }
+    return delta;
+}
+
+__attribute__((used, target("general-regs-only"))) static uintptr_t find_delta(void)
+{
+    uintptr_t delta = arcprof_known_delta();
+    return delta ? delta : attach_keeping_vectors();
 }
 
 /* NAME runs the instructions CALL and changes no register but the flags.  Its caller has moved the
@@ -99,20 +92,11 @@ __attribute__((used, target("general-regs-only"))) static void attach_keeping_ve
             "popq %rbp\n.cfi_def_cfa %rsp, .Lframe\nret\n"                                         \
             ".cfi_endproc\n.size " name ", . - " name "\n.popsection")
 
-PRESERVING_ENTRY("__arcprof_attach_preserving", 0, "call attach_keeping_vectors");
 PRESERVING_ENTRY("__arcprof_before_resolver", 0, "call lend_tls");
 /* The result replaces the last argument.  */
+PRESERVING_ENTRY("__arcprof_find_delta_preserving", 1, "call find_delta\nmovq %rax, 16(%rbp)");
 PRESERVING_ENTRY("__arcprof_capture_value_preserving", 2,
                  "movq 24(%rbp), %rdi\nmovq 16(%rbp), %rsi\n"
                  "call __arcprof_capture_value\nmovq %rax, 16(%rbp)");
-
-#else
-
-/* The plugin gives no unit of another processor the segment flag.  */
-bool arcprof_set_segment_base(uintptr_t delta)
-{
-    (void)delta;
-    return false;
-}
 
 #endif

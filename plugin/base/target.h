@@ -4,7 +4,6 @@
 
 #include "plugin/base/gcc.h"
 
-/* Whether the target has %gs to count through, and GCC's number for that address space.  */
 static inline bool target_is_x86_64()
 {
 #ifdef TARGET_X32
@@ -14,7 +13,28 @@ static inline bool target_is_x86_64()
 #endif
 }
 
-const addr_space_t gs_address_space = 2;
+/* GCC's numbers for x86's segments.  */
+const addr_space_t fs_address_space = 1, gs_address_space = 2;
+
+/* The segment whose base is the thread pointer, or 0.  */
+static inline addr_space_t thread_address_space()
+{
+#ifdef TARGET_X32
+    return TARGET_64BIT ? fs_address_space : gs_address_space;
+#else
+    return 0;
+#endif
+}
+
+/* Otherwise the instruction that reads it, if what it points at is known to be even; or null.  */
+static inline const char *thread_pointer_assembly()
+{
+#ifdef GCC_AARCH64_H
+    return "mrs\t%0, tpidr_el0";
+#else
+    return nullptr;
+#endif
+}
 
 /* Whether INSN is an endbr64.  */
 static inline bool is_branch_mark(const rtx_insn *insn ATTRIBUTE_UNUSED)

@@ -8,7 +8,7 @@ def arcprof_optimize(rule, profile, **attributes):
     flags = ["-fplugin=$(location %s)" % plugin, "-fplugin-arg-arcprof-" + argument]
     added = dict(
         copts = flags,
-        linkopts = flags + (["-Wl,-u,__arcprof_start", "$(location %s)" % runtime] if counts else []),
+        linkopts = flags + (["-Wl,-u,__arcprof_start", "$(location %s)" % runtime, "-lpthread"] if counts else []),
         additional_compiler_inputs = [plugin] if counts else [plugin, profile],
         additional_linker_inputs = [plugin, runtime if counts else profile],
     )

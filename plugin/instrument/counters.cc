@@ -4,8 +4,8 @@
 #include "plugin/base/driver.h"
 #include "plugin/base/ir.h"
 #include "plugin/base/runtime-names.h"
-#include "plugin/base/target.h"
 #include "plugin/instrument/retention.h"
+#include "plugin/instrument/system-calls.h"
 
 extern "C" {
 #include "plugin/base/options.h"
@@ -32,11 +32,6 @@ tree counters_in(tree expression)
     return found ? base : NULL_TREE;
 }
 
-bool is_in_segment(tree counters)
-{
-    return TYPE_ADDR_SPACE(TREE_TYPE(counters)) == gs_address_space;
-}
-
 static tree declare_static(const char *name, tree type, const char *section)
 {
     /* A refining build makes each function a unit of its own.  */
@@ -58,14 +53,7 @@ static tree declare_static(const char *name, tree type, const char *section)
 
 tree define_counters(unsigned n_counters)
 {
-    /* %gs has one base for a thread, so only the executable may use it.  ThreadSanitizer ignores
-       that base, and would see every thread at one address.  A probe takes a plain pointer.  */
-    bool in_segment = target_is_x86_64() && !arguments.freestanding && !may_be_shared() &&
-                      arguments.counters == COUNTERS_AUTO && !(flag_sanitize & SANITIZE_THREAD) &&
-                      !options_use_probes(&arguments);
-    int qualifiers = in_segment ? ENCODE_QUAL_ADDR_SPACE(gs_address_space) : 0;
-    tree type = build_array_type_nelts(build_qualified_type(uint64_type_node, qualifiers),
-                                       MAX(n_counters, 1));
+    tree type = build_array_type_nelts(uint64_type_node, MAX(n_counters, 1));
     tree counters = declare_static("__arcprof_counters", type, ARCPROF_COUNTERS_SECTION);
     /* No pointer of the program's reaches it, so counting disturbs none of the program's data.  */
     DECL_NONALIASED(counters) = 1;
@@ -188,7 +176,9 @@ void define_descriptor(tree counters, unsigned n_counters, tree sites, struct wr
         put_word(records, 0, 1);
     unsigned size = n_counters ? records->size : 0;
     unsigned n_words = int_size_in_bytes(TREE_TYPE(counters)) / sizeof(uint64_t);
-    unsigned flags = is_in_segment(counters) ? ARCPROF_UNIT_SEGMENT : 0;
+    unsigned flags = system_call_flags();
+    if (arguments.counters == COUNTERS_TLS && may_be_shared() && n_counters)
+        flags |= ARCPROF_UNIT_STATIC_TLS;
     if (options_use_probes(&arguments))
         flags |= ARCPROF_UNIT_PROBES;
     if (symtab_node::get_for_asmname(get_identifier(CONTROL_FUNCTION)))

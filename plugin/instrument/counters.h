@@ -23,8 +23,6 @@ tree array_element(tree array, unsigned index);
 
 /* The array of counters that EXPRESSION is a part of, or points into; or null.  */
 tree counters_in(tree expression);
-/* Whether the hardware adds the distance, as the base of %gs.  */
-bool is_in_segment(tree counters);
 
 void register_link_guard();
 

@@ -1,5 +1,9 @@
 /* The list is written as assembly once the unit is done.  A table that GCC knew of would keep
-   functions alive that it wants to remove, and refer to some that nobody defines.  */
+   functions alive that it wants to remove, and refer to some that nobody defines.
+
+   The linker must keep nothing alive for it either.  So each entry has a section of its own, to
+   which only the function itself refers; or, if that is defined elsewhere, whatever takes its
+   address.  */
 #include "plugin/instrument/identities.h"
 
 #include "plugin/base/arguments.h"
@@ -40,28 +44,61 @@ bool may_be_pointed_to(cgraph_node *node)
     return node->address_taken || found_by_dlsym;
 }
 
-/* Each entry is a struct listing of runtime/identities.c.  */
+/* The assembler names of the functions that take a function's address, by its own.  */
+std::map<std::string, std::set<std::string>> takers;
+
+std::string raw_name(tree decl)
+{
+    return IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
+}
+
+bool note_address(gimple *, tree object, tree, void *)
+{
+    if (TREE_CODE(object) == FUNCTION_DECL)
+        takers[raw_name(object)].insert(raw_name(current_function_decl));
+    return false;
+}
+
+bool is_written_here(const symtab_node *node)
+{
+    return TREE_ASM_WRITTEN(node->decl) && node->definition && !node->in_other_partition &&
+           !DECL_EXTERNAL(node->decl) && !node->transparent_alias;
+}
+
+std::set<std::string> keepers_of(cgraph_node *function)
+{
+    if (is_written_here(function) && !function->alias)
+        return {raw_name(function->decl)};
+    std::set<std::string> keepers = takers[raw_name(function->decl)];
+    ipa_ref *reference;
+    for (unsigned i = 0; function->iterate_referring(i, reference); i++)
+        if (is_a<varpool_node *>(reference->referring) && is_written_here(reference->referring))
+            keepers.insert(raw_name(reference->referring->decl));
+    if (is_written_here(function) && is_written_here(function->ultimate_alias_target()))
+        keepers.insert(raw_name(function->ultimate_alias_target()->decl));
+    return keepers;
+}
+
+/* Each entry is a struct arcprof_listing.  */
 void list_functions(void *, void *)
 {
     if (!asm_out_file || seen_error())
         return;
-    std::vector<cgraph_node *> listed;
+    unsigned number = 0;
     cgraph_node *node;
-    FOR_EACH_FUNCTION (node)
-        if (may_be_pointed_to(node))
-            listed.push_back(node);
-    if (listed.empty())
-        return;
-    const char label[] = ".Larcprof_functions";
-    fprintf(asm_out_file, "\t.pushsection %s, \"aw\", %%progbits\n\t.balign 8\n%s:\n",
-            ARCPROF_FUNCTIONS_SECTION, label);
-    for (cgraph_node *function : listed) {
-        fputs("\t.dc.a ", asm_out_file);
-        assemble_name(asm_out_file, IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function->decl)));
-        fprintf(asm_out_file, "\n\t.balign 8\n\t.quad %#" PRIx64 "\n", identity_of(function));
+    FOR_EACH_FUNCTION (node) {
+        if (!may_be_pointed_to(node))
+            continue;
+        std::string label = ".Larcprof_function" + std::to_string(++number);
+        fprintf(asm_out_file,
+                "\t.pushsection %s, \"aw\", %%progbits, unique, %u\n\t.balign 8\n%s:\n\t.dc.a ",
+                ARCPROF_FUNCTIONS_SECTION, number, label.c_str());
+        assemble_name(asm_out_file, raw_name(node->decl).c_str());
+        fprintf(asm_out_file, "\n\t.balign 8\n\t.quad %#" PRIx64 ", %#" PRIx64 "\n\t.popsection\n",
+                identity_of(node), ~identity_of(node));
+        for (const std::string &keeper : keepers_of(node))
+            emit_reference(keeper.c_str(), label.c_str());
     }
-    fputs("\t.popsection\n", asm_out_file);
-    retain_sections_of({label});
 }
 
 } // namespace
@@ -69,6 +106,18 @@ void list_functions(void *, void *)
 void note_identity(cgraph_node *node, uint64_t identity)
 {
     add_attribute(node->decl, identity_attribute, identity);
+}
+
+void note_taken_addresses()
+{
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        for (gphi_iterator i = gsi_start_phis(bb); !gsi_end_p(i); gsi_next(&i))
+            walk_stmt_load_store_addr_ops(i.phi(), nullptr, nullptr, nullptr, note_address);
+    for_each_statement([](gimple *stmt) {
+        if (!is_gimple_debug(stmt))
+            walk_stmt_load_store_addr_ops(stmt, nullptr, nullptr, nullptr, note_address);
+    });
 }
 
 void register_identity_callbacks()

@@ -7,6 +7,8 @@
 /* Without this, a function is known by its name alone.  */
 void note_identity(cgraph_node *node, uint64_t identity);
 
+/* Those of functions, in the current one.  */
+void note_taken_addresses();
 void register_identity_callbacks();
 
 #endif

@@ -17,19 +17,6 @@ extern "C" {
 namespace
 {
 
-void emit_reference(const char *from, const char *to)
-{
-    fputs("\t.reloc ", asm_out_file);
-    /* Under -masm=intel, newer versions of GCC would put it in quotes.  */
-    if (strcmp(from, ".") == 0)
-        fputs(from, asm_out_file);
-    else
-        assemble_name(asm_out_file, from);
-    fputs(", BFD_RELOC_NONE, ", asm_out_file);
-    assemble_name(asm_out_file, to);
-    fputc('\n', asm_out_file);
-}
-
 /* The name of any that this object has there, or null.  */
 const char *variable_in(const char *section)
 {
@@ -39,6 +26,17 @@ const char *variable_in(const char *section)
             strcmp(node->get_section(), section) == 0)
             return IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(node->decl));
     return nullptr;
+}
+
+void retain_sections_of(const std::vector<const char *> &symbols)
+{
+    if (symbols.empty())
+        return;
+    fputs("\t.pushsection .note.arcprof, \"a\", %note\n\t.balign 4\n", asm_out_file);
+    for (const char *symbol : symbols)
+        emit_reference(".", symbol);
+    /* It has a name and no contents.  Type 1 is the note of runtime/peers.c.  */
+    fputs("\t.long 8, 0, 2\n\t.asciz \"arcprof\"\n\t.popsection\n", asm_out_file);
 }
 
 void retain_variables(void *, void *)
@@ -72,15 +70,17 @@ void retain_variable(tree decl)
         add_attribute(decl, "retain");
 }
 
-void retain_sections_of(const std::vector<const char *> &symbols)
+void emit_reference(const char *from, const char *to)
 {
-    if (symbols.empty())
-        return;
-    fputs("\t.pushsection .note.arcprof, \"a\", %note\n\t.balign 4\n", asm_out_file);
-    for (const char *symbol : symbols)
-        emit_reference(".", symbol);
-    /* It has a name and no contents.  Type 1 is the note of runtime/peers.c.  */
-    fputs("\t.long 8, 0, 2\n\t.asciz \"arcprof\"\n\t.popsection\n", asm_out_file);
+    fputs("\t.reloc ", asm_out_file);
+    /* Under -masm=intel, newer versions of GCC would put it in quotes.  */
+    if (strcmp(from, ".") == 0)
+        fputs(from, asm_out_file);
+    else
+        assemble_name(asm_out_file, from);
+    fputs(", BFD_RELOC_NONE, ", asm_out_file);
+    assemble_name(asm_out_file, to);
+    fputc('\n', asm_out_file);
 }
 
 void register_retention_callbacks()

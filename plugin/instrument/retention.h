@@ -6,8 +6,9 @@
 
 /* Before DECL is finalised.  Nothing refers to it, yet neither GCC nor a linker may drop it.  */
 void retain_variable(tree decl);
-/* Once the unit is done.  Keeps the sections that these symbols of its assembly lie in.  */
-void retain_sections_of(const std::vector<const char *> &symbols);
+/* Once the unit is done.  A linker that keeps the section of the symbol FROM then keeps that of TO.
+ */
+void emit_reference(const char *from, const char *to);
 
 void register_retention_callbacks();
 

@@ -7,9 +7,13 @@
 /* Makes DECL refer to the module's own copy of the runtime.  */
 void make_runtime_symbol(tree decl);
 
-/* On x86-64, calls an entry that preserves every register.  OPERANDS are 64-bit values; if there
-   are any, RESULT is set.  */
+/* On x86-64, calls an entry that preserves every register.  OPERANDS and RESULT are 64-bit values.
+ */
 gimple *build_preserving_call(const char *entry, const std::vector<tree> &operands = {},
                               tree result = NULL_TREE);
+
+/* An ordinary call.  */
+gimple *build_runtime_call(const char *name, const std::vector<tree> &operands,
+                           tree result = NULL_TREE);
 
 #endif

@@ -3,6 +3,5 @@
 #define ARCPROF_PLUGIN_INSTRUMENT_THREADS_H
 
 unsigned count_per_thread();
-void register_thread_callbacks();
 
 #endif

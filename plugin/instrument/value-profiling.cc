@@ -64,18 +64,10 @@ tree build_capture(gimple_seq *code, const gasm *placeholder, unsigned first_inp
     tree site = unshare_expr(placeholder_input(placeholder, first_input));
     tree value = widen(code, placeholder_input(placeholder, first_input + 1));
     tree gap = make_ssa_name(uint64_type_node);
-    gimple *call;
-    if (target_is_x86_64()) {
-        call = build_preserving_call("__arcprof_capture_value_preserving", {site, value}, gap);
-    } else {
-        tree capture = build_fn_decl("__arcprof_capture_value",
-                                     build_function_type_list(uint64_type_node, const_ptr_type_node,
-                                                              uint64_type_node, NULL));
-        make_runtime_symbol(capture);
-        call = gimple_build_call(capture, 2, site, value);
-        gimple_call_set_lhs(call, gap);
-    }
-    gimple_seq_add_stmt(code, call);
+    gimple_seq_add_stmt(
+        code, target_is_x86_64()
+                  ? build_preserving_call("__arcprof_capture_value_preserving", {site, value}, gap)
+                  : build_runtime_call("__arcprof_capture_value", {site, value}, gap));
     return gap;
 }
 

@@ -160,6 +160,8 @@ void add_flags(struct paths *words, const struct flag_request *request)
         /* This takes the runtime from its archive even when that comes before the objects.  */
         paths_add(words, xstrdup("-Wl,-u,__arcprof_start"));
         paths_add(words, xstrdup("-larcprof"));
+        /* For robust mutexes, before glibc 2.34.  */
+        paths_add(words, xstrdup("-lpthread"));
     }
     free(folder);
     free(library);

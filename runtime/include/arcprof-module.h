@@ -35,14 +35,15 @@ extern const char arcprof_sites_end[] ARCPROF_BOUND("__stop_" ARCPROF_SITES_SECT
 #define ARCPROF_N_SITES ARCPROF_SITE_NUMBER(arcprof_sites_end)
 
 /* GCC drops the visibility of a declaration that has an assembler name.  A module that lacks one of
-   these sections would then take its bounds from a library.  */
+   these sections would then take its bounds from a library.  And GNU ld exports hidden bounds
+   unless two objects name them, so all are named wherever this is included.  */
 #define ARCPROF_HIDE_BOUNDS(section)                                                               \
     __asm__(".weak __start_" section ", __stop_" section "\n\t.hidden __start_" section            \
             ", __stop_" section)
 ARCPROF_HIDE_BOUNDS(ARCPROF_UNITS_SECTION);
 ARCPROF_HIDE_BOUNDS(ARCPROF_COUNTERS_SECTION);
 ARCPROF_HIDE_BOUNDS(ARCPROF_SITES_SECTION);
-ARCPROF_HIDE_BOUNDS(ARCPROF_FUNCTIONS_SECTION);
+ARCPROF_HIDE_BOUNDS(ARCPROF_CONSTANTS_SECTION);
 #endif
 
 ARCPROF_INLINE void arcprof_describe_unit(struct arcprof_raw_unit *raw,

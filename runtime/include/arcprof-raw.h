@@ -32,10 +32,18 @@ enum {
     ARCPROF_MASK = 1
 };
 
+/* A function whose address the program may pass about.  CHECK is the complement of IDENTITY.  */
+struct arcprof_listing {
+    const void *address;
+    arcprof_u64 identity __attribute__((__aligned__(8))), check;
+};
+
 enum arcprof_unit_flags {
-    ARCPROF_UNIT_SEGMENT = 1,  /* Its counters are addressed through %gs.  */
-    ARCPROF_UNIT_CONTROLS = 2, /* It resets, pauses or resumes counting.  */
-    ARCPROF_UNIT_PROBES = 4    /* It was built with mode=probe.  */
+    ARCPROF_UNIT_STATIC_TLS = 1, /* It was built with counters=tls.  */
+    ARCPROF_UNIT_CONTROLS = 2,   /* It resets, pauses or resumes counting.  */
+    ARCPROF_UNIT_PROBES = 4,     /* It was built with mode=probe.  */
+    ARCPROF_UNIT_CONFINES = 8,   /* It may forbid system calls, by seccomp.  */
+    ARCPROF_UNIT_LOCKS = 16      /* It calls mlockall.  */
 };
 
 /* The plugin builds one for each unit, field by field, and aligns it so on every target.  */
@@ -52,7 +60,8 @@ struct arcprof_unit {
 
 enum arcprof_raw_flags {
     ARCPROF_RAW_LIBRARY = 1, /* The module is a shared library.  */
-    ARCPROF_RAW_DUMP = 2     /* It is the stream of a freestanding program, not an arena.  */
+    ARCPROF_RAW_DUMP = 2,    /* It is the stream of a freestanding program, not an arena.  */
+    ARCPROF_RAW_MUSL = 4     /* Its locks are musl's.  */
 };
 
 struct arcprof_raw_header {

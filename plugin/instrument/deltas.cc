@@ -1,0 +1,286 @@
+/* A call may change the delta: by fork, or by moving a fibre to another thread.  So the base is
+   found again between a call and the next counter.  It starts out being found straight after each
+   call, and is then put off, block by block, wherever that is expected to cost no more.  */
+#include "plugin/instrument/deltas.h"
+
+#include "plugin/base/arguments.h"
+#include "plugin/base/driver.h"
+#include "plugin/base/ir.h"
+#include "plugin/base/target.h"
+#include "plugin/instrument/counters.h"
+#include "plugin/instrument/increments.h"
+#include "plugin/instrument/runtime-calls.h"
+#include "plugin/legality/legality.h"
+
+namespace
+{
+
+enum {
+    PAGE_DECL,
+    DELTA_DECL,
+    N_DECLS
+};
+
+tree runtime_decls[N_DECLS];
+
+const ggc_root_tab delta_roots[] = {
+    {runtime_decls, N_DECLS, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node},
+    LAST_GGC_ROOT_TAB};
+
+/* By DECL_UID.  GCC compiles callees first.  */
+std::set<unsigned> keep_delta;
+
+tree runtime_variable(int which, const char *name)
+{
+    if (!runtime_decls[which]) {
+        runtime_decls[which] =
+            build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(name), sizetype);
+        make_runtime_symbol(runtime_decls[which]);
+    }
+    return runtime_decls[which];
+}
+
+bool is_own_assembly(const gasm *assembly)
+{
+    return strstr(gimple_asm_string(assembly), "call __arcprof_") ||
+           (gimple_asm_noutputs(assembly) &&
+            counters_in(TREE_VALUE(gimple_asm_output_op(assembly, 0))));
+}
+
+bool may_change_delta(gimple *stmt)
+{
+    if (const gasm *assembly = dyn_cast<gasm *>(stmt))
+        return may_not_come_back(assembly) && !is_own_assembly(assembly);
+    if (!is_gimple_call(stmt) || gimple_call_internal_p(stmt))
+        return false;
+    int flags = gimple_call_flags(stmt);
+    tree callee = gimple_call_fndecl(stmt);
+    if (flags & ECF_RETURNS_TWICE)
+        return true;
+    /* glibc calls _Fork and syscall leaves too.  */
+    if (flags & (ECF_CONST | ECF_PURE) ||
+        (callee && flags & ECF_LEAF && (fndecl_built_in_p(callee) || DECL_ARTIFICIAL(callee))))
+        return false;
+    return !callee || !keep_delta.count(DECL_UID(callee)) || !decl_binds_to_current_def_p(callee);
+}
+
+tree append(gimple_seq *code, tree type, tree_code operation, tree first, tree second = NULL_TREE)
+{
+    tree result = make_ssa_name(type);
+    gimple_seq_add_stmt(code, gimple_build_assign(result, operation, first, second));
+    return result;
+}
+
+/* The word that is this thread's delta if it is odd.  */
+tree load_word(gimple_seq *code)
+{
+    tree address = append(code, sizetype, VAR_DECL, runtime_variable(PAGE_DECL, "__arcprof_page"));
+    if (!thread_address_space()) {
+        vec<tree, va_gc> *outputs = nullptr;
+        tree pointer = make_ssa_name(sizetype);
+        vec_safe_push(outputs, asm_operand("=r", pointer));
+        gasm *read =
+            gimple_build_asm_vec(thread_pointer_assembly(), nullptr, outputs, nullptr, nullptr);
+        gimple_asm_set_volatile(read, true);
+        SSA_NAME_DEF_STMT(pointer) = read;
+        gimple_seq_add_stmt(code, read);
+        address = append(code, sizetype, PLUS_EXPR, address, pointer);
+    }
+    tree type = build_qualified_type(sizetype, ENCODE_QUAL_ADDR_SPACE(thread_address_space()));
+    tree pointer_type = build_pointer_type_for_mode(type, ptr_mode, true);
+    address = append(code, pointer_type, NOP_EXPR, address);
+    return append(code, sizetype, MEM_REF,
+                  build2(MEM_REF, type, address, build_zero_cst(pointer_type)));
+}
+
+tree ask_runtime(gimple_seq *code)
+{
+    /* One reference in this model makes the loader give the module static TLS.  */
+    if (arguments.counters == COUNTERS_TLS && may_be_shared()) {
+        tree word = runtime_variable(DELTA_DECL, "__arcprof_delta");
+        set_decl_tls_model(word, TLS_MODEL_INITIAL_EXEC);
+        vec<tree, va_gc> *inputs = nullptr;
+        vec_safe_push(inputs, asm_operand("r", append(code, sizetype, VAR_DECL, word)));
+        gasm *use = gimple_build_asm_vec("", inputs, nullptr, nullptr, nullptr);
+        gimple_asm_set_volatile(use, true);
+        gimple_seq_add_stmt(code, use);
+    }
+    tree delta = make_ssa_name(sizetype);
+    gimple_seq_add_stmt(code,
+                        target_is_x86_64()
+                            ? build_preserving_call("__arcprof_find_delta_preserving", {}, delta)
+                            : build_runtime_call("__arcprof_find_delta", {}, delta));
+    return delta;
+}
+
+void set_base(gimple_seq *code, tree base, tree counters, tree delta)
+{
+    gimple_seq_add_stmt(
+        code, gimple_build_assign(base, POINTER_PLUS_EXPR, build_fold_addr_expr(counters), delta));
+}
+
+/* In place of MARK.  */
+void find_base(gimple *mark, tree base, tree counters)
+{
+    gimple_seq fast = nullptr, slow = nullptr;
+    set_base(&slow, base, counters, ask_runtime(&slow));
+    gimple_stmt_iterator position = gsi_for_stmt(mark);
+    if (thread_address_space() || thread_pointer_assembly()) {
+        set_base(&fast, base, counters, load_word(&fast));
+        tree bit = append(&fast, sizetype, BIT_AND_EXPR, append(&fast, sizetype, NOP_EXPR, base),
+                          size_one_node);
+        gsi_insert_seq_before(&position, fast, GSI_SAME_STMT);
+        gcond *is_even = gimple_build_cond(EQ_EXPR, bit, size_zero_node, NULL_TREE, NULL_TREE);
+        position = gsi_last_bb(
+            insert_cond_bb(gimple_bb(mark), mark, is_even, profile_probability::very_unlikely()));
+    }
+    gsi_insert_seq_after(&position, slow, GSI_NEW_STMT);
+    position = gsi_for_stmt(mark);
+    gsi_remove(&position, true);
+}
+
+enum base_event {
+    NO_EVENT,
+    BASE_USED,
+    BASE_LOST
+};
+
+/* Decides for each block whether the base is known as it starts.  */
+class base_plan
+{
+  public:
+    explicit base_plan(hash_set<gimple *> &uses)
+        : m_first(last_basic_block_for_fn(cfun)), m_last(m_first), m_known(m_first.size())
+    {
+        basic_block bb;
+        FOR_EACH_BB_FN (bb, cfun)
+            for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i)) {
+                if (uses.contains(gsi_stmt(i)))
+                    note(bb, BASE_USED);
+                if (may_change_delta(gsi_stmt(i)))
+                    note(bb, BASE_LOST);
+            }
+        find_live_blocks();
+        std::vector<int> order(n_basic_blocks_for_fn(cfun));
+        order.resize(pre_and_rev_post_order_compute(nullptr, order.data(), false));
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (int index : order)
+                if (m_known[index] && is_better_put_off(BASIC_BLOCK_FOR_FN(cfun, index))) {
+                    m_known[index] = false;
+                    changed = true;
+                }
+        }
+    }
+
+    bool is_known_before(basic_block bb) const
+    {
+        return m_known[bb->index];
+    }
+
+    bool needs_code(edge e) const
+    {
+        base_event last = m_last[e->src->index];
+        return is_known_before(e->dest) &&
+               !(last == NO_EVENT ? is_known_before(e->src) : last == BASE_USED);
+    }
+
+  private:
+    void note(basic_block bb, base_event event)
+    {
+        m_first[bb->index] = m_first[bb->index] ? m_first[bb->index] : event;
+        m_last[bb->index] = event;
+    }
+
+    void find_live_blocks()
+    {
+        std::vector<basic_block> pending;
+        basic_block bb;
+        FOR_EACH_BB_FN (bb, cfun)
+            if (m_first[bb->index] == BASE_USED)
+                pending.push_back(bb);
+        while (!pending.empty()) {
+            bb = pending.back();
+            pending.pop_back();
+            if (m_known[bb->index] || bb == ENTRY_BLOCK_PTR_FOR_FN(cfun) ||
+                bb_has_abnormal_pred(bb) || bb_has_eh_pred(bb))
+                continue;
+            m_known[bb->index] = true;
+            for (edge e : bb->preds)
+                if (m_first[e->src->index] == NO_EVENT)
+                    pending.push_back(e->src);
+        }
+    }
+
+    /* With a little for the code itself.  */
+    static double cost_at(profile_count count)
+    {
+        profile_count entries = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
+        return 0.001 + (count.initialized_p() && entries.nonzero_p()
+                            ? count.to_sreal_scale(entries).to_double()
+                            : 1);
+    }
+
+    bool is_better_put_off(basic_block bb) const
+    {
+        double now = 0, later = m_first[bb->index] == BASE_USED ? cost_at(bb->count) : 0;
+        bool is_always_lost = true;
+        for (edge e : bb->preds) {
+            if (needs_code(e) && e->src != ENTRY_BLOCK_PTR_FOR_FN(cfun) && !can_redirect(e))
+                return true;
+            now += needs_code(e) ? cost_at(e->count()) : 0;
+            is_always_lost &= needs_code(e);
+        }
+        unsigned n_places = 0;
+        for (edge e : bb->succs)
+            if (m_first[bb->index] == NO_EVENT && is_known_before(e->dest)) {
+                later += cost_at(e->count());
+                n_places++;
+            }
+        return later < now || (is_always_lost && n_places <= 1);
+    }
+
+    std::vector<base_event> m_first, m_last;
+    std::vector<bool> m_known;
+};
+
+} // namespace
+
+void define_base(tree base, tree counters, hash_set<gimple *> &uses)
+{
+    base_plan plan(uses);
+    std::vector<gimple *> marks;
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun) {
+        for (edge e : bb->preds)
+            if (plan.needs_code(e)) {
+                marks.push_back(gimple_build_nop());
+                gsi_insert_on_edge(e, marks.back());
+            }
+        bool is_known = plan.is_known_before(bb);
+        for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i)) {
+            if (uses.contains(gsi_stmt(i)) && !std::exchange(is_known, true)) {
+                marks.push_back(gimple_build_nop());
+                gsi_insert_before(&i, marks.back(), GSI_SAME_STMT);
+            }
+            is_known &= !may_change_delta(gsi_stmt(i));
+        }
+    }
+    gsi_commit_edge_inserts();
+    free_dominance_info(CDI_DOMINATORS);
+    /* Splitting a block moves all that follows, so the last comes first.  */
+    std::for_each(marks.rbegin(), marks.rend(),
+                  [&](gimple *mark) { find_base(mark, base, counters); });
+}
+
+void note_effect_on_delta()
+{
+    if (!any_statement(may_change_delta))
+        keep_delta.insert(DECL_UID(current_function_decl));
+}
+
+void register_delta_callbacks()
+{
+    register_callback(plugin_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
+                      const_cast<ggc_root_tab *>(delta_roots));
+}
