@@ -47,6 +47,15 @@ bool is_own_assembly(const gasm *assembly)
             counters_in(TREE_VALUE(gimple_asm_output_op(assembly, 0))));
 }
 
+/* A leaf cannot come back to this unit, as another fibre would.  But it may fork.  */
+bool is_plain_routine(tree callee, int flags)
+{
+    for (const char *name : {"fork", "_Fork", "forkpty", "daemon", "clone", "__clone", "syscall"})
+        if (DECL_NAME(callee) && id_equal(DECL_NAME(callee), name))
+            return false;
+    return flags & ECF_LEAF || DECL_IS_REPLACEABLE_OPERATOR(callee);
+}
+
 bool may_change_delta(gimple *stmt)
 {
     if (const gasm *assembly = dyn_cast<gasm *>(stmt))
@@ -57,9 +66,7 @@ bool may_change_delta(gimple *stmt)
     tree callee = gimple_call_fndecl(stmt);
     if (flags & ECF_RETURNS_TWICE)
         return true;
-    /* glibc calls _Fork and syscall leaves too.  */
-    if (flags & (ECF_CONST | ECF_PURE) ||
-        (callee && flags & ECF_LEAF && (fndecl_built_in_p(callee) || DECL_ARTIFICIAL(callee))))
+    if (flags & (ECF_CONST | ECF_PURE) || (callee && is_plain_routine(callee, flags)))
         return false;
     return !callee || !keep_delta.count(DECL_UID(callee)) || !decl_binds_to_current_def_p(callee);
 }
@@ -119,6 +126,42 @@ void set_base(gimple_seq *code, tree base, tree counters, tree delta)
         code, gimple_build_assign(base, POINTER_PLUS_EXPR, build_fold_addr_expr(counters), delta));
 }
 
+/* The same instructions as GCC would choose, but it would copy the base and keep the two addresses
+   in registers across calls.  */
+gcond *read_base_on_x86_64(gimple_seq *code, tree base, tree counters)
+{
+    tree results[] = {make_ssa_name(ptr_type_node), make_ssa_name(sizetype),
+                      make_ssa_name(unsigned_char_type_node)};
+    vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr;
+    vec_safe_push(outputs, asm_operand("=&r", results[0]));
+    vec_safe_push(outputs, asm_operand("=&r", results[1]));
+    vec_safe_push(outputs, asm_operand("=@ccz", results[2]));
+    vec_safe_push(inputs, asm_operand("m", runtime_variable(PAGE_DECL, "__arcprof_page")));
+    vec_safe_push(inputs, asm_operand("m", array_element(counters, 0)));
+    gasm *read = gimple_build_asm_vec("mov{q}\t{%3, %1|%1, %3}\n\tlea{q}\t{%4, %0|%0, %4}\n\t"
+                                      "add{q}\t{%%fs:(%1), %0|%0, fs:[%1]}\n\t"
+                                      "test{b}\t{$1, %b0|%b0, 1}",
+                                      inputs, outputs, nullptr, nullptr);
+    gimple_asm_set_volatile(read, true);
+    for (tree result : results)
+        SSA_NAME_DEF_STMT(result) = read;
+    gimple_seq_add_stmt(code, read);
+    gimple_seq_add_stmt(code, gimple_build_assign(base, results[0]));
+    return gimple_build_cond(NE_EXPR, results[2], build_zero_cst(unsigned_char_type_node),
+                             NULL_TREE, NULL_TREE);
+}
+
+/* Returns a test for the word's having been no delta.  */
+gcond *read_base(gimple_seq *code, tree base, tree counters)
+{
+    if (target_is_x86_64())
+        return read_base_on_x86_64(code, base, counters);
+    tree word = load_word(code);
+    set_base(code, base, counters, word);
+    return gimple_build_cond(EQ_EXPR, append(code, sizetype, BIT_AND_EXPR, word, size_one_node),
+                             size_zero_node, NULL_TREE, NULL_TREE);
+}
+
 /* In place of MARK.  */
 void find_base(gimple *mark, tree base, tree counters)
 {
@@ -126,13 +169,10 @@ void find_base(gimple *mark, tree base, tree counters)
     set_base(&slow, base, counters, ask_runtime(&slow));
     gimple_stmt_iterator position = gsi_for_stmt(mark);
     if (thread_address_space() || thread_pointer_assembly()) {
-        set_base(&fast, base, counters, load_word(&fast));
-        tree bit = append(&fast, sizetype, BIT_AND_EXPR, append(&fast, sizetype, NOP_EXPR, base),
-                          size_one_node);
+        gcond *failed = read_base(&fast, base, counters);
         gsi_insert_seq_before(&position, fast, GSI_SAME_STMT);
-        gcond *is_even = gimple_build_cond(EQ_EXPR, bit, size_zero_node, NULL_TREE, NULL_TREE);
         position = gsi_last_bb(
-            insert_cond_bb(gimple_bb(mark), mark, is_even, profile_probability::very_unlikely()));
+            insert_cond_bb(gimple_bb(mark), mark, failed, profile_probability::very_unlikely()));
     }
     gsi_insert_seq_after(&position, slow, GSI_NEW_STMT);
     position = gsi_for_stmt(mark);
