@@ -29,7 +29,8 @@ abi_flags = $(subst @, -,$(shell $(GCC) -print-multi-lib | sed -n 's|^$(1);||p')
 ABIS := . $(foreach abi,$(filter-out . x32,$(shell $(GCC) -print-multi-lib | cut -d ';' -f 1)),$(shell \
 	$(GCC) $(call abi_flags,$(abi)) -E -include errno.h -x c /dev/null >/dev/null 2>&1 && echo $(abi)))
 RUNTIME := $(ABIS:%=$(BUILD)/$(GCC_LIB)/%/libarcprof.a)
-HEADERS := $(patsubst runtime/%,$(BUILD)/lib/arcprof/%,$(wildcard runtime/include/*.h))
+HEADERS := $(patsubst runtime/%,$(BUILD)/lib/arcprof/%,$(wildcard runtime/include/*.h)) \
+	$(BUILD)/lib/arcprof/include/arcprof-linux.c
 PRELOAD := $(BUILD)/lib/arcprof/preload.so
 # Where each of plugin/build-systems/ goes.
 SUPPORT := $(addprefix $(BUILD)/,include/arcprof.mk share/aclocal/arcprof.m4 \
@@ -37,7 +38,7 @@ SUPPORT := $(addprefix $(BUILD)/,include/arcprof.mk share/aclocal/arcprof.m4 \
 	lib/cmake/arcprof/arcprof-config.cmake lib/cmake/arcprof/arcprof-config-version.cmake \
 	lib/pkgconfig/arcprof.pc lib/pkgconfig/arcprof-generate.pc lib/pkgconfig/arcprof-use.pc)
 OTHERS := $(addprefix $(BUILD)/,include/arcprof.h share/man/man1/arcprof.1 \
-	share/bash-completion/completions/arcprof)
+	share/bash-completion/completions/arcprof share/arcprof/linux.patch)
 DATA := $(PLUGIN) $(RUNTIME) $(PRELOAD) $(HEADERS) $(SUPPORT) $(OTHERS)
 PROFDB := $(OBJ)/libprofdb.a
 
@@ -142,7 +143,9 @@ $(BUILD)/lib/arcprof/include/%.h: runtime/include/%.h
 $(BUILD)/include/arcprof.h: runtime/include/arcprof.h
 $(BUILD)/share/man/man1/arcprof.1: doc/arcprof.1
 $(BUILD)/share/bash-completion/completions/arcprof: profdb/tool/completion.sh
-$(OTHERS):
+$(BUILD)/share/arcprof/linux.patch: runtime/linux/linux.patch
+$(BUILD)/lib/arcprof/include/arcprof-linux.c: runtime/linux/arcprof-linux.c
+$(OTHERS) $(BUILD)/lib/arcprof/include/arcprof-linux.c:
 	install -D -m 644 $< $@
 
 # The name of this file changes with GCC=, so that the pkg-config files do.

@@ -26,6 +26,7 @@
 #include "plugin/block-table/block-table.h"
 #include "plugin/block-table/markers.h"
 #include "plugin/instrument/deltas.h"
+#include "plugin/instrument/inlining.h"
 #include "plugin/instrument/loop-counters.h"
 #include "plugin/instrument/threads.h"
 #include "plugin/legality/legality.h"
@@ -100,6 +101,10 @@ const std::vector<pass_row> &pass_table()
          .gate = binds_calls,
          .run = bind_calls,
          .set_up = register_binding_callbacks},
+        {.name = "*arcprof_discount",
+         .position = before("inline"),
+         .gate = +[] { return arguments.generate != nullptr; },
+         .run = discount_counting},
         {.name = "arcprof_outline",
          .position = before("inline"),
          .gate = steers_inlining,

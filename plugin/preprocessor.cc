@@ -136,7 +136,7 @@ void define_macros()
     /* Under -g3 the listener is the writer of debugging information, which has not started.  */
     auto listener = std::exchange(cpp_get_callbacks(parse_in)->define, nullptr);
     cpp_define(parse_in, "__ARCPROF__");
-    if (arguments.generate && arguments.freestanding)
+    if (arguments.generate && arguments.freestanding && !arguments.is_linux)
         cpp_define(parse_in, "__ARCPROF_FREESTANDING__");
     cpp_get_callbacks(parse_in)->define = listener;
 }

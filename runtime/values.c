@@ -1,12 +1,7 @@
 /* SPDX-License-Identifier: MIT-0
 
-   Value profiling.  At a site, a thread only counts down; at zero it comes here.  Every execution
-   is captured at first, and captures grow rarer as the thread's total grows.  The gaps are
-   irregular, so no period in the values can hide one.
-
-   Each thread has, for each site, the Space-Saving summary of Metwally, Agrawal and El Abbadi: a
-   new value displaces the entry of least rank and inherits that rank.  So in whatever order values
-   arrive, one with over a fifth of the weight is in the summary.
+   Value profiling.  At a site, a thread only counts down; at zero it comes here.  Each thread has a
+   summary of each site.
 
    Summaries are in the process's own memory.  A value is *published* to the arena only once it has
    proved common, and only if it is of a kind that a profile may hold.  What a thread publishes
@@ -14,36 +9,17 @@
 #include "runtime/general-registers.h"
 
 #include "runtime/include/arcprof-module.h"
+#include "runtime/include/arcprof-summary.h"
 #include "runtime/runtime.h"
-#include "runtime/size-ranges.h"
-#include "runtime/value-kinds.h"
 
 #include <sys/mman.h>
 
-enum {
-    /* The gap is this part of the executions so far, which knows a share to about 3%.  */
-    GAP_DIVISOR = 128,
-    /* Executions.  A capture then adds a tenth of an instruction to each.  */
-    LONGEST_MEAN_GAP = 1024,
-    SUMMARY_ENTRIES = 5,
-    /* A common value has had this many captures, and one part in this many of the weight.  */
-    FEWEST_CAPTURES = 8,
-    COMMON_PARTS = 32
-};
-
-/* In place of a number in the arena.  */
+/* An entry's mark is its value's number in the arena, or one of these.  */
 static const uint32_t not_published = 0, withheld = UINT32_MAX;
 
-struct summary_entry {
-    uint64_t value;
-    uint64_t weight; /* Since the value last came into the summary.  */
-    uint64_t rank;   /* The same, plus the rank of the entry that it displaced.  */
-    uint32_t n_captures, number;
-};
-
 struct summary {
-    uint64_t epoch, total;
-    struct summary_entry entries[SUMMARY_ENTRIES];
+    uint64_t epoch;
+    struct value_summary values;
 };
 
 /* Those of the thread that holds one slot.  Each starts afresh for a new holder, or a reset.  */
@@ -117,7 +93,7 @@ void arcprof_values_close(void)
 }
 
 /* This thread's, or null if it has none.  */
-static volatile struct summary *find_summary(const struct arena *arena, size_t site)
+static volatile struct value_summary *find_summary(const struct arena *arena, size_t site)
 {
     uint64_t slot;
     if (!arcprof_own_slot(&slot) || !by_slot[slot])
@@ -126,26 +102,9 @@ static volatile struct summary *find_summary(const struct arena *arena, size_t s
     uint64_t epoch = by_slot[slot]->holder + (arena->histograms->resets << 32);
     if (summary->epoch != epoch) {
         summary->epoch = epoch;
-        summary->total = 0;
-        for (unsigned i = 0; i < SUMMARY_ENTRIES; i++)
-            summary->entries[i].rank = summary->entries[i].n_captures = 0;
+        summary_clear(&summary->values);
     }
-    return summary;
-}
-
-static volatile struct summary_entry *find_entry(volatile struct summary *summary, uint64_t value)
-{
-    volatile struct summary_entry *least = summary->entries;
-    for (volatile struct summary_entry *entry = least; entry < summary->entries + SUMMARY_ENTRIES;
-         entry++) {
-        if (entry->n_captures && entry->value == value)
-            return entry;
-        least = entry->rank < least->rank ? entry : least;
-    }
-    least->weight = least->n_captures = 0;
-    least->number = not_published;
-    least->value = value;
-    return least;
+    return &summary->values;
 }
 
 static bool is_source_constant(uint64_t value)
@@ -199,22 +158,11 @@ static void publish(const struct arena *arena, const char *site,
                     volatile struct summary_entry *entry)
 {
     uint64_t value = entry->value;
-    bool is_harmless = *site == ARCPROF_SITE_FUNCTION || value_is_simple(value) ||
-                       (*site == ARCPROF_SITE_DIVISOR_OR_SIZE && value_fits_32_bits(value));
-    entry->number = is_harmless || is_source_constant(value)
-                        ? find_or_add(arena, ARCPROF_SITE_NUMBER(site), value, !is_harmless)
-                        : withheld;
-    add_weight(arena, entry->number, entry->weight);
-}
-
-static void publish_common_values(const struct arena *arena, const char *site,
-                                  volatile struct summary *summary)
-{
-    for (volatile struct summary_entry *entry = summary->entries;
-         entry < summary->entries + SUMMARY_ENTRIES; entry++)
-        if (entry->number == not_published && entry->n_captures >= FEWEST_CAPTURES &&
-            entry->weight >= summary->total / COMMON_PARTS)
-            publish(arena, site, entry);
+    bool is_harmless = summary_is_harmless(*site, value);
+    entry->mark = is_harmless || is_source_constant(value)
+                      ? find_or_add(arena, ARCPROF_SITE_NUMBER(site), value, !is_harmless)
+                      : withheld;
+    add_weight(arena, entry->mark, entry->weight);
 }
 
 uint64_t __arcprof_capture_value(const char *site, uint64_t value)
@@ -222,32 +170,18 @@ uint64_t __arcprof_capture_value(const char *site, uint64_t value)
     const struct arena *arena = destination;
     if (!arena)
         return 0;
-    volatile struct summary *summary = find_summary(arena, ARCPROF_SITE_NUMBER(site));
+    volatile struct value_summary *summary = find_summary(arena, ARCPROF_SITE_NUMBER(site));
     if (!summary || arena->state->paused)
         return LONGEST_MEAN_GAP;
-    uint64_t total = summary->total, gap = 1 + total / GAP_DIVISOR;
-    gap = gap < LONGEST_MEAN_GAP ? gap : LONGEST_MEAN_GAP;
+    uint64_t total = summary->total, gap = summary_gap(total);
     summary->total = total + gap;
     arena->histograms->sites[ARCPROF_SITE_NUMBER(site)].total.now += gap;
 
-    bool known = true;
-    if (*site == ARCPROF_SITE_REMAINDER)
-        value = (value & (value - 1)) == 0 ? ARCPROF_MASK : 0;
-    else if (*site == ARCPROF_SITE_RANGE)
-        value = range_of_size(value);
-    else if (*site == ARCPROF_SITE_FUNCTION && value)
-        known = (value = arcprof_identity_of((uintptr_t)value)) != 0;
-    if (known) {
-        volatile struct summary_entry *entry = find_entry(summary, value);
-        entry->weight += gap;
-        entry->rank += gap;
-        entry->n_captures += entry->n_captures < FEWEST_CAPTURES;
-        add_weight(arena, entry->number, gap);
-    }
-    if (summary->total >= FEWEST_HOT_EXECUTIONS)
-        publish_common_values(arena, site, summary);
-
-    /* From the total alone, so that the same run gives the same profile.  */
-    uint32_t random = (uint32_t)arcprof_mix(arcprof_mix(0, total), gap);
-    return random * (2 * gap - 1) >> 32;
+    if (*site != ARCPROF_SITE_FUNCTION || !value || (value = arcprof_identity_of((uintptr_t)value)))
+        add_weight(arena, summary_add(summary, summary_value(*site, value), gap)->mark, gap);
+    for (volatile struct summary_entry *entry = summary->entries;
+         entry < summary->entries + ARCPROF_SITE_VALUES; entry++)
+        if (entry->mark == not_published && summary_is_common(summary, entry))
+            publish(arena, site, entry);
+    return summary_skip(total);
 }

@@ -50,7 +50,7 @@ mypy --strict --cache-dir /dev/null --no-error-summary testsuite/bench/*.py
 
 echo "clang-tidy"
 sources "$product testsuite/unit testsuite/tools testsuite/fuzz testsuite/bench examples" '*.c' |
-  grep -v -e drivers/tommath -e drivers/stb -e drivers/cblas | # Their libraries are not installed.
+  grep -v -e drivers/tommath -e drivers/stb -e drivers/cblas -e runtime/linux | # Their headers are not installed.
   tidy '' -std=gnu11 -isystem /usr/include/libiberty -DHAVE_DECL_BASENAME=1
 # The checks go over GCC's headers for each file, so each folder is read as one.  Private names must
 # therefore differ within it.  The analyser would spend its time in those headers.

@@ -69,6 +69,8 @@ for group in $groups; do
       done
       for name in distcc python3 sccache valgrind; do program "$name"; done
       program libtool libtoolize
+      program musl-tools musl-gcc
+      program btrfs-progs mkfs.btrfs
       program lld ld.lld
       program csmith
       need libcsmith-dev test -d /usr/include/csmith
@@ -87,6 +89,8 @@ for group in $groups; do
       header libpcre2-dev pcre2posix.h
       need libserd-dev pkg-config --exists serd-0
       program time /usr/bin/time
+      for name in flex bison bc; do program "$name"; done
+      for name in linux-source-6.1 busybox-static; do need "$name" dpkg -s "$name"; done
       program "gfortran-$major" "$(echo "$gcc" | sed 's|gcc\([^/]*\)$|gfortran\1|')"
       program g++-aarch64-linux-gnu aarch64-linux-gnu-g++
       for name in libclang-rt-dev g++-11 gcc-11-plugin-dev g++-12-multilib \

@@ -2,7 +2,9 @@
 #include "passes/promote/promote-gcc.h"
 
 #include "passes/fast-form-gcc.h"
+#include "passes/promote/far-targets-gcc.h"
 #include "passes/promote/short-blocks-gcc.h"
+#include "plugin/base/arguments.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
@@ -96,6 +98,8 @@ void promote_targets(const trained_unit &unit, gcall *call, const std::vector<pr
     double reaching = 1;
     for (const promotion &target : chosen) {
         cgraph_node *callee = find_target(unit, target.value);
+        if (!callee && arguments.is_linux)
+            callee = far_target(target.value, call);
         if (!callee) {
             foreign.push_back(target);
             continue;
@@ -208,6 +212,8 @@ void promote_values(trained_unit &unit)
 {
     for (const auto &function : unit.by_identity)
         function.second->profile_id = profile_id_of(function.first);
+    if (arguments.is_linux)
+        offer_far_targets(unit);
     for (const trained_function &function : unit.functions) {
         function_scope scope(function.node);
         if (!optimize || optimize_size || optimize_debug)

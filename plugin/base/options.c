@@ -22,13 +22,14 @@ enum key {
     KEY_TRACE_THRESHOLD,
     KEY_TRACE_CUTOFF,
     KEY_ORDER,
-    KEY_BLOCK_TABLE
+    KEY_BLOCK_TABLE,
+    KEY_LINUX
 };
 
 static const char *const keys[] = {
     "generate",        "use",          "mode",  "values",      "include", "exclude",
     "counters",        "freestanding", "stale", "cold",        "disable", "guide",
-    "trace-threshold", "trace-cutoff", "order", "block-table", NULL};
+    "trace-threshold", "trace-cutoff", "order", "block-table", "linux",   NULL};
 
 /* The values that a key takes, in the order of their enumeration.  */
 static const char *const *const choices[ARRAY_SIZE(keys)] = {
@@ -105,8 +106,9 @@ bool options_parse(struct options *options, const char *key, const char *value, 
     unsigned which, choice = 0;
     if (!choose(keys, NULL, key, &which, error))
         return false;
-    if (which == KEY_FREESTANDING || which == KEY_BLOCK_TABLE) {
-        *(which == KEY_FREESTANDING ? &options->freestanding : &options->block_table) = true;
+    if (which == KEY_FREESTANDING || which == KEY_BLOCK_TABLE || which == KEY_LINUX) {
+        *(which == KEY_BLOCK_TABLE ? &options->block_table : &options->freestanding) = true;
+        options->is_linux |= which == KEY_LINUX;
         return !value || FAIL(error, "%s takes no value", key);
     }
     value = value ? value : "";
@@ -172,7 +174,8 @@ bool options_finish(struct options *options, char **error)
     if (options->refine && options->freestanding)
         return FAIL(error, "a freestanding program cannot be refined: use= deletes the call that "
                            "would write its counts");
-    if (options->generate && options->freestanding && options->values == VALUES_ON)
+    if (options->generate && options->freestanding && !options->is_linux &&
+        options->values == VALUES_ON)
         return FAIL(error, "values=on needs the runtime library, which a freestanding build lacks");
     if (options->freestanding && options_use_probes(options))
         return FAIL(error,

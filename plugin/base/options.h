@@ -29,7 +29,7 @@ enum counter_access {
 };
 
 enum value_profiling {
-    VALUES_UNLESS_FREESTANDING,
+    VALUES_WITH_A_RUNTIME,
     VALUES_ON,
     VALUES_OFF
 };
@@ -45,6 +45,7 @@ struct options {
     const char *refine; /* What generate= names if use= is there too; GENERATE is then null.  */
     struct patterns include, exclude;
     bool freestanding, block_table;
+    bool is_linux; /* The kernel, which is freestanding but has a runtime.  */
     enum counting_mode mode;
     enum value_profiling values;
     enum counter_access counters;
@@ -78,7 +79,8 @@ static inline struct trace_limits options_trace_limits(const struct options *opt
 
 static inline bool options_profile_values(const struct options *options)
 {
-    return options->generate && !options->freestanding && options->values != VALUES_OFF;
+    return options->generate && (!options->freestanding || options->is_linux) &&
+           options->values != VALUES_OFF;
 }
 
 static inline bool options_use_probes(const struct options *options)

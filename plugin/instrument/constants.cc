@@ -3,7 +3,7 @@
 #include "plugin/base/functions.h"
 
 extern "C" {
-#include "runtime/value-kinds.h"
+#include "runtime/include/arcprof-values.h"
 }
 
 namespace

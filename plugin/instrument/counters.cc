@@ -2,8 +2,10 @@
 
 #include "plugin/base/arguments.h"
 #include "plugin/base/driver.h"
+#include "plugin/base/explain.h"
 #include "plugin/base/ir.h"
 #include "plugin/base/runtime-names.h"
+#include "plugin/base/target.h"
 #include "plugin/instrument/retention.h"
 #include "plugin/instrument/system-calls.h"
 
@@ -53,8 +55,14 @@ static tree declare_static(const char *name, tree type, const char *section)
 
 tree define_counters(unsigned n_counters)
 {
-    tree type = build_array_type_nelts(uint64_type_node, MAX(n_counters, 1));
-    tree counters = declare_static("__arcprof_counters", type, ARCPROF_COUNTERS_SECTION);
+    /* The kernel has a copy of that section for each processor, at the base of %gs.  */
+    if (arguments.is_linux && !target_is_x86_64())
+        fail("a Linux kernel can be trained only on x86-64");
+    int qualifiers = arguments.is_linux ? ENCODE_QUAL_ADDR_SPACE(gs_address_space) : 0;
+    tree type = build_array_type_nelts(build_qualified_type(uint64_type_node, qualifiers),
+                                       MAX(n_counters, 1));
+    tree counters = declare_static("__arcprof_counters", type,
+                                   arguments.is_linux ? ".data..percpu" : ARCPROF_COUNTERS_SECTION);
     /* No pointer of the program's reaches it, so counting disturbs none of the program's data.  */
     DECL_NONALIASED(counters) = 1;
     add_attribute(counters, counters_attribute);
@@ -62,15 +70,29 @@ tree define_counters(unsigned n_counters)
     return counters;
 }
 
+static unsigned site_size()
+{
+    return arguments.is_linux ? ARCPROF_LINUX_SITE_SIZE : 1;
+}
+
 tree define_sites(const std::vector<char> &kinds)
 {
-    tree type = build_array_type_nelts(char_type_node, kinds.size());
-    tree sites = declare_static("__arcprof_sites", type, ARCPROF_SITES_SECTION);
-    SET_DECL_ALIGN(sites, BITS_PER_UNIT);
-    DECL_INITIAL(sites) = build_string(kinds.size(), kinds.data());
+    std::vector<char> bytes(kinds.size() * site_size());
+    for (size_t i = 0; i < kinds.size(); i++)
+        bytes[i * site_size()] = kinds[i];
+    tree type = build_array_type_nelts(char_type_node, bytes.size());
+    tree sites = declare_static("__arcprof_sites", type,
+                                arguments.is_linux ? ".data" : ARCPROF_SITES_SECTION);
+    SET_DECL_ALIGN(sites, BITS_PER_UNIT * site_size());
+    DECL_INITIAL(sites) = build_string(bytes.size(), bytes.data());
     TREE_TYPE(DECL_INITIAL(sites)) = type;
     varpool_node::finalize_decl(sites);
     return sites;
+}
+
+tree site_address(tree sites, unsigned number)
+{
+    return build_fold_addr_expr(array_element(sites, number * site_size()));
 }
 
 tree array_element(tree array, unsigned index)
@@ -191,7 +213,8 @@ void define_descriptor(tree counters, unsigned n_counters, tree sites, struct wr
         build_int_cstu(uint32_type_node, flags),
         build_int_cstu(uint32_type_node, n_counters),
         build_int_cstu(uint32_type_node, size),
-        build_int_cstu(uint32_type_node, sites ? int_size_in_bytes(TREE_TYPE(sites)) : 0),
+        build_int_cstu(uint32_type_node,
+                       sites ? int_size_in_bytes(TREE_TYPE(sites)) / site_size() : 0),
         build_int_cstu(uint32_type_node, sites ? n_words - n_counters : 0),
         build_fold_addr_expr(counters),
         sites ? build_fold_addr_expr(sites) : null_pointer_node,

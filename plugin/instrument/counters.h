@@ -13,6 +13,7 @@ extern "C" {
 tree define_counters(unsigned n_counters);
 /* A byte for each value site: its enum arcprof_site_kind.  */
 tree define_sites(const std::vector<char> &kinds);
+tree site_address(tree sites, unsigned number);
 /* For the runtime, which lets a profile hold them.  */
 void define_constants(const std::set<uint64_t> &values);
 /* N_COUNTERS counts those of the records, which come first.  SITES may be null.  */

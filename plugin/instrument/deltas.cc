@@ -42,9 +42,7 @@ tree runtime_variable(int which, const char *name)
 
 bool is_own_assembly(const gasm *assembly)
 {
-    return strstr(gimple_asm_string(assembly), "call __arcprof_") ||
-           (gimple_asm_noutputs(assembly) &&
-            counters_in(TREE_VALUE(gimple_asm_output_op(assembly, 0))));
+    return strstr(gimple_asm_string(assembly), "call __arcprof_") || is_fused_increment(assembly);
 }
 
 /* A leaf cannot come back to this unit, as another fibre would.  But it may fork.  */

@@ -39,6 +39,10 @@ bool may_be_pointed_to(cgraph_node *node)
     /* The linker may discard the group, and a private name goes with it.  */
     if (!TREE_PUBLIC(decl) && node->get_comdat_group())
         return false;
+    /* Linux frees that code, and gives its addresses to other.  */
+    const char *section = node->get_section();
+    if (arguments.is_linux && section && (strstr(section, "init.") || strstr(section, "exit.")))
+        return false;
     bool found_by_dlsym = may_be_shared() && TREE_ASM_WRITTEN(decl) && TREE_PUBLIC(decl) &&
                           !DECL_COMDAT(decl) && DECL_VISIBILITY(decl) == VISIBILITY_DEFAULT;
     return node->address_taken || found_by_dlsym;
@@ -96,6 +100,8 @@ void list_functions(void *, void *)
         assemble_name(asm_out_file, raw_name(node->decl).c_str());
         fprintf(asm_out_file, "\n\t.balign 8\n\t.quad %#" PRIx64 ", %#" PRIx64 "\n\t.popsection\n",
                 identity_of(node), ~identity_of(node));
+        if (arguments.is_linux)
+            continue;
         for (const std::string &keeper : keepers_of(node))
             emit_reference(keeper.c_str(), label.c_str());
     }

@@ -77,6 +77,12 @@ static gasm *build_x86_add(const increment &increment)
     return add;
 }
 
+bool is_fused_increment(const gasm *assembly)
+{
+    return gimple_asm_noutputs(assembly) &&
+           counters_in(TREE_VALUE(gimple_asm_output_op(assembly, 0)));
+}
+
 void fuse_increments()
 {
     if (!target_is_x86_64())

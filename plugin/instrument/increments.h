@@ -22,6 +22,8 @@ void delete_load_and_add(const increment &increment);
 
 /* On x86-64, makes each increment of the current function one instruction.  */
 void fuse_increments();
+/* Or a countdown's decrement.  */
+bool is_fused_increment(const gasm *assembly);
 
 /* For gimple_build_asm_vec.  */
 tree asm_operand(const char *constraint, tree value);

@@ -8,6 +8,7 @@
 #include "plugin/instrument/constants.h"
 #include "plugin/instrument/counters.h"
 #include "plugin/instrument/identities.h"
+#include "plugin/instrument/inlining.h"
 #include "plugin/instrument/probes.h"
 #include "plugin/instrument/returns.h"
 #include "plugin/instrument/value-profiling.h"
@@ -105,7 +106,7 @@ unsigned instrument_unit()
         manifest_add(&manifest, {record_id(record), MANIFEST_INSTRUMENTED, 0});
     }
 
-    if (options_profile_values(&arguments))
+    if (options_profile_values(&arguments) && !arguments.is_linux)
         define_constants(source_constants());
     tree counters = define_counters(n_counters + value_profiler.n_countdowns());
     define_descriptor(counters, n_counters, value_profiler.define(counters, n_counters), &records);
@@ -119,6 +120,7 @@ unsigned instrument_unit()
             prober.insert(unit.records[i].graph, unit.maps[i], counters);
         else
             insert_counters(unit.records[i], unit.maps[i], plans[i], counters, first);
+        note_size_of_counting();
         first += plans[i].n_counters;
         plan_free(&plans[i]);
     }

@@ -41,7 +41,8 @@ void retain_sections_of(const std::vector<const char *> &symbols)
 
 void retain_variables(void *, void *)
 {
-    if (!asm_out_file || seen_error())
+    /* The linker script of Linux keeps the descriptors.  */
+    if (!asm_out_file || seen_error() || arguments.is_linux)
         return;
     const char *descriptor = variable_in(ARCPROF_UNITS_SECTION);
     if (arguments.freestanding) {

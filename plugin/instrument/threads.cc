@@ -7,6 +7,7 @@
 
 #include "plugin/base/arguments.h"
 #include "plugin/base/driver.h"
+#include "plugin/base/ir.h"
 #include "plugin/base/target.h"
 #include "plugin/instrument/counters.h"
 #include "plugin/instrument/deltas.h"
@@ -180,6 +181,24 @@ bool rebase_counters()
     return true;
 }
 
+/* Code that must not count, such as the kernel's noinstr, may have inlined some that does.  */
+void remove_counting()
+{
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i);) {
+            gimple *stmt = gsi_stmt(i);
+            const gasm *assembly = dyn_cast<gasm *>(stmt);
+            if (!is_placeholder(stmt) && !(assembly && is_fused_increment(assembly))) {
+                gsi_next(&i);
+                continue;
+            }
+            unlink_stmt_vdef(stmt);
+            gsi_remove(&i, true);
+            release_defs(stmt);
+        }
+}
+
 } // namespace
 
 unsigned count_per_thread()
@@ -189,9 +208,13 @@ unsigned count_per_thread()
         return 0;
     note_taken_addresses();
     fuse_increments();
+    if (arguments.is_linux && has_any_attribute(cfun->decl, {"no_profile_instrument_function"}))
+        remove_counting();
     expand_placeholders();
-    if (arguments.freestanding || lookup_attribute("naked", DECL_ATTRIBUTES(current_function_decl)))
-        return 0;
+    if (arguments.freestanding || has_any_attribute(cfun->decl, {"naked"})) {
+        mark_virtual_operands_for_renaming(cfun);
+        return TODO_update_ssa_only_virtuals;
+    }
     if (!rebase_counters() && !options_counted_into(&arguments))
         return 0;
     announce_clones();

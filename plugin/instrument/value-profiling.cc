@@ -9,6 +9,7 @@
    optimisers.  */
 #include "plugin/instrument/value-profiling.h"
 
+#include "plugin/base/arguments.h"
 #include "plugin/base/target.h"
 #include "plugin/instrument/counters.h"
 #include "plugin/instrument/increments.h"
@@ -27,13 +28,6 @@ const unsigned inputs_of_a_site = 2;
 tree placeholder_input(const gasm *placeholder, unsigned position)
 {
     return TREE_VALUE(gimple_asm_input_op(placeholder, position));
-}
-
-bool is_placeholder(const gimple *stmt)
-{
-    const gasm *placeholder = dyn_cast<const gasm *>(stmt);
-    return placeholder && !*gimple_asm_string(placeholder) && gimple_asm_ninputs(placeholder) > 0 &&
-           counters_in(placeholder_input(placeholder, 0));
 }
 
 /* The numbers of the sites at each place, in the order of their first.  */
@@ -65,7 +59,7 @@ tree build_capture(gimple_seq *code, const gasm *placeholder, unsigned first_inp
     tree value = widen(code, placeholder_input(placeholder, first_input + 1));
     tree gap = make_ssa_name(uint64_type_node);
     gimple_seq_add_stmt(
-        code, target_is_x86_64()
+        code, target_is_x86_64() && !arguments.is_linux
                   ? build_preserving_call("__arcprof_capture_value_preserving", {site, value}, gap)
                   : build_runtime_call("__arcprof_capture_value", {site, value}, gap));
     return gap;
@@ -143,7 +137,7 @@ void value_profiler::insert(const std::vector<live_site> &live)
         std::vector<tree> operands = {
             build_fold_addr_expr(array_element(m_counters, m_next_countdown++))};
         for (unsigned i : place) {
-            operands.push_back(build_fold_addr_expr(array_element(m_sites, m_next_site + i)));
+            operands.push_back(site_address(m_sites, m_next_site + i));
             operands.push_back(live[i].operand);
         }
         vec<tree, va_gc> *inputs = nullptr;
@@ -159,6 +153,13 @@ void value_profiler::insert(const std::vector<live_site> &live)
         }
     }
     m_next_site += live.size();
+}
+
+bool is_placeholder(const gimple *stmt)
+{
+    const gasm *placeholder = dyn_cast<const gasm *>(stmt);
+    return placeholder && !*gimple_asm_string(placeholder) && gimple_asm_ninputs(placeholder) > 0 &&
+           counters_in(placeholder_input(placeholder, 0));
 }
 
 void expand_placeholders()

@@ -28,6 +28,7 @@ class value_profiler
     tree m_counters = NULL_TREE, m_sites = NULL_TREE;
 };
 
+bool is_placeholder(const gimple *stmt);
 /* Turns the current function's placeholders into code.  */
 void expand_placeholders();
 

@@ -1,7 +1,7 @@
 #include "profdb/profile/privacy.h"
 
 #include "profdb/graph/graph.h"
-#include "runtime/value-kinds.h"
+#include "runtime/include/arcprof-values.h"
 
 /* The executions that a value must bear on: at least, and as a share of the profile's weight.  With
    fewer, it could save only a trifle (passes/cost-model.c).  */

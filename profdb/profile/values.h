@@ -11,7 +11,7 @@ enum value_kind {
     VALUE_DIVISOR,
     VALUE_REMAINDER, /* Of an unsigned %.  A value has the bit ARCPROF_MASK if a mask would do.  */
     VALUE_SIZE,      /* Of memcpy or its kin.  */
-    VALUE_RANGE,     /* Of the same, as in runtime/size-ranges.h.  */
+    VALUE_RANGE,     /* Of the same, as in runtime/include/arcprof-values.h.  */
     N_VALUE_KINDS
 };
 

@@ -43,6 +43,11 @@ static bool is_stream(const struct raw *raw)
     return header_of(raw)->flags & ARCPROF_RAW_DUMP;
 }
 
+static uint64_t stream_sites_offset(const struct arcprof_raw_header *header)
+{
+    return sizeof *header + header->units_size + 8 * header->n_counters;
+}
+
 bool raw_has_magic(const struct mapping *mapping)
 {
     struct reader reader = reader_of(mapping->data, mapping->size);
@@ -70,15 +75,16 @@ static bool verify_header(const struct raw *raw, char **error)
                     header->version, FORMAT_VERSION);
     if (!checksum_holds(arcprof_header_check(header), header->check) ||
         header->units_size > size_limit || header->units_size % 8 ||
-        (is_stream(raw) && header->n_sites) || header->n_slots > ARENA_SLOT_LIMIT)
+        (is_stream(raw) && header->n_sites && header->version == 1) ||
+        header->n_slots > ARENA_SLOT_LIMIT)
         return FAIL(error, "%s: damaged: the header fails its checksum", path);
     if (header->n_counters > COUNTER_LIMIT || header->n_sites > COUNTER_LIMIT)
         return FAIL(error, "%s: its module is past the limit of %d counters or value sites", path,
                     COUNTER_LIMIT);
 
-    uint64_t expected = is_stream(raw)
-                            ? sizeof *header + header->units_size + 8 * (header->n_counters + 1)
-                            : stored_arena_layout(header).size;
+    uint64_t expected = is_stream(raw) ? stream_sites_offset(header) +
+                                             header->n_sites * sizeof(struct arcprof_raw_site) + 8
+                                       : stored_arena_layout(header).size;
     if (size != expected)
         return FAIL(error, "%s: %s: it has %zu bytes, and should have %" PRIu64, path,
                     size < expected ? "cut short" : "damaged", size, expected);
@@ -157,8 +163,25 @@ static const char *read_stream(const struct raw *raw, uint64_t *values, struct t
         values[i] = get_word(&reader, 8);
         check = arcprof_mix(check, values[i]);
     }
+    while (reader_left(&reader) > 8)
+        check = arcprof_mix(check, get_word(&reader, 8));
     training->runs = 1;
     return checksum_holds(check, get_word(&reader, 8)) ? NULL : "the counters fail their checksum";
+}
+
+static void read_site(const struct raw *raw, uint64_t number, struct value_site *site)
+{
+    if (!is_stream(raw)) {
+        struct arena arena = arena_of(raw);
+        stored_histograms_read(&arena, number, site);
+        return;
+    }
+    const struct arcprof_raw_site *sites =
+        (const void *)(raw->mapping.data + stream_sites_offset(header_of(raw)));
+    site->total = sites[number].total;
+    for (unsigned i = 0; i < ARCPROF_SITE_VALUES; i++)
+        site_add_value(site, (struct value_count){sites[number].values[i].value,
+                                                  sites[number].values[i].weight, false});
 }
 
 /* The counters and the sites of a unit that its records have not yet taken.  */
@@ -176,10 +199,8 @@ static bool take_readings(const struct raw *raw, struct record *record, const st
         record->flags |= RECORD_REPAIRED;
     left->counters += plan->n_counters;
     left->n_counters -= plan->n_counters;
-    for (uint32_t i = 0; i < record->sites.count; i++, left->n_sites--) {
-        struct arena arena = arena_of(raw);
-        stored_histograms_read(&arena, left->next_site++, &record->sites.items[i]);
-    }
+    for (uint32_t i = 0; i < record->sites.count; i++, left->n_sites--)
+        read_site(raw, left->next_site++, &record->sites.items[i]);
     return true;
 }
 

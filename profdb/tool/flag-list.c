@@ -150,7 +150,8 @@ void add_flags(struct paths *words, const struct flag_request *request)
     if (request->use)
         paths_add(words, concat(PLUGIN_ARGUMENT "use=", request->use, NULL));
     if (request->freestanding)
-        paths_add(words, xstrdup(PLUGIN_ARGUMENT "freestanding"));
+        paths_add(words,
+                  concat(PLUGIN_ARGUMENT, request->is_linux ? "linux" : "freestanding", NULL));
     if (request->block_table)
         paths_add(words, xstrdup(PLUGIN_ARGUMENT "block-table"));
     if (request->cflags)

@@ -8,7 +8,7 @@
 
 struct flag_request {
     const char *generate, *use; /* Databases, or null.  A refining build has both.  */
-    bool cflags, ldflags, freestanding, block_table;
+    bool cflags, ldflags, freestanding, is_linux, block_table;
     const char *compiler; /* Words, quoted as for a shell.  */
 };
 

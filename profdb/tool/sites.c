@@ -2,7 +2,7 @@
 
 #include "profdb/tool/json.h"
 #include "profdb/tool/output.h"
-#include "runtime/size-ranges.h"
+#include "runtime/include/arcprof-values.h"
 
 #include <inttypes.h>
 #include <libiberty.h>

@@ -16,7 +16,8 @@ typedef __UINT64_TYPE__ arcprof_u64;
 #define ARCPROF_UNITS_SECTION "arcprof_units"
 #define ARCPROF_COUNTERS_SECTION "arcprof_counters"
 #define ARCPROF_SITES_SECTION "arcprof_sites"
-#define ARCPROF_FUNCTIONS_SECTION "arcprof_functions"
+/* Not an identifier, as mold keeps every section that is named by one.  */
+#define ARCPROF_FUNCTIONS_SECTION ".arcprof.functions"
 #define ARCPROF_CONSTANTS_SECTION "arcprof_constants"
 
 /* A value site is one byte in the program, which says what to make of its operand.  */
@@ -29,7 +30,11 @@ enum arcprof_site_kind {
 };
 
 enum {
-    ARCPROF_MASK = 1
+    ARCPROF_MASK = 1,
+    /* How many values of a site are followed at once.  */
+    ARCPROF_SITE_VALUES = 5,
+    /* In the Linux kernel a site has this many bytes: its kind, and then room for a pointer.  */
+    ARCPROF_LINUX_SITE_SIZE = 16
 };
 
 /* A function whose address the program may pass about.  CHECK is the complement of IDENTITY.  */
@@ -80,10 +85,19 @@ struct arcprof_raw_unit {
     arcprof_u64 digest, first_counter, n_counters, first_site, n_sites, records_size;
 };
 
+/* In a stream, one for each site follows the counters.  */
+struct arcprof_raw_site {
+    arcprof_u64 total;
+    struct {
+        arcprof_u64 value, weight;
+    } values[ARCPROF_SITE_VALUES];
+};
+
 #define ARCPROF_INLINE static __inline__ __attribute__((__no_profile_instrument_function__))
 
 /* Each step is a bijection of SUM and of WORD, so a change in one word always shows.  */
-ARCPROF_INLINE arcprof_u64 arcprof_mix(arcprof_u64 sum, arcprof_u64 word)
+ARCPROF_INLINE __attribute__((__always_inline__)) arcprof_u64 arcprof_mix(arcprof_u64 sum,
+                                                                          arcprof_u64 word)
 {
     sum = (sum ^ word) * (arcprof_u64)0x9e3779b97f4a7c15;
     return sum ^ sum >> 32;

@@ -79,5 +79,18 @@ static void left_loaded(void)
     run_crowd(2, library_work, MANY);
 }
 
-RUN_CASES(CASE(reloaded), CASE(reloaded_under_thread), CASE(forked_after_unloading),
-          CASE(left_loaded))
+/* glibc has static TLS for about 200 of them.  */
+static void many_loaded(void)
+{
+    for (int i = 0; i < 300; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "./copy%d.so", i);
+        library = dlopen(name, RTLD_NOW);
+        REQUIRE(library);
+        library_work = (void (*)(int))dlsym(library, "library_work");
+    }
+    run_crowd(2, library_work, MANY);
+}
+
+RUN_CASES(CASE(many_loaded), CASE(reloaded), CASE(reloaded_under_thread),
+          CASE(forked_after_unloading), CASE(left_loaded))

@@ -1,14 +1,6 @@
 # What the runtime's scenarios share.  A program holds several cases, and its first argument picks
 # one.  Each does a known number of steps (work.h).
 
-# Runs BODY as one scenario for each way of reaching the counters, with its flags in $options.
-proc each-scheme {name body} {
-    upvar 1 options options
-    foreach {scheme options} [list default -O2 tls "-O2 [plugin-arg counters=tls]"] {
-        uplevel 1 [list scenario "$name $scheme" $body]
-    }
-}
-
 # ARGUMENTS start with the name of one of the suite's files.
 proc instrument {arguments {db db}} {
     build generate "-pthread -D_GNU_SOURCE \$SRC/$arguments" $db

@@ -2,8 +2,11 @@
    once, and afterwards on both sides.  */
 #include "work.h"
 
+#include <sched.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 
 static char *const again[] = {"./program", "worker", NULL};
 
@@ -21,6 +24,42 @@ static void forked(void)
         step(i);
     if (child)
         wait_for(child);
+}
+
+static void forked_with_no_handlers(void)
+{
+    work(FEW);
+    pid_t child = _Fork();
+    pthread_t thread = start(work_in_thread, (void *)MANY);
+    for (int i = 0; i < MANY; i++)
+        step(i);
+    join(thread);
+    if (child)
+        wait_for(child);
+}
+
+static void forked_by_system_call(void)
+{
+    work(FEW);
+    pid_t child = (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+    work(MANY);
+    if (child)
+        wait_for(child);
+}
+
+static int work_as_clone(void *unused)
+{
+    work(MANY);
+    return 0;
+}
+
+static void cloned_without_tls(void)
+{
+    static _Alignas(16) char stack[1 << 16];
+    work(FEW);
+    pid_t child = clone(work_as_clone, stack + sizeof stack, CLONE_VM | SIGCHLD, NULL);
+    work(MANY);
+    wait_for(child);
 }
 
 static void *fork_here(void *unused)
@@ -128,4 +167,5 @@ static void gated(void)
 
 RUN_CASES(CASE(worker), CASE(forked), CASE(forked_by_thread), CASE(fork_storm), CASE(vforked),
           CASE(spawned), CASE(executed), CASE(failed_exec), CASE(executed_by_thread),
+          CASE(forked_with_no_handlers), CASE(forked_by_system_call), CASE(cloned_without_tls),
           CASE(daemonised), CASE(gated))

@@ -93,6 +93,7 @@ static int run(int argc, char **argv)
                                             {"ldflags", no_argument, NULL, 'l'},
                                             {"cc", required_argument, NULL, 'C'},
                                             {"freestanding", no_argument, NULL, 'f'},
+                                            {"linux", no_argument, NULL, 'k'},
                                             {"block-table", no_argument, NULL, 'b'},
                                             {"into", required_argument, NULL, 'i'},
                                             {"or-into", required_argument, NULL, 'I'},
@@ -110,7 +111,8 @@ static int run(int argc, char **argv)
         for_libtool |= option == 't';
         is_optional |= option == 'o';
         or_into = option == 'I' ? optarg : or_into;
-        request.freestanding |= option == 'f';
+        request.freestanding |= option == 'f' || option == 'k';
+        request.is_linux |= option == 'k';
         request.block_table |= option == 'b';
         as_lines |= option == 'L';
         into = option == 'i' ? optarg : into;
@@ -153,6 +155,7 @@ const struct command flags_command = {
     "  --lines         one flag on each line, so that paths may hold spaces\n"
     "  --cc GCC        the compiler that will be given them (default: gcc)\n"
     "  --freestanding  for a program with no libc, thread-local storage or constructors\n"
+    "  --linux         for the Linux kernel, with arcprof's patch\n"
     "  --into DIR      where a refining round counts, if DB is a file; merge the two afterwards\n"
     "  --or-into DIR   count there if DB is a file, in either kind of round\n\n"
     "If DB is unusable, the status is 1.  The flags are still printed, so that a build which\n"
