@@ -19,7 +19,7 @@ kbuild = $(MAKE) -s -C $(out)/linux O=$(out)/$@ CC=$(GCC) ARCPROF=$(tool)
 .PHONY: all plain training optimised
 .DELETE_ON_ERROR:
 
-all: optimised
+all: optimised $(out)/train
 	$(tool) check $(profile) $(out)/optimised/vmlinux
 	cd $(out) && $(here)/boot.sh optimised ./train
 
@@ -40,8 +40,9 @@ plain training optimised: | $(out)/linux
 $(out)/train: $(here)/train.c | $(out)/linux
 	$(GCC) -O2 -static $< -o $@
 
-# The reset drops the counts of booting.
+# The reset drops the counts of booting.  QEMU's processors take turns, or they would spend half of
+# the training in spinning for one that the host has put aside.
 $(profile): $(out)/train | training
 	cd $(out) && $(here)/boot.sh training 'cd /sys/kernel/debug/arcprof; echo >reset; \
-		/host/train; cat profile >/host/linux.raw'
+		/host/train; cat profile >/host/linux.raw' -accel tcg,thread=single
 	$(tool) merge -o $@ $(out)/linux.raw

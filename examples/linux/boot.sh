@@ -30,9 +30,9 @@ chmod +x "$root/init"
 (cd "$root" && find . | busybox cpio -o -H newc 2>/dev/null) >"$root.cpio"
 
 # Without ACPI, Linux finds only the processors that have a socket each.
-qemu-system-x86_64 -accel tcg -cpu max -smp 4,sockets=4 -m 512 -nodefaults -display none -no-reboot \
+qemu-system-x86_64 -cpu max -smp 4,sockets=4 -m 512 -nodefaults -display none -no-reboot \
   -serial "file:$build/console.log" -virtfs local,path=.,mount_tag=host,security_model=none \
   -kernel "$build/arch/x86/boot/bzImage" -initrd "$root.cpio" \
-  -append 'console=ttyS0 panic=-1 panic_on_warn=1 spectre_v2=retpoline,generic' "$@"
+  -append 'console=ttyS0 panic=-1 panic_on_warn=1 spectre_v2=retpoline,generic' "$@" -accel tcg
 tr -d '\r' <"$build/console.log" | sed -n '/^Run \/init/,$p' | sed 1d
 grep -q '^the command ended with status 0' "$build/console.log"
