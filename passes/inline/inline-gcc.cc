@@ -84,7 +84,8 @@ bool follows_profile(const cgraph_edge *call)
            !set.x_param_max_inline_insns_auto && !set.x_param_max_inline_insns_single &&
            !set.x_param_inline_unit_growth && !set.x_param_large_function_growth &&
            !set.x_param_large_stack_frame && !set.x_param_stack_frame_growth &&
-           !flag_conserve_stack;
+           /* Linux has a limit on frames too, under which they gain no variable.  */
+           (!flag_conserve_stack || arguments.is_linux);
 }
 
 std::string describe(const cgraph_edge *call)
