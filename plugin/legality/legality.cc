@@ -156,8 +156,9 @@ const char *obstacle_in_declaration(tree decl)
 bool makes_fragile(gimple *stmt)
 {
     tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+    /* Nearly all of Linux asks, to choose between equal forms.  Its checks call such an error.  */
     return defines_symbol(stmt) || reads_own_frame(stmt) ||
-           gimple_call_builtin_p(stmt, BUILT_IN_CONSTANT_P) ||
+           (gimple_call_builtin_p(stmt, BUILT_IN_CONSTANT_P) && !arguments.is_linux) ||
            (callee && has_any_attribute(callee, {"error"}));
 }
 
