@@ -13,6 +13,8 @@ CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 OBJCOPY ?= objcopy
 BUILD ?= build
+# Where the lint builds, with warnings as errors.  It must hold no objects that were built without.
+LINT_BUILD ?= $(BUILD)/lint
 
 GCC_ID := $(shell $(GCC) -dumpmachine)/$(shell $(GCC) -dumpfullversion)
 OBJ := $(BUILD)/obj
@@ -180,8 +182,9 @@ check-long: all $(UNIT_TESTS) $(FAULTY_PLUGIN)
 
 lint: | requirements
 	@testsuite/packages.sh require '$(GCC)' lint
-	@$(MAKE) --no-print-directory -s BUILD=$(BUILD)/lint WERROR=-Werror CFLAGS=-O1 all \
-		$(UNIT_SOURCES:%.c=$(BUILD)/lint/obj/%)
+	@$(MAKE) --no-print-directory -s BUILD=$(LINT_BUILD) WERROR=-Werror all \
+		$(UNIT_SOURCES:%.c=$(LINT_BUILD)/obj/%)
+	@mkdir -p $(BUILD)/lint
 	@testsuite/lint.sh "$(PLUGIN_HEADERS)" $(BUILD)/lint
 
 # BENCHFLAGS=--help lists the benchmark's options.
