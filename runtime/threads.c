@@ -143,7 +143,9 @@ static uintptr_t take_slot(bool can_lock)
         return delta_to(arcprof_view(slot));
     }
     arcprof_fall_short(cause ? describe(cause) : NULL);
-    return __arcprof_page.shared_delta = delta_to(arcprof_view(arcprof_slot_to_share()));
+    uintptr_t delta = delta_to(arcprof_view(arcprof_slot_to_share()));
+    __arcprof_page.shared_delta = delta;
+    return delta;
 }
 
 static uintptr_t attach(void)

@@ -1,6 +1,5 @@
 /* A training workload for a kernel: a small web site.  A server answers clients over TCP with the
    contents of files, and sends its log through a pipe to a process that writes and rotates it.  */
-#define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <dirent.h>
 #include <err.h>

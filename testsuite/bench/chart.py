@@ -38,7 +38,7 @@ def _read(path: Path) -> dict[str, Saving]:
     if (results["baseline"], results["quantity"]) != ("O2", "CPU time"):
         raise ValueError("they are not times against O2")
     means = {name: mean["run"] for name, mean in results["geometric_means"].items()
-             if name in LABELS}
+             if name in LABELS and "run" in mean}
     return {name: Saving(*(100 * (1 - ratio) for ratio in (mean["value"], *mean["interval"][::-1])))
             for name, mean in means.items()}
 
