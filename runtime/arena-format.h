@@ -27,6 +27,8 @@
 #define RAW_SUFFIX ".raw"
 #define LAST_RUN_FILE "last-run"   /* Changes with each run, for build tools to depend on.  */
 #define SHORTFALL_FILE "shortfall" /* Empty: some run could not make its arena.  */
+/* Cancels that file.  A full disk that copies on write can remove a file, but not make one.  */
+#define NOT_YET_SUFFIX ".not-yet"
 
 enum {
     ARENA_ALIGNMENT = 4096,

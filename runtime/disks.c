@@ -58,6 +58,11 @@ void arcprof_disk_examine(int fd)
         }
 }
 
+bool arcprof_disk_is_fragile(void)
+{
+    return is_fragile;
+}
+
 bool arcprof_disk_mend(uintptr_t address)
 {
     size_t page_size = getauxval(AT_PAGESZ);

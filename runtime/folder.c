@@ -62,11 +62,16 @@ int arcprof_folder_make(char *folder)
     return mkdir(folder, 0777) == 0 || errno == EEXIST ? 0 : errno;
 }
 
+static bool find_note(char path[PATH_MAX], const char *folder, const char *name)
+{
+    return (size_t)snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
+}
+
 /* Best effort: the counts do not depend on these files.  */
 static void write_note(const char *folder, const char *name, const char *text)
 {
     char path[PATH_MAX];
-    if ((size_t)snprintf(path, sizeof path, "%s/%s", folder, name) >= sizeof path)
+    if (!find_note(path, folder, name))
         return;
     int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
     if (fd < 0)
@@ -88,6 +93,18 @@ void arcprof_folder_note_run(const char *folder)
 
 void arcprof_folder_note_shortfall(const char *folder)
 {
+    char path[PATH_MAX];
+    write_note(folder, SHORTFALL_FILE, "");
+    if (find_note(path, folder, SHORTFALL_FILE NOT_YET_SUFFIX))
+        unlink(path);
+}
+
+void arcprof_folder_prepare_shortfall(const char *folder)
+{
+    char path[PATH_MAX];
+    if (!find_note(path, folder, SHORTFALL_FILE) || access(path, F_OK) == 0)
+        return;
+    write_note(folder, SHORTFALL_FILE NOT_YET_SUFFIX, "");
     write_note(folder, SHORTFALL_FILE, "");
 }
 

@@ -130,6 +130,8 @@ static int open_arena(bool is_library)
     settle_ledger(request.exclusive);
     arcprof_values_open();
     arcprof_folder_note_run(module.folder);
+    if (arcprof_disk_is_fragile())
+        arcprof_folder_prepare_shortfall(module.folder);
     if (unit_flags() & ARCPROF_UNIT_PROBES)
         open_trace();
     return 0;

@@ -93,6 +93,7 @@ void *arcprof_map_zeros(size_t size);
 /* For a file that is still empty.  */
 void arcprof_disk_prepare(int fd);
 void arcprof_disk_examine(int fd);
+bool arcprof_disk_is_fragile(void);
 /* Catches SIGBUS, if the disk needs that and nothing else does it.  */
 void arcprof_disk_guard(void);
 void arcprof_disk_unguard(void);
@@ -108,6 +109,8 @@ int arcprof_folder_name(char *folder, size_t size);
 int arcprof_folder_make(char *folder);
 void arcprof_folder_note_run(const char *folder);
 void arcprof_folder_note_shortfall(const char *folder);
+/* So that that will need no room on the disk.  */
+void arcprof_folder_prepare_shortfall(const char *folder);
 /* The variable's value as a number: 0 if it is unset, and UINT64_MAX if it is no number.  */
 uint64_t arcprof_setting(const char *name);
 

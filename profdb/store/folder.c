@@ -12,6 +12,7 @@
 #include <fts.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 void paths_add(struct paths *paths, char *path)
 {
@@ -52,7 +53,11 @@ static bool note_file(struct folder *folder, const char *path, const char *name,
 {
     if (strcmp(name, LAST_RUN_FILE) == 0)
         paths_add(&folder->run_notes, xstrdup(path));
-    folder->shortfalls += strcmp(name, SHORTFALL_FILE) == 0;
+    if (strcmp(name, SHORTFALL_FILE) == 0) {
+        char *canceller = concat(path, NOT_YET_SUFFIX, NULL);
+        folder->shortfalls += access(canceller, F_OK) != 0;
+        free(canceller);
+    }
     /* Hidden files are a copier's: rsync's drafts, or macOS's attributes.  */
     if (fnmatch("*" ESTIMATES_SUFFIX, name, FNM_PERIOD) == 0)
         return note_estimates(folder, path, error);
