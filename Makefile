@@ -89,7 +89,7 @@ $(TOOL): $(TOOL_SOURCES:%.c=$(OBJ)/%.o) $(PROFDB)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ljson-c -ldw -lelf -lm -pthread -o $@
 
-$(OBJ)/profdb/tool/commands/report.o: $(wildcard $(addprefix profdb/tool/view/*.,html css js))
+$(OBJ)/profdb/tool/report/page.o: $(wildcard $(addprefix profdb/tool/report/*.,html css js))
 
 # It is loaded into other people's programs, so it has none of CFLAGS.
 $(PRELOAD): profdb/tool/optimize/preload.c profdb/tool/optimize/interception.h

@@ -32,6 +32,7 @@
 #include "plugin/legality/legality.h"
 #include "plugin/pass-manager.h"
 #include "plugin/profile-pass.h"
+#include "plugin/record/source-graph.h"
 #include "plugin/record/source.h"
 #include "plugin/refine.h"
 #include "plugin/use/count-repairs.h"
@@ -55,6 +56,12 @@ const std::vector<pass_row> &pass_table()
          .position = before("*warn_unused_result"),
          .precedes = {"einline"},
          .run = guide_function},
+        /* There is a flow graph, and nothing has been optimised.  */
+        {.name = "*arcprof_source_graph",
+         .position = before("*build_cgraph_edges"),
+         .follows = {"cfg", "ompexp"},
+         .gate = +[] { return arguments.generate || wants_block_table(); },
+         .run = note_source_graph},
 
         /* On the whole unit.  */
 

@@ -42,7 +42,7 @@ sources "$product testsuite examples" '*.sh' | xargs shellcheck .ci/run
 echo "eslint"
 # Only Debian's own Node.js looks there by itself.
 sources "$product" '*.js' |
-  NODE_PATH=/usr/share/nodejs xargs eslint --format unix --config profdb/tool/view/eslintrc.json
+  NODE_PATH=/usr/share/nodejs xargs eslint --format unix --config profdb/tool/report/eslintrc.json
 
 echo "flake8 and mypy"
 flake8 --max-line-length 100 testsuite

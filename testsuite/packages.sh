@@ -63,6 +63,10 @@ for group in $groups; do
       program qemu-user "qemu-$(uname -m)"
       program linux-perf perf
       program graphviz dot
+      program golang-go go
+      need libdatetime-perl perl -MDateTime -e 1
+      need libcapture-tiny-perl perl -MCapture::Tiny -e 1
+      need libtimedate-perl perl -MDate::Parse -e 1
       program ninja-build ninja
       for name in autoconf automake ccache chromium cmake git jq lcov meson mold pkg-config; do
         program "$name"

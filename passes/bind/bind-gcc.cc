@@ -171,9 +171,9 @@ void binder::bind(cgraph_edge *call)
 {
     cgraph_node *callee = call->callee, *version = version_of(callee);
     if (arm_of(call) == BOUND_ARM)
-        explain_in(call->caller->decl, call_location(call),
-                   "bound the call of '%s' locally (%" PRIu64 " calls)",
-                   display_name(callee->decl).c_str(), executions(call->count));
+        explain_call(call, executions(call->count), REMARK_DONE,
+                     "bound the call of '%s' locally (%" PRIu64 " calls)",
+                     display_name(callee->decl).c_str(), executions(call->count));
     call->redirect_callee(version              ? version
                           : callee->definition ? local_alias_of(callee)
                                                : direct_name_of(callee));

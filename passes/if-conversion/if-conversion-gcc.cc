@@ -179,12 +179,14 @@ bool convert_innermost(bool is_early, bool explains_refusals)
         const char *refusal = if_conversion_refusal(&facts, effective_weight());
         if (refusal && !must) {
             if (explains_refusals)
-                explain_missed(gimple_location(hammock.test), "keeping a branch: %s", refusal);
+                explain_missed(gimple_location(hammock.test),
+                               "keeping a branch: %s (%.0f%% one way, %" PRIu64 " times)", refusal,
+                               100 * MAX(facts.shares[0], facts.shares[1]), facts.count);
             continue;
         }
         if (!refusal && !(must && is_choice))
             explain(gimple_location(hammock.test),
-                    "replaced a branch with conditional moves (%.0f%% one way, %" PRIu64 " times)",
+                    SELECT_REMARK " (%.0f%% one way, %" PRIu64 " times)",
                     100 * MAX(facts.shares[0], facts.shares[1]), facts.count);
         convert_hammock(hammock);
         changed = true;

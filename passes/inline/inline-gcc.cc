@@ -3,6 +3,7 @@
    own.  Inlining a call brings the callee's calls into the caller, so this goes in rounds.  */
 #include "passes/inline/inline-gcc.h"
 
+#include "passes/inline/remarks-gcc.h"
 #include "plugin/base/arguments.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/ir.h"
@@ -88,12 +89,6 @@ bool follows_profile(const cgraph_edge *call)
            (!flag_conserve_stack || arguments.is_linux);
 }
 
-std::string describe(const cgraph_edge *call)
-{
-    return "'" + display_name(callee_of(call)->decl) + "' into '" +
-           display_name(root_of(call->caller)->decl) + "'";
-}
-
 class inliner
 {
   public:
@@ -106,6 +101,7 @@ class inliner
 
     /* Returns whether it inlined anything.  */
     bool run_round();
+    void explain_refusals() const;
 
   private:
     const char *refusal(cgraph_edge *call, cost_benefit *estimate) const;
@@ -149,22 +145,22 @@ const char *inliner::refusal(cgraph_edge *call, cost_benefit *estimate) const
 
 bool inliner::try_to_inline(cgraph_edge *call)
 {
-    if (m_removed.contains(call) || !call->inline_failed || !can_inline(call))
+    if (m_removed.contains(call) || !call->inline_failed || obstacle_to_inlining(call))
         return false;
     cost_benefit estimate = {};
     const guide_line *line = find_line(call, GUIDE_INLINE);
     call_facts facts = counts_and_sizes(call);
     /* Functions that call each other would else grow with every round.  */
     if (line && inline_fits_caller(&facts)) {
-        explain_in(call->caller->decl, call_location(call), "inlined %s (line %u of the guide)",
-                   describe(call).c_str(), line->number);
-    } else if (const char *reason = refusal(call, &estimate)) {
-        explain_missed(call_location(call), "not inlining %s: %s", describe(call).c_str(), reason);
+        explain_call(call, executions(call->count), REMARK_INLINED,
+                     "inlined %s (line %u of the guide)", describe_inlining(call).c_str(),
+                     line->number);
+    } else if (refusal(call, &estimate)) {
         return false;
     } else {
-        explain_in(call->caller->decl, call_location(call),
-                   "inlined %s (%" PRIu64 " calls, %+.0f instructions)", describe(call).c_str(),
-                   executions(call->count), estimate.growth);
+        explain_call(call, executions(call->count), REMARK_INLINED,
+                     "inlined %s (%" PRIu64 " calls, %+.0f instructions)",
+                     describe_inlining(call).c_str(), executions(call->count), estimate.growth);
         m_budget -= estimate.growth;
     }
     /* Calls whose targets become known are found only if there is a list for them.  */
@@ -183,7 +179,7 @@ bool inliner::run_round()
         bool is_link = is_link_of_chain(calls[i]);
         if ((!guided &&
              (!follows_profile(calls[i]) || !(is_link || executions(calls[i]->count)))) ||
-            !can_inline(calls[i]))
+            obstacle_to_inlining(calls[i]))
             continue;
         if (!guided)
             refusal(calls[i], &next);
@@ -194,6 +190,16 @@ bool inliner::run_round()
     m_removed.empty();
     return std::count_if(candidates.begin(), candidates.end(), [&](const cost_benefit &each) {
         return try_to_inline(calls[each.index]);
+    });
+}
+
+void inliner::explain_refusals() const
+{
+    explain_calls_left([&](cgraph_edge *call) -> const char * {
+        cost_benefit estimate = {};
+        return !follows_profile(call) ? "the options limit inlining"
+               : is_undecided(call)   ? refusal(call, &estimate)
+                                      : nullptr;
     });
 }
 
@@ -232,7 +238,7 @@ void record_guided_calls()
                 continue;
             const guide_line *never = find_line(call, GUIDE_NO_INLINE);
             const guide_line *always = never ? nullptr : find_line(call, GUIDE_INLINE);
-            if (never || (always && is_undecided(call) && can_inline(call)))
+            if (never || (always && is_undecided(call) && !obstacle_to_inlining(call)))
                 applied.insert((never ? never : always)->id);
         }
     struct manifest manifest = {};
@@ -273,8 +279,7 @@ unsigned keep_calls_out_of_line()
             continue;
         if (const char *reason = reason_to_keep_out(call)) {
             call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
-            explain_missed(call_location(call), "not inlining %s: %s", describe(call).c_str(),
-                           reason);
+            note_call_kept_out(call, reason);
         }
     }
     if (arguments.use)
@@ -285,10 +290,12 @@ unsigned keep_calls_out_of_line()
 unsigned inline_hot_calls()
 {
     release_held_calls();
+    explain_calls_inlined_by_gcc();
     inliner inliner;
     unsigned rounds = 0;
     while (rounds < round_limit && inliner.run_round())
         rounds++;
+    inliner.explain_refusals();
     silence_clones_of_clones();
     return rounds ? TODO_remove_functions : 0;
 }

@@ -267,8 +267,10 @@ unsigned decide_on_v3_version()
         explain(location, "gave '%s' a version for x86-64-v3 (to save about %.0f instructions)",
                 name.c_str(), saving);
     else if (saving > 0)
-        explain_missed(location, "not giving '%s' a version for x86-64-v3: %s", name.c_str(),
-                       plan.obstacle);
+        explain_missed(
+            location,
+            "not giving '%s' a version for x86-64-v3: %s (it would save about %.0f instructions)",
+            name.c_str(), plan.obstacle, saving);
     return 0;
 }
 

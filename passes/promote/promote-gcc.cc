@@ -92,7 +92,8 @@ profile_probability conditional(double share, double reaching)
     return probability_of(MIN(share / reaching, 1 - least_remainder));
 }
 
-void promote_targets(const trained_unit &unit, gcall *call, const std::vector<promotion> &chosen)
+void promote_targets(const trained_unit &unit, gcall *call, const std::vector<promotion> &chosen,
+                     uint64_t executions)
 {
     std::vector<promotion> foreign;
     double reaching = 1;
@@ -120,8 +121,11 @@ void promote_targets(const trained_unit &unit, gcall *call, const std::vector<pr
     if (!foreign.empty() && flag_lto)
         leave_to_link(call, foreign, reaching);
     else if (!foreign.empty())
-        explain_missed(gimple_location(call), "not promoting the call: this unit cannot inline its "
-                                              "usual target");
+        explain_indirect_call(
+            gimple_location(call), count_of(reaching * double(executions)),
+            "not promoting the call: this unit cannot inline its usual target (%.0f%% of %" PRIu64
+            " calls)",
+            100 * foreign[0].share, executions);
 }
 
 void promote_operand(const value_site &site, const live_site &live,
@@ -173,6 +177,29 @@ bool promote_ranges(const value_site &site, gimple *call, uint64_t executions)
     return !chosen.empty();
 }
 
+/* Only where one would have paid.  */
+void explain_no_usual_value(const value_site &site, const live_site &live, uint64_t executions)
+{
+    value_count top = {};
+    site_top_values(&site, &top, 1);
+    if ((site.kind != VALUE_TARGET && site.kind != VALUE_DIVISOR) || !site.total ||
+        !promotion_would_pay(&site, executions, effective_weight()))
+        return;
+    double percentage = 100 * site_share(&site, top.count);
+    if (site.kind == VALUE_TARGET)
+        explain_indirect_call(
+            gimple_location(live.stmt), executions,
+            "not promoting the call: no target is usual enough (%.0f%% at most, of %" PRIu64
+            " calls)",
+            percentage, executions);
+    else
+        explain_missed(
+            gimple_location(live.stmt),
+            "not promoting the divisor: no value is usual enough (%.0f%% at most, of %" PRIu64
+            " times)",
+            percentage, executions);
+}
+
 bool promote_site(const trained_unit &unit, const trained_function &function, size_t number)
 {
     const value_site &site = function.record->sites.items[number];
@@ -182,10 +209,12 @@ bool promote_site(const trained_unit &unit, const trained_function &function, si
         return !has_one_size(function, live.stmt) && promote_ranges(site, live.stmt, executions);
     std::vector<promotion> chosen(PROMOTION_LIMIT);
     chosen.resize(choose_promotions(&site, executions, effective_weight(), chosen.data()));
-    if (chosen.empty())
+    if (chosen.empty()) {
+        explain_no_usual_value(site, live, executions);
         return false;
+    }
     if (site.kind == VALUE_TARGET)
-        promote_targets(unit, as_a<gcall *>(live.stmt), chosen);
+        promote_targets(unit, as_a<gcall *>(live.stmt), chosen, executions);
     else
         promote_operand(site, live, chosen);
     return true;

@@ -31,6 +31,12 @@ static bool pays(const struct value_site *site, double share, double reaching, u
            is_profitable(&estimate, effective_weight);
 }
 
+bool promotion_would_pay(const struct value_site *site, uint64_t executions,
+                         uint64_t effective_weight)
+{
+    return pays(site, terms[site->kind].least_share, 1, executions, effective_weight);
+}
+
 static struct promotion mask_of(const struct value_site *site)
 {
     struct promotion mask = {ARCPROF_MASK, 0};

@@ -18,4 +18,8 @@ struct promotion {
 unsigned choose_promotions(const struct value_site *site, uint64_t executions,
                            uint64_t effective_weight, struct promotion *chosen);
 
+/* Whether one would, for a value that was just usual enough.  */
+bool promotion_would_pay(const struct value_site *site, uint64_t executions,
+                         uint64_t effective_weight);
+
 #endif

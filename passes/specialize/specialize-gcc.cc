@@ -133,8 +133,9 @@ void plan_from_profile(const trained_unit &unit, trained_function &function,
     if (const char *obstacle = refusal ? obstacle_to_cloning() : obstacle_to(plan))
         refusal = obstacle;
     if (refusal) {
-        explain_missed(DECL_SOURCE_LOCATION(decl), "not specialising '%s' for %s: %s",
-                       display_name(decl).c_str(), decision.bindings[0].site->name, refusal);
+        explain_missed(DECL_SOURCE_LOCATION(decl), "not specialising '%s' for %s: %s (%s)",
+                       display_name(decl).c_str(), decision.bindings[0].site->name, refusal,
+                       evidence);
         return;
     }
     forget_sites_in_slice(function, plan);

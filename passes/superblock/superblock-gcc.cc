@@ -127,7 +127,8 @@ unsigned form_superblocks()
     std::vector<basic_block> &blocks = flow.map.blocks;
     for (uint32_t i = 0; i < plan.n_kept; i++)
         explain_missed(block_location(blocks[plan.kept[i].block]),
-                       "not duplicating a block of a trace: %s", plan.kept[i].reason);
+                       "not duplicating a block of a trace: %s (%" PRIu64 " times)",
+                       plan.kept[i].reason, flow.graph.blocks[plan.kept[i].block].count);
     if (plan.n_paths) {
         free_dominance_info(CDI_DOMINATORS);
         loops_state_set(LOOPS_NEED_FIXUP);

@@ -7,6 +7,7 @@
 #include "plugin/base/arguments.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/ir.h"
+#include "plugin/use/counted-flow.h"
 #include "plugin/use/thresholds.h"
 
 namespace
@@ -113,8 +114,15 @@ bool consider(gswitch *selection)
     for (edge e : bb->succs)
         taken = e->probability > taken->probability ? e : taken;
     double share = estimated_probability(taken);
-    if (share < least_share || gimple_switch_num_labels(selection) < fewest_labels)
+    if (gimple_switch_num_labels(selection) < fewest_labels)
         return false;
+    if (share < least_share) {
+        explain_missed(gimple_location(selection),
+                       "not testing a case first: none is usual enough (%.0f%% at most, of %" PRIu64
+                       " times)",
+                       100 * share, executions(bb->count));
+        return false;
+    }
     bool is_default = gimple_switch_default_bb(cfun, selection) == taken->dest;
     std::vector<tree> cases = cases_apart_from_default(selection, taken, is_default);
     bool is_set = is_default || cases.size() > 1;

@@ -4,6 +4,8 @@
 #define ARCPROF_PLUGIN_BASE_GCC_H
 
 /* Before GCC poisons names that they use.  */
+#include <deque>
+#include <functional>
 #include <memory>
 #include <numeric>
 #include <utility>

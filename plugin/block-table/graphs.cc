@@ -22,7 +22,8 @@ namespace
 {
 
 /* The caller frees the result.  */
-struct writer encode_entry(const struct record &record, const flow_map &map, bool is_shared)
+struct writer encode_entry(const struct record &record, const flow_map &map, uint64_t digest,
+                           bool is_shared)
 {
     struct record copy = record;
     /* The function is no one unit's, and only these would tell its copies apart.  */
@@ -32,7 +33,7 @@ struct writer encode_entry(const struct record &record, const flow_map &map, boo
     }
     graph_copy(&copy.graph, &record.graph);
     weigh(&copy.graph, map, nullptr);
-    describe_lines(&copy, map);
+    describe_lines(&copy, map, digest);
     /* Branch stacks show where indirect calls go, and no other value.  */
     value_sites all = {};
     find_sites(&all, map);
@@ -74,7 +75,7 @@ void start_block_table(const unit &unit)
     for (size_t i = 0; i < unit.nodes.size(); i++) {
         function_scope scope(unit.nodes[i]);
         bool is_shared = DECL_COMDAT(unit.nodes[i]->decl);
-        struct writer entry = encode_entry(unit.records[i], unit.maps[i], is_shared);
+        struct writer entry = encode_entry(unit.records[i], unit.maps[i], unit.digest, is_shared);
         text += is_shared ? shared_directives(entry) : section_directives(GRAPHS_SECTION, entry);
         text += "\n\t";
         free(entry.data);

@@ -96,7 +96,7 @@ unsigned instrument_unit()
         record->n_counters = plans[i].n_counters;
         n_counters += plans[i].n_counters;
         describe_code(record, unit.maps[i], unit.digest);
-        describe_lines(record, unit.maps[i]);
+        describe_lines(record, unit.maps[i], unit.digest);
         if (options_profile_values(&arguments)) {
             sites[i] = find_sites(&record->sites, unit.maps[i]);
             value_profiler.reserve(record->sites, sites[i]);

@@ -11,6 +11,10 @@ extern "C" {
 #include "plugin/legality/assembly-symbols.h"
 }
 
+extern "C" {
+#include "profdb/store/remarks.h"
+}
+
 namespace
 {
 
@@ -348,29 +352,39 @@ bool can_have_private_version(cgraph_node *node)
 }
 
 /* Stricter than GCC's test, which is private: the two must have been compiled alike.  */
-bool can_inline(cgraph_edge *call)
+const char *obstacle_to_inlining(cgraph_edge *call)
 {
     cgraph_node *caller = root_of(call->caller), *callee = callee_of(call);
     tree from = caller->decl, to = callee->decl;
-    if (!reaches_own_definition(call) || !ipa_fn_summaries->get(callee)->inlinable ||
+    if (!callee->definition)
+        return BODY_ELSEWHERE_REMARK;
+    if (has_any_attribute(to, {"noinline"}))
+        return "an attribute forbids it";
+    if (!reaches_own_definition(call))
+        return "another module may replace it";
+    if (!ipa_fn_summaries->get(callee) || !ipa_fn_summaries->get(callee)->inlinable ||
         call->call_stmt_cannot_inline_p || callee->calls_comdat_local || callee->thunk ||
-        caller->thunk || flag_live_patching || flag_tm || !opt_for_fn(from, optimize) ||
+        caller->thunk)
+        return "GCC cannot copy it";
+    if (flag_live_patching || flag_tm || !opt_for_fn(from, optimize) ||
         opt_for_fn(from, optimize_debug))
-        return false;
+        return "the options forbid it";
     for (cgraph_node *node = call->caller;; node = node->callers->caller) {
         if (node->decl == to)
-            return false;
+            return "the call is recursive";
         if (!node->inlined_to)
             break;
     }
     for (const char *name : {"no_sanitize", "no_sanitize_coverage"})
         if (lookup_attribute(name, DECL_ATTRIBUTES(from)) ||
             lookup_attribute(name, DECL_ATTRIBUTES(to)))
-            return false;
-    return DECL_FUNCTION_SPECIFIC_OPTIMIZATION(from) == DECL_FUNCTION_SPECIFIC_OPTIMIZATION(to) &&
-           targetm.target_option.can_inline_p(from, to) &&
-           (!DECL_FUNCTION_PERSONALITY(from) || !DECL_FUNCTION_PERSONALITY(to) ||
-            DECL_FUNCTION_PERSONALITY(from) == DECL_FUNCTION_PERSONALITY(to));
+            return "an attribute forbids it";
+    bool are_alike =
+        DECL_FUNCTION_SPECIFIC_OPTIMIZATION(from) == DECL_FUNCTION_SPECIFIC_OPTIMIZATION(to) &&
+        targetm.target_option.can_inline_p(from, to) &&
+        (!DECL_FUNCTION_PERSONALITY(from) || !DECL_FUNCTION_PERSONALITY(to) ||
+         DECL_FUNCTION_PERSONALITY(from) == DECL_FUNCTION_PERSONALITY(to));
+    return are_alike ? nullptr : "the two are compiled with different options";
 }
 
 void mark_if_fragile()

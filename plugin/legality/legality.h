@@ -39,7 +39,7 @@ bool can_share_save_slots();
    first instruction jumps.  */
 bool can_have_private_version(cgraph_node *node);
 
-bool can_inline(cgraph_edge *call);
+const char *obstacle_to_inlining(cgraph_edge *call);
 
 /* A *fragile* function builds, or means what it does, only as long as it is copied no more than
    without a profile: it asks __builtin_constant_p, calls a function with the error attribute, has

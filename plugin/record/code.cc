@@ -8,19 +8,23 @@ extern "C" {
 #include "profdb/graph/graph.h"
 }
 
+uint64_t callee_identity(const gimple *stmt, uint64_t digest)
+{
+    tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+    if (!callee || fndecl_built_in_p(callee))
+        return 0;
+    if (cgraph_node *node = cgraph_node::get(callee))
+        callee = node->ultimate_alias_target()->decl;
+    return function_identity(assembler_name(callee), is_local(callee) ? digest : 0);
+}
+
 void list_calls(struct record *record, const flow_map &map, uint64_t digest)
 {
     std::vector<struct call> calls;
     for (uint32_t b = GRAPH_FIRST_BLOCK; b < map.blocks.size(); b++)
-        for (gimple_stmt_iterator i = gsi_start_bb(map.blocks[b]); !gsi_end_p(i); gsi_next(&i)) {
-            tree callee = is_gimple_call(gsi_stmt(i)) ? gimple_call_fndecl(gsi_stmt(i)) : NULL_TREE;
-            if (!callee || fndecl_built_in_p(callee))
-                continue;
-            if (cgraph_node *node = cgraph_node::get(callee))
-                callee = node->ultimate_alias_target()->decl;
-            calls.push_back(
-                {b, function_identity(assembler_name(callee), is_local(callee) ? digest : 0)});
-        }
+        for (gimple_stmt_iterator i = gsi_start_bb(map.blocks[b]); !gsi_end_p(i); gsi_next(&i))
+            if (uint64_t callee = callee_identity(gsi_stmt(i), digest))
+                calls.push_back({b, callee});
     record->n_calls = calls.size();
     record->calls = XDUPVEC(struct call, calls.data(), calls.size());
 }

@@ -14,4 +14,7 @@ void describe_code(struct record *record, const flow_map &map, uint64_t digest);
 /* Only its direct calls.  */
 void list_calls(struct record *record, const flow_map &map, uint64_t digest);
 
+/* What STMT is listed as calling, or 0.  */
+uint64_t callee_identity(const gimple *stmt, uint64_t digest);
+
 #endif

@@ -8,7 +8,7 @@ extern "C" {
 #include "profdb/profile/record.h"
 }
 
-/* Gives RECORD, that of the current function, its line spans.  */
-void describe_lines(struct record *record, const flow_map &map);
+/* Gives RECORD, that of the current function, its line spans.  DIGEST is the unit's.  */
+void describe_lines(struct record *record, const flow_map &map, uint64_t digest);
 
 #endif

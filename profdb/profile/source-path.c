@@ -136,7 +136,7 @@ void hide_homes(struct record *record)
         spans.items[i].file = files[i] = without_home(spans.items[i].file);
     if (spans.count) {
         free(record->spans);
-        line_spans_store(record, spans.items, spans.count);
+        line_spans_store(record, &spans);
     }
     for (uint32_t i = 0; i < spans.count; i++)
         free(files[i]);

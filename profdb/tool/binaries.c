@@ -1,7 +1,6 @@
 /* Reading manifests and symbols from ELF files.  */
 #include "profdb/tool/binaries.h"
 
-#include "profdb/base/hash.h"
 #include "profdb/elf/elf-file.h"
 #include "profdb/profile/record.h"
 #include "profdb/store/remarks.h"
@@ -17,8 +16,7 @@ static void read_symbols(struct binaries *binaries, const struct elf_section *ta
     GElf_Sym symbol;
     int position = 0;
     for (const char *name; (name = elf_section_next_function(table, &position, &symbol));) {
-        /* GCC names a clone by adding a dot and a suffix.  */
-        uint64_t hash = hash_bytes(0, name, strcspn(name, "."));
+        uint64_t hash = remark_name(name);
         put_bytes(&binaries->symbols, &hash, sizeof hash);
         if (addresses)
             put_bytes(addresses, &(struct address){name_hash(name), symbol.st_value},
@@ -109,11 +107,18 @@ bool next_remark(struct reader *reader, struct remark *remark)
 {
     if (!reader_left(reader))
         return false;
-    bool is_known = get_word(reader, 1) == REMARK_VERSION;
-    remark->key = get_word(reader, 8);
+    uint64_t version = get_word(reader, 1);
+    *remark = (struct remark){.key = get_word(reader, 8)};
     remark->line = get_number32(reader);
     remark->text = get_string(reader);
-    if (!is_known || reader->failed)
+    if (version > 1) {
+        remark->kind = get_index(reader, N_REMARK_KINDS);
+        remark->file = (uint32_t)get_word(reader, 4);
+        remark->function_line = get_number32(reader);
+        remark->count = get_number(reader);
+        remark->callee = get_number(reader);
+    }
+    if (version == 0 || version > REMARK_VERSION || reader->failed)
         die("a binary's section " REMARKS_SECTION " is damaged, or from a newer arcprof");
     return true;
 }

@@ -23,8 +23,12 @@ bool binaries_read(struct binaries *binaries, const char *path);
 void binaries_free(struct binaries *binaries);
 
 struct remark {
-    uint64_t key; /* remark_key.  */
-    uint32_t line;
+    uint64_t key; /* The remark_key of the function that was being compiled.  */
+    uint32_t function_line;
+    uint32_t kind;       /* enum remark_kind.  */
+    uint32_t file, line; /* A remark_file.  The line is 0 if it is not known.  */
+    /* Of a call.  The callee is a remark_name, or 0 for a pointer.  */
+    uint64_t count, callee;
     char *text; /* From the heap.  */
 };
 

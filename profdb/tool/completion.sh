@@ -9,7 +9,7 @@ _arcprof() {
     *:*:*:-*) choices="--help $("$1" help "$command" 2>/dev/null | grep -oE -- '--[a-z-]+' | sort -u)" ;;
     2:flags:*) choices='generate refine use block-table' ;;
     2:exec:*) choices='generate refine use' ;;
-    *:export:--format:*) choices='lcov callgrind dot text' ;;
+    *:export:--format:*) choices='lcov callgrind pprof dot text' ;;
     *:order:--format:*) choices='lld gold ld arcs' ;;
     *:order:--algorithm:*) choices='c3 ph cdsort' ;;
     *:sample:--method:*) choices='auto perf ptrace' ;;

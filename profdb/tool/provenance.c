@@ -2,6 +2,9 @@
 
 #include "profdb/base/bytes.h"
 #include "profdb/base/compare.h"
+#include "profdb/store/database.h"
+#include "profdb/store/manifest.h"
+#include "profdb/tool/cli.h"
 
 #include <libiberty.h>
 #include <stdlib.h>
@@ -78,8 +81,9 @@ static bool has_rival(const struct manifest_entry *entries, size_t count,
     return found;
 }
 
-enum provenance find_provenance(const struct manifest_entry *entries, size_t count,
-                                const struct profile *profile, uint64_t digest)
+/* ENTRIES are those of one binary's manifests, in order.  */
+static enum provenance find_provenance(const struct manifest_entry *entries, size_t count,
+                                       const struct profile *profile, uint64_t digest)
 {
     bool has_this = false, has_any = false, counts = false, is_unlinked = false;
     for (size_t i = 0; i < count; i++) {
@@ -96,7 +100,7 @@ enum provenance find_provenance(const struct manifest_entry *entries, size_t cou
                                                         : BUILT_FROM_IT;
 }
 
-void drop_other_profiles(struct manifest *manifest, size_t first, uint64_t digest)
+static void drop_other_profiles(struct manifest *manifest, size_t first, uint64_t digest)
 {
     size_t kept = first;
     bool is_other = false;
@@ -107,6 +111,36 @@ void drop_other_profiles(struct manifest *manifest, size_t first, uint64_t diges
             manifest->entries[kept++] = entry;
     }
     manifest->n_entries = kept;
+}
+
+uint64_t digest_of(const char *path)
+{
+    struct database database;
+    char *error;
+    if (!database_open(&database, path, KEEP_LIVE_SNAPSHOT, &error))
+        die("%s", error);
+    uint64_t digest = database.merged.digest;
+    database_close(&database);
+    return digest;
+}
+
+struct binary judge_binary(struct binaries *binaries, const char *path,
+                           const struct profile *profile, uint64_t digest)
+{
+    struct manifest *manifest = &binaries->manifest;
+    size_t first = manifest->n_entries;
+    struct binary binary = {path, .provenance = BUILT_WITHOUT_FLAGS};
+    if (binaries_read(binaries, path))
+        binary.provenance = find_provenance(manifest->entries + first, manifest->n_entries - first,
+                                            profile, digest);
+    else if (binaries->has_lto_object)
+        binary.provenance = NOT_YET_LINKED;
+    for (size_t i = first; i < manifest->n_entries; i++)
+        binary.has_unoptimised_unit |=
+            manifest->entries[i].kind == MANIFEST_PROFILE && manifest->entries[i].recovered == 0;
+    binary.ordered = binaries->ordered;
+    drop_other_profiles(manifest, first, digest);
+    return binary;
 }
 
 const char *provenance_key(enum provenance provenance)

@@ -3,7 +3,8 @@
 #define ARCPROF_TOOL_PROVENANCE_H
 
 #include "profdb/profile/profile.h"
-#include "profdb/store/manifest.h"
+#include "profdb/tool/binaries.h"
+#include "profdb/tool/link-order.h"
 
 enum provenance {
     BUILT_FROM_IT,
@@ -16,12 +17,20 @@ enum provenance {
     NOT_YET_LINKED
 };
 
-/* ENTRIES are those of one binary's manifests, in order.  DIGEST is that of PROFILE.  */
-enum provenance find_provenance(const struct manifest_entry *entries, size_t count,
-                                const struct profile *profile, uint64_t digest);
+struct binary {
+    const char *path;
+    enum ordered ordered;
+    enum provenance provenance;
+    bool has_unoptimised_unit;
+};
 
-/* Removes the uses of records, from the entry FIRST on, that were of another profile.  */
-void drop_other_profiles(struct manifest *manifest, size_t first, uint64_t digest);
+/* Of the profile at PATH, as a compile sees it.  */
+uint64_t digest_of(const char *path);
+
+/* Reads one into BINARIES.  What it took from another profile than PROFILE, which has DIGEST, is
+ * left out.  */
+struct binary judge_binary(struct binaries *binaries, const char *path,
+                           const struct profile *profile, uint64_t digest);
 
 /* For JSON; and what is wrong, with the way out, or null.  */
 const char *provenance_key(enum provenance provenance);

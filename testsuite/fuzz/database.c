@@ -60,6 +60,7 @@ static void list(char *path, char *function, size_t choice)
         {&order_command, {"order", path}},
         {&export_command, {"export", "--format", "lcov", path}},
         {&export_command, {"export", "--format", "callgrind", path}},
+        {&export_command, {"export", "--format", "pprof", path}},
         {&export_command, {"export", "--format", "dot", path}},
         {&export_command, {"export", "--format", "text", path}},
         {&report_command, {"report", "-o", "report.html", path}},

@@ -11,6 +11,7 @@
 #include "profdb/tool/function-index.h"
 #include "profdb/tool/json.h"
 #include "profdb/tool/output.h"
+#include "profdb/tool/view/line-counts.h"
 #include "profdb/tool/view/margins.h"
 #include "profdb/tool/view/sources.h"
 
@@ -75,6 +76,7 @@ static void note_change(struct annotation *annotation, const struct record *reco
 static void add_record(struct annotation *annotation, const struct record *record, const char *real)
 {
     struct line_spans spans = line_spans_of(record);
+    struct line_counter counter = {.record = record};
     for (const struct line_span *span = spans.items; span < spans.items + spans.count; span++) {
         const char *name = lbasename(span->file);
         if (strcmp(name, lbasename(annotation->path)) != 0 && strcmp(name, lbasename(real)) != 0)
@@ -85,21 +87,22 @@ static void add_record(struct annotation *annotation, const struct record *recor
             source_text_find(&annotation->text, span->first, span->n_lines, span->digest);
         annotation->n_placed += first > 0;
         if (first)
-            margins_add(annotation->margins + first, record, span, first);
+            margins_add(annotation->margins + first, &counter, span, first);
         else if (is_end_of(span->file, real))
             note_change(annotation, record, span == spans.items, span);
     }
+    line_counter_free(&counter);
     line_spans_free(&spans);
 }
 
 static const char *colour_of(const struct margin *margin, const struct summary *summary)
 {
     double share = (double)margin->count / (double)summary->max_count;
-    return !margin->is_code      ? ""
-           : !margin->count      ? "\033[34m"
-           : share >= hot_share  ? "\033[1;31m"
-           : share >= warm_share ? "\033[33m"
-                                 : "";
+    return !margin_has_count(margin) ? ""
+           : !margin->count          ? "\033[34m"
+           : share >= hot_share      ? "\033[1;31m"
+           : share >= warm_share     ? "\033[33m"
+                                     : "";
 }
 
 static void print_line(const struct annotation *annotation, uint32_t line,
@@ -107,7 +110,7 @@ static void print_line(const struct annotation *annotation, uint32_t line,
 {
     const struct margin *margin = &annotation->margins[line];
     char count[32] = "";
-    if (margin->is_code)
+    if (margin_has_count(margin))
         snprintf(count, sizeof count,
                  margin->is_estimated ? "~%" PRIu64
                  : margin->count      ? "%" PRIu64
@@ -152,7 +155,7 @@ static void print_annotation(const struct annotation *annotation, const struct p
         margin_notes(margin, &index, &notes);
         if (!json)
             print_line(annotation, line, &notes, has_colour ? colour_of(margin, &summary) : "");
-        else if (margin->is_code)
+        else if (margin_has_count(margin))
             add_line(lines, margin, line, &notes);
         paths_free(&notes);
     }

@@ -3,7 +3,6 @@
 #include "profdb/graph/graph.h"
 #include "profdb/profile/profile.h"
 #include "profdb/profile/record.h"
-#include "profdb/store/database.h"
 #include "profdb/tool/binaries.h"
 #include "profdb/tool/cli.h"
 #include "profdb/tool/commands/commands.h"
@@ -54,13 +53,6 @@ static const struct {
                     "was not applied; link with GNU ld, gold or lld, or with -flto and "
                     "-fuse-ld=mold, and let any linker script sort .text.sorted.*"},
     [ORDERED_UNKNOWN] = {"unknown", "cannot be seen, as the symbol table lacks the hot functions"},
-};
-
-struct binary {
-    const char *path;
-    enum ordered ordered;
-    enum provenance provenance;
-    bool has_unoptimised_unit;
 };
 
 struct report {
@@ -226,38 +218,6 @@ static double percentage_argument(void)
     return percentage;
 }
 
-/* As a compile sees it.  */
-static uint64_t digest_of(const char *path)
-{
-    struct database database;
-    char *error;
-    if (!database_open(&database, path, KEEP_LIVE_SNAPSHOT, &error))
-        die("%s", error);
-    uint64_t digest = database.merged.digest;
-    database_close(&database);
-    return digest;
-}
-
-/* What it took from another profile is not counted as this one's.  */
-static struct binary add_binary(struct binaries *binaries, const char *path,
-                                const struct profile *profile, uint64_t digest)
-{
-    struct manifest *manifest = &binaries->manifest;
-    size_t first = manifest->n_entries;
-    struct binary binary = {path, .provenance = BUILT_WITHOUT_FLAGS};
-    if (binaries_read(binaries, path))
-        binary.provenance = find_provenance(manifest->entries + first, manifest->n_entries - first,
-                                            profile, digest);
-    else if (binaries->has_lto_object)
-        binary.provenance = NOT_YET_LINKED;
-    for (size_t i = first; i < manifest->n_entries; i++)
-        binary.has_unoptimised_unit |=
-            manifest->entries[i].kind == MANIFEST_PROFILE && manifest->entries[i].recovered == 0;
-    binary.ordered = binaries->ordered;
-    drop_other_profiles(manifest, first, digest);
-    return binary;
-}
-
 static int run(int argc, char **argv)
 {
     static const struct option options[] = {{"min", required_argument, NULL, 'm'},
@@ -281,7 +241,7 @@ static int run(int argc, char **argv)
     struct binary *each = XNEWVEC(struct binary, argc);
     size_t count = 0;
     for (; operands[count + 1]; count++)
-        each[count] = add_binary(&binaries, operands[count + 1], &profile, digest);
+        each[count] = judge_binary(&binaries, operands[count + 1], &profile, digest);
     struct record_outcome *outcomes = find_outcomes(&profile, &binaries);
     struct report report = {&profile,
                             outcomes,

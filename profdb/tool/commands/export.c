@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int run(int argc, char **argv)
 {
@@ -35,11 +36,14 @@ static int run(int argc, char **argv)
     const char *path = take_operands(argc, argv, 1, 1)[0];
     bool is_lcov = !strcmp(format, "lcov"), is_callgrind = !strcmp(format, "callgrind");
     bool is_dot = !strcmp(format, "dot"), is_text = !strcmp(format, "text");
-    if (!is_lcov && !is_callgrind && !is_dot && !is_text)
-        usage_error("--format must be lcov, callgrind, dot or text%s%s", *format ? ", not " : "",
-                    format);
+    bool is_pprof = !strcmp(format, "pprof");
+    if (!is_lcov && !is_callgrind && !is_pprof && !is_dot && !is_text)
+        usage_error("--format must be lcov, callgrind, pprof, dot or text%s%s",
+                    *format ? ", not " : "", format);
     if ((name || top) && !is_dot)
         usage_error("--function and --top are only for dot");
+    if (is_pprof && !output && isatty(STDOUT_FILENO))
+        usage_error("pprof's format is not text; name a file with -o");
 
     struct profile profile = load_profile(path);
     struct sources sources = sources_under(root, output);
@@ -50,6 +54,8 @@ static int run(int argc, char **argv)
         export_lcov(&profile, &sources);
     else if (is_callgrind)
         export_callgrind(&profile, &sources);
+    else if (is_pprof)
+        export_pprof(&profile, &sources);
     else if (is_text)
         text_write(stdout, &profile);
     else if (name)
@@ -64,9 +70,11 @@ static int run(int argc, char **argv)
 }
 
 const struct command export_command = {
-    "export", "--format lcov|callgrind|dot|text [OPTION...] DB", "Write a profile for other tools",
+    "export", "--format lcov|callgrind|pprof|dot|text [OPTION...] DB",
+    "Write a profile for other tools",
     "  lcov             line, function and branch coverage, for genhtml\n"
     "  callgrind        weights and calls, for callgrind_annotate and KCachegrind\n"
+    "  pprof            weights by line and by stack of calls, for pprof\n"
     "  dot              the call graph of the hot functions, for Graphviz\n"
     "  text             all of the profile, for git diff; every command reads it back\n"
     "  -o FILE          write there, and not to standard output\n"

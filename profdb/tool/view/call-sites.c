@@ -1,10 +1,11 @@
-/* Inclusive weights are those of gprof (Graham, Kessler and McKusick, 1982): all calls of a
-   function are taken to cost the same, and mutually recursive functions count as one.  */
+/* A profile has only the commoner targets of a pointer.  The calls that are left over go, by type,
+   to the functions that were entered more often than their known callers explain.  */
 #include "profdb/tool/view/call-sites.h"
 
 #include "profdb/base/bytes.h"
 #include "profdb/base/compare.h"
 #include "profdb/graph/graph.h"
+#include "profdb/profile/line-spans.h"
 #include "profdb/profile/record.h"
 #include "profdb/profile/values.h"
 #include "profdb/tool/function-index.h"
@@ -13,48 +14,205 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A target's count is an estimate, so less than this share left over means nothing.  */
+static const double least_leftover = 0.2;
+/* Of any pointer's calls, so many may have gone to targets that were not captured.  */
+static const double unseen_share = 0.02;
+
+enum {
+    /* For each function.  Only the busiest pointers of a type are taken.  */
+    GUESS_LIMIT = 8
+};
+
+/* Calls through a pointer, or entries of a function, that nothing accounts for.  */
+struct leftover {
+    uint32_t signature;
+    bool is_entry;
+    struct call_site site;
+};
+
+struct finder {
+    const struct profile *profile;
+    struct function_index index;
+    struct writer sites, leftovers;
+    uint64_t *claimed; /* For each record: the calls of it that have been found.  */
+};
+
 static int by_callee(const void *left, const void *right)
 {
     const struct call_site *a = left, *b = right;
-    return a->caller != b->caller   ? ORDER(a->caller, b->caller)
-           : a->callee != b->callee ? ORDER(a->callee, b->callee)
-           : a->block != b->block   ? ORDER(a->block, b->block)
-                                    : ORDER(a->count, b->count);
+    const uint64_t keys[][2] = {
+        {a->caller, b->caller}, {a->callee, b->callee}, {a->block, b->block}, {a->span, b->span},
+        {a->row, b->row},       {a->kind, b->kind},     {a->count, b->count}};
+    int order = 0;
+    for (size_t i = 0; i < ARRAY_SIZE(keys) && !order; i++)
+        order = ORDER(keys[i][0], keys[i][1]);
+    return order;
 }
 
-static void add_site(struct writer *all, const struct profile *profile, const struct record *callee,
-                     struct call_site site)
+static void add_site(struct finder *finder, const struct record *callee, struct call_site site)
 {
     if (callee && site.count) {
-        site.callee = (size_t)(callee - profile->records);
-        put_bytes(all, &site, sizeof site);
+        site.callee = (size_t)(callee - finder->profile->records);
+        finder->claimed[site.callee] = count_add(finder->claimed[site.callee], site.count);
+        put_bytes(&finder->sites, &site, sizeof site);
+    }
+}
+
+/* At the block's first line.  */
+static struct call_site site_in(size_t r, const struct record *record,
+                                const struct line_spans *spans, uint32_t block)
+{
+    uint32_t row = record->graph.blocks[block].line - (spans->count ? spans->items->first : 0);
+    return (struct call_site){r, 0, block, 0, row, SITE_DIRECT, record->graph.blocks[block].count};
+}
+
+/* Their marks come in the same order.  */
+static void add_direct_calls(struct finder *finder, size_t r, const struct line_spans *spans)
+{
+    const struct record *record = &finder->profile->records[r];
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < record->n_calls; i++) {
+        struct call_site site = site_in(r, record, spans, record->calls[i].block);
+        while (next < spans->n_calls && spans->calls[next].kind != CALL_DIRECT)
+            next++;
+        if (next < spans->n_calls &&
+            spans->calls[next].callee == (uint32_t)record->calls[i].callee) {
+            site.span = spans->calls[next].span;
+            site.row = spans->calls[next++].row;
+        }
+        add_site(finder, function_index_find(&finder->index, record->calls[i].callee), site);
+    }
+}
+
+static void move_to_its_mark(struct call_site *site, const struct line_spans *spans, uint32_t key)
+{
+    for (uint32_t s = 0; s < spans->count; s++)
+        for (uint32_t i = 0; i < spans->items[s].n_marks; i++)
+            if (spans->items[s].marks[i].kind == MARK_SITE &&
+                spans->items[s].marks[i].index == key) {
+                site->span = s;
+                site->row = spans->items[s].marks[i].row;
+                return;
+            }
+}
+
+static void add_indirect_calls(struct finder *finder, size_t r, const struct line_spans *spans)
+{
+    const struct record *record = &finder->profile->records[r];
+    size_t first = finder->sites.size / sizeof(struct call_site);
+    for (uint32_t i = 0; i < record->sites.count; i++) {
+        const struct value_site *values = &record->sites.items[i];
+        if (values->kind != VALUE_TARGET || !values->n_values)
+            continue;
+        struct call_site site = site_in(r, record, spans, values->block);
+        site.kind = SITE_INDIRECT;
+        move_to_its_mark(&site, spans, (uint32_t)values->key);
+        for (uint32_t v = 0; v < values->n_values; v++) {
+            const struct record *callee =
+                function_index_find(&finder->index, values->values[v].value);
+            uint64_t entries = callee ? record_entry_count(callee) : 0;
+            site.count = values->values[v].count < entries ? values->values[v].count : entries;
+            add_site(finder, callee, site);
+        }
+    }
+    const struct call_site *known = (const struct call_site *)finder->sites.data;
+    for (uint32_t i = 0; i < spans->n_calls; i++) {
+        const struct call_mark *call = &spans->calls[i];
+        if (call->kind != CALL_INDIRECT)
+            continue;
+        struct leftover left = {call->callee,
+                                false,
+                                {r, 0, call->index, call->span, call->row, SITE_GUESSED,
+                                 record->graph.blocks[call->index].count}};
+        for (size_t k = first; k < finder->sites.size / sizeof *known; k++)
+            if (known[k].block == call->index && known[k].span == call->span &&
+                known[k].row == call->row)
+                left.site.count = count_subtract(left.site.count, known[k].count);
+        left.site.count =
+            count_of(fmax((double)left.site.count,
+                          unseen_share * (double)record->graph.blocks[call->index].count));
+        if (left.site.count)
+            put_bytes(&finder->leftovers, &left, sizeof left);
+    }
+}
+
+static int by_type_then_count(const void *left, const void *right)
+{
+    const struct leftover *a = left, *b = right;
+    return a->signature != b->signature     ? ORDER(a->signature, b->signature)
+           : a->is_entry != b->is_entry     ? ORDER(a->is_entry, b->is_entry)
+           : a->site.count != b->site.count ? ORDER(b->site.count, a->site.count)
+                                            : by_callee(&a->site, &b->site);
+}
+
+/* Among leftovers of one type: the pointers', and then the functions'.  */
+static void guess_calls(struct finder *finder, const struct leftover *first,
+                        const struct leftover *end)
+{
+    double sums[2] = {0, 0};
+    for (const struct leftover *each = first; each < end; each++)
+        sums[each->is_entry] += (double)each->site.count;
+    for (const struct leftover *entry = first; entry < end; entry++)
+        for (size_t i = 0; entry->is_entry && i < GUESS_LIMIT && !first[i].is_entry; i++) {
+            struct call_site site = first[i].site;
+            site.count =
+                count_of((double)entry->site.count * (double)site.count / fmax(sums[0], sums[1]));
+            add_site(finder, &finder->profile->records[entry->site.callee], site);
+        }
+}
+
+static void add_guesses(struct finder *finder, const uint32_t *signatures)
+{
+    for (size_t r = 0; r < finder->profile->n_records; r++) {
+        uint64_t entries = record_entry_count(&finder->profile->records[r]);
+        struct leftover left = {
+            signatures[r],
+            true,
+            {.callee = r, .count = count_subtract(entries, finder->claimed[r])}};
+        if ((double)left.site.count > least_leftover * (double)entries)
+            put_bytes(&finder->leftovers, &left, sizeof left);
+    }
+    struct leftover *all = (struct leftover *)finder->leftovers.data;
+    size_t count = finder->leftovers.size / sizeof *all;
+    if (count)
+        qsort(all, count, sizeof *all, by_type_then_count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && all[end].signature == all[first].signature)
+            end++;
+        guess_calls(finder, all + first, all + end);
     }
 }
 
 struct call_sites call_sites_of(const struct profile *profile)
 {
-    struct function_index index = function_index_of(profile);
-    struct writer all = {0};
-    size_t *first = XCNEWVEC(size_t, profile->n_records + 1);
+    struct finder finder = {profile, function_index_of(profile),
+                            .claimed = XCNEWVEC(uint64_t, profile->n_records)};
+    uint32_t *signatures = XCNEWVEC(uint32_t, profile->n_records);
     for (size_t r = 0; r < profile->n_records; r++) {
-        const struct record *record = &profile->records[r];
-        for (const struct call *call = record->calls;
-             call && call < record->calls + record->n_calls; call++)
-            add_site(
-                &all, profile, function_index_find(&index, call->callee),
-                (struct call_site){r, 0, call->block, record->graph.blocks[call->block].count});
-        for (uint32_t i = 0; i < record->sites.count; i++) {
-            const struct value_site *site = &record->sites.items[i];
-            for (uint32_t v = 0; site->kind == VALUE_TARGET && v < site->n_values; v++)
-                add_site(&all, profile, function_index_find(&index, site->values[v].value),
-                         (struct call_site){r, 0, site->block, site->values[v].count});
-        }
-        first[r + 1] = all.size / sizeof(struct call_site);
+        if (!graph_weight(&profile->records[r].graph))
+            continue;
+        struct line_spans spans = line_spans_of(&profile->records[r]);
+        signatures[r] = spans.signature;
+        add_direct_calls(&finder, r, &spans);
+        add_indirect_calls(&finder, r, &spans);
+        line_spans_free(&spans);
     }
-    if (all.size)
-        qsort(all.data, first[profile->n_records], sizeof(struct call_site), by_callee);
-    free(index.entries);
-    return (struct call_sites){(struct call_site *)all.data, first};
+    add_guesses(&finder, signatures);
+
+    struct call_sites sites = {(struct call_site *)finder.sites.data,
+                               XCNEWVEC(size_t, profile->n_records + 1)};
+    size_t count = finder.sites.size / sizeof *sites.items;
+    if (count)
+        qsort(sites.items, count, sizeof *sites.items, by_callee);
+    for (size_t r = 0, s = 0; r < profile->n_records; sites.first[++r] = s)
+        while (s < count && sites.items[s].caller == r)
+            s++;
+    free(signatures);
+    free(finder.claimed);
+    free(finder.leftovers.data);
+    free(finder.index.entries);
+    return sites;
 }
 
 void call_sites_free(struct call_sites *sites)
@@ -71,97 +229,4 @@ uint64_t sum_calls_to_callee(const struct call_sites *sites, size_t *next)
          ++*next)
         count = count_add(count, sites->items[*next].count);
     return count;
-}
-
-/* For Tarjan's search for strongly connected components, which finishes callees first.  */
-struct node {
-    size_t number, lowest; /* From 1, in order of discovery.  */
-    size_t parent, next_site;
-    size_t cycle;   /* Its component's root, plus 1; or 0 until that is finished.  */
-    double claimed; /* The counts of the sites that call it.  */
-    /* At the root: the component's inclusive weight, for each call from outside.  */
-    double per_call;
-};
-
-struct search {
-    const struct profile *profile;
-    const struct call_sites *sites;
-    struct node *nodes;
-    size_t *unfinished, n_unfinished, n_found;
-    double *weights;
-};
-
-static void finish_cycle(struct search *search, size_t root)
-{
-    struct node *nodes = search->nodes;
-    size_t end = search->n_unfinished;
-    do
-        nodes[search->unfinished[--search->n_unfinished]].cycle = root + 1;
-    while (search->unfinished[search->n_unfinished] != root);
-
-    /* Calls through pointers are estimates.  Those that went unseen into a cycle most likely came
-       from within it.  */
-    bool is_cycle = end - search->n_unfinished > 1;
-    double weight = 0, entries = 0;
-    for (size_t i = search->n_unfinished; i < end; i++) {
-        size_t r = search->unfinished[i];
-        weight += (double)graph_weight(&search->profile->records[r].graph);
-        entries += fmax(is_cycle ? 0 : (double)record_entry_count(&search->profile->records[r]),
-                        nodes[r].claimed);
-        for (size_t s = search->sites->first[r]; s < search->sites->first[r + 1]; s++) {
-            const struct call_site *site = &search->sites->items[s];
-            size_t other = nodes[site->callee].cycle - 1;
-            entries -= other == root ? (double)site->count : 0;
-            weight += search->weights[s] = nodes[other].per_call * (double)site->count;
-        }
-    }
-    nodes[root].per_call = weight / fmax(entries, 1);
-}
-
-static size_t discover(struct search *search, size_t r, size_t parent)
-{
-    struct node *node = &search->nodes[r];
-    node->number = node->lowest = ++search->n_found;
-    node->parent = parent;
-    node->next_site = search->sites->first[r];
-    return search->unfinished[search->n_unfinished++] = r;
-}
-
-static void search_from(struct search *search, size_t start)
-{
-    for (size_t r = discover(search, start, SIZE_MAX); r != SIZE_MAX;) {
-        struct node *node = &search->nodes[r];
-        if (node->next_site == search->sites->first[r + 1]) {
-            if (node->lowest == node->number)
-                finish_cycle(search, r);
-            r = node->parent;
-            continue;
-        }
-        /* A site is met again on the way back from its callee.  */
-        size_t callee = search->sites->items[node->next_site].callee;
-        const struct node *other = &search->nodes[callee];
-        if (!other->number) {
-            r = discover(search, callee, r);
-            continue;
-        }
-        if (!other->cycle && other->lowest < node->lowest)
-            node->lowest = other->lowest;
-        node->next_site++;
-    }
-}
-
-double *inclusive_weights(const struct profile *profile, const struct call_sites *sites)
-{
-    size_t n_sites = sites->first[profile->n_records];
-    struct search search = {profile, sites, XCNEWVEC(struct node, profile->n_records),
-                            XNEWVEC(size_t, profile->n_records),
-                            .weights = XCNEWVEC(double, n_sites)};
-    for (size_t s = 0; s < n_sites; s++)
-        search.nodes[sites->items[s].callee].claimed += (double)sites->items[s].count;
-    for (size_t r = 0; r < profile->n_records; r++)
-        if (!search.nodes[r].number)
-            search_from(&search, r);
-    free(search.nodes);
-    free(search.unfinished);
-    return search.weights;
 }

@@ -1,13 +1,23 @@
-/* Who calls whom in the source, directly or through a pointer.  */
+/* Who calls whom, directly or through a pointer, after early inlining.  */
 #ifndef ARCPROF_TOOL_VIEW_CALL_SITES_H
 #define ARCPROF_TOOL_VIEW_CALL_SITES_H
 
 #include "profdb/profile/profile.h"
 
-/* The calls that ran from one block to one function.  */
+enum site_kind {
+    SITE_DIRECT,
+    SITE_INDIRECT,
+    /* No target was captured, but the callee has this pointer's type and calls from nowhere else.
+     */
+    SITE_GUESSED
+};
+
+/* The calls that ran from one place to one function.  */
 struct call_site {
     size_t caller, callee; /* Among the profile's records.  */
     uint32_t block;
+    uint32_t span, row; /* Among the caller's line spans.  */
+    enum site_kind kind;
     uint64_t count;
 };
 
@@ -21,9 +31,5 @@ void call_sites_free(struct call_sites *sites);
 
 /* Sums those from *NEXT that have its callee, and moves past them.  */
 uint64_t sum_calls_to_callee(const struct call_sites *sites, size_t *next);
-
-/* For each site: the weight of its callee and all below, in so far as that is due to it.  From the
-   heap.  */
-double *inclusive_weights(const struct profile *profile, const struct call_sites *sites);
 
 #endif

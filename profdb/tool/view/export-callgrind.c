@@ -8,6 +8,7 @@
 #include "profdb/tool/output.h"
 #include "profdb/tool/view/call-sites.h"
 #include "profdb/tool/view/export.h"
+#include "profdb/tool/view/inclusive.h"
 #include "profdb/tool/view/sources.h"
 
 #include <inttypes.h>
@@ -58,7 +59,7 @@ void export_callgrind(const struct profile *profile, struct sources *sources)
     warn_of_lost_sources(&lost);
 
     struct call_sites sites = call_sites_of(profile);
-    double *inclusive = inclusive_weights(profile, &sites);
+    struct inclusive inclusive = inclusive_of(profile, &sites);
     printf("# callgrind format\nversion: 1\ncreator: arcprof " ARCPROF_VERSION
            "\npositions: line\nevents: Blocks\nsummary: %" PRIu64 "\n",
            profile_summary(profile).weight);
@@ -77,7 +78,8 @@ void export_callgrind(const struct profile *profile, struct sources *sources)
                 continue;
             print_names("c", functions, site->callee);
             printf("calls=%" PRIu64 " %" PRIu32 "\n%" PRIu32 " %.0f\n", site->count,
-                   functions[site->callee].line, functions[r].lines[site->block], inclusive[s]);
+                   functions[site->callee].line, functions[r].lines[site->block],
+                   weight_of_site(&inclusive, &sites, s));
         }
     }
 
@@ -87,6 +89,6 @@ void export_callgrind(const struct profile *profile, struct sources *sources)
         free(functions[r].lines);
     }
     free(functions);
-    free(inclusive);
+    inclusive_free(&inclusive);
     call_sites_free(&sites);
 }

@@ -1,5 +1,4 @@
-/* In one copy of a function, a line ran as often as the busiest block that has code from it.  The
-   copies are summed.  */
+/* The copies of a line are summed.  */
 #include "profdb/tool/view/margins.h"
 
 #include "profdb/base/compare.h"
@@ -119,9 +118,10 @@ static void add_site(struct margin *margin, const struct value_sites *sites, uin
     margin->sites[margin->n_sites++] = site;
 }
 
-void margins_add(struct margin *rows, const struct record *record, const struct line_span *span,
+void margins_add(struct margin *rows, struct line_counter *counter, const struct line_span *span,
                  uint32_t first)
 {
+    const struct record *record = counter->record;
     const struct graph *graph = &record->graph;
     const struct mark *end = span->marks + span->n_marks;
     struct copy copy = {graph, XNEWVEC(struct block_line, span->n_marks), 0};
@@ -130,22 +130,21 @@ void margins_add(struct margin *rows, const struct record *record, const struct 
             copy.lines[copy.n_lines++] = (struct block_line){mark->index, first + mark->row};
     qsort(copy.lines, copy.n_lines, sizeof *copy.lines, by_block);
 
-    for (const struct mark *mark = span->marks; mark < end;) {
+    struct line_count entry = count_first_line(counter, span);
+    bool may_have_run =
+        entry.count || (entry.state == LINE_IS_UNKNOWN && graph->blocks[GRAPH_ENTRY].count);
+    for (const struct mark *mark = span->marks, *next = mark; mark < end;) {
         struct margin *margin = &rows[mark->row];
-        uint64_t most = 0;
-        for (uint32_t row = mark->row, n_tests = 0; mark < end && mark->row == row; mark++) {
-            uint64_t count = mark->kind == MARK_SITE || mark->kind == MARK_WITHIN ? 0
-                             : mark->kind == MARK_JUMP ? graph->arcs[mark->index].count
-                                                       : graph->blocks[mark->index].count;
-            most = count > most ? count : most;
-            margin->is_code |= mark->kind != MARK_SITE && mark->kind != MARK_WITHIN;
+        struct line_count line = count_line(counter, &next, end);
+        margin->count = count_add(margin->count, line.count);
+        margin->is_code |= line.state != LINE_HAS_NO_CODE;
+        margin->is_partial |= line.state == LINE_IS_UNKNOWN && may_have_run;
+        margin->is_estimated |= record->flags & RECORD_ESTIMATED;
+        for (uint32_t n_tests = 0; mark < next; mark++)
             if (mark->kind == MARK_TEST)
                 add_test(margin, &copy, mark->index, n_tests++);
             else if (mark->kind == MARK_SITE)
                 add_site(margin, &record->sites, mark->index);
-        }
-        margin->count = count_add(margin->count, most);
-        margin->is_estimated |= record->flags & RECORD_ESTIMATED;
     }
     free(copy.lines);
 }
@@ -159,8 +158,15 @@ void margins_free(struct margin *margins, uint32_t count)
     free(margins);
 }
 
-/* Null if the test never ran.  */
-static char *describe_test(const struct way *ways, uint32_t n_ways)
+uint32_t end_of_test(const struct margin *margin, uint32_t first)
+{
+    uint32_t end = first;
+    while (end < margin->n_ways && margin->ways[end].test == margin->ways[first].test)
+        end++;
+    return end;
+}
+
+char *describe_test(const struct way *ways, uint32_t n_ways)
 {
     struct ranked *order = XNEWVEC(struct ranked, n_ways);
     double total = 0;
@@ -184,8 +190,7 @@ void margin_notes(const struct margin *margin, const struct function_index *inde
                   struct paths *notes)
 {
     for (uint32_t first = 0, end = 0; first < margin->n_ways; first = end) {
-        while (end < margin->n_ways && margin->ways[end].test == margin->ways[first].test)
-            end++;
+        end = end_of_test(margin, first);
         char *note = describe_test(margin->ways + first, end - first);
         if (note)
             paths_add(notes, note);

@@ -1,7 +1,6 @@
 /* Drawing a flow graph.  Blocks go in rows by their longest path from the entry, and each trace runs
    straight down a column of its own, the heaviest on the left.  */
-'use strict';
-/* exported drawFlowGraph */
+/* exported drawFlowGraph, ENTRY, EXIT */
 
 const ENTRY = 0, EXIT = 1;
 const BOX_WIDTH = 84, BOX_HEIGHT = 32, COLUMN = 104, ROW = 54, MARGIN = 44;
@@ -88,11 +87,11 @@ function drawFlowGraph(fn, blocks, describe, choose)
     const arcs = fn.arcs.filter(([ from, to ]) => shown.has(from) && shown.has(to));
     const rows = findRows(blocks, arcs), columns = findColumns(fn.traces, rows);
     const place = block => ({x : MARGIN + COLUMN * columns.get(block), y : 10 + ROW * rows.get(block)});
-    const greatest = map => [...map.values()].reduce((a, b) => Math.max(a, b));
+    const last = map => [...map.values()].reduce((a, b) => Math.max(a, b));
     const busiest = fn.counts.reduce((a, b) => Math.max(a, b), 1);
     const arrow = svg('marker', {id : 'arrow', refX : 7, refY : 4, markerWidth : 8, markerHeight : 8, markerUnits : 'userSpaceOnUse', orient : 'auto'},
                       svg('path', {d : 'M0,0 L8,4 L0,8 z'}));
-    const picture = svg('svg', {width : MARGIN + COLUMN * (greatest(columns) + 1), height : ROW * (greatest(rows) + 1)}, arrow);
+    const picture = svg('svg', {viewBox : `0 0 ${MARGIN + COLUMN * (last(columns) + 1)} ${ROW * (last(rows) + 1)}`}, arrow);
     for (const [from, to, count] of arcs)
         picture.append(svg('path', {
             'd' : arcPath(place(from), place(to)),
