@@ -45,7 +45,7 @@ DATA := $(PLUGIN) $(RUNTIME) $(PRELOAD) $(HEADERS) $(SUPPORT) $(OTHERS)
 PROFDB := $(OBJ)/libprofdb.a
 
 # The plugin has none of profdb that needs libelf, nor the tool's use of the passes.
-SAMPLE_SOURCES := $(wildcard profdb/elf/*.c profdb/sample/*.c)
+SAMPLE_SOURCES := $(wildcard profdb/elf/*.c profdb/emulate/*.c profdb/sample/*.c)
 TOOL_SOURCES := $(filter-out %/preload.c,$(wildcard profdb/tool/*.c profdb/tool/*/*.c)) passes/advice.c
 PROFDB_SOURCES := $(filter-out $(SAMPLE_SOURCES) $(TOOL_SOURCES),$(wildcard profdb/*/*.c))
 PASSES_SOURCES := $(filter-out $(TOOL_SOURCES),$(wildcard passes/*.c passes/*/*.c))
@@ -63,6 +63,7 @@ OUR_CPPFLAGS := -I. -D_GNU_SOURCE -DARCPROF_VERSION='"$(VERSION)"'
 OUR_CFLAGS := -std=c11 -pedantic $(WARNINGS) -Wstrict-prototypes -fPIC -fvisibility=hidden \
 	-isystem /usr/include/libiberty -DHAVE_DECL_BASENAME=1
 OUR_CXXFLAGS := -std=gnu++14 $(WARNINGS) -Wno-shadow -fPIC -fno-rtti -fno-exceptions
+TOOL_LIBRARIES := -ldw -lelf -lzstd -lZydis -lm
 DEPEND := -MMD -MP
 
 .PHONY: all setup requirements demo check check-long lint bench install uninstall dist deb clean
@@ -87,7 +88,7 @@ $(PROFDB): $(patsubst %.c,$(OBJ)/%.o,$(PROFDB_SOURCES) $(SAMPLE_SOURCES) $(PASSE
 
 $(TOOL): $(TOOL_SOURCES:%.c=$(OBJ)/%.o) $(PROFDB)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ljson-c -ldw -lelf -lm -pthread -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ljson-c $(TOOL_LIBRARIES) -pthread -o $@
 
 $(OBJ)/profdb/tool/report/page.o: $(wildcard $(addprefix profdb/tool/report/*.,html css js))
 
@@ -160,13 +161,13 @@ $(SUPPORT): plugin/build-systems/$$(@F) $(GCC_OBJ)/chosen
 	sed 's|@VERSION@|$(VERSION)|; s|@GCC_ID@|$(GCC_ID)|' $< >$@
 
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT:%.c=$(OBJ)/%.o) $(PROFDB)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -ldw -lelf -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty $(TOOL_LIBRARIES) -o $@
 
 # For testsuite/arcprof.long-fuzz, which sets CC and CFLAGS.
 $(BUILD)/fuzz-%: $(OBJ)/testsuite/fuzz/%.o $(OBJ)/testsuite/fuzz/harness.o \
 		$(filter-out %/main.o,$(TOOL_SOURCES:%.c=$(OBJ)/%.o)) $(PROFDB)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--wrap=exit,--wrap=file_map,--wrap=file_unmap $^ \
-		-liberty -ljson-c -ldw -lelf -lm -o $@
+		-liberty -ljson-c $(TOOL_LIBRARIES) -o $@
 
 demo: all
 	@examples/demo.sh '$(GCC)' $(TOOL) $(BUILD)/demo

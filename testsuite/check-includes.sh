@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # The folders in one that is listed count as that one, unless they are listed too.
 layers='runtime
 profdb/base
-profdb/graph profdb/elf
+profdb/graph profdb/elf profdb/emulate
 profdb/infer
 profdb/counters profdb/match profdb/order
 profdb/profile
@@ -23,7 +23,7 @@ plugin
 passes'
 
 # The plugin does not link these.
-tool_only='^profdb/(elf|tool)/'
+tool_only='^profdb/(elf|emulate|tool)/'
 
 grep -rHn --include='*.c' --include='*.cc' --include='*.h' '^#include "[a-z]*/' \
   plugin passes profdb runtime |

@@ -51,6 +51,8 @@ for group in $groups; do
       header libjson-c-dev json-c/json.h
       header libelf-dev libelf.h
       header libdw-dev elfutils/libdwfl.h
+      header libzstd-dev zstd.h
+      header libzydis-dev Zydis/Decoder.h
       ;;
     demo)
       program dpkg-dev dpkg-source

@@ -37,13 +37,6 @@ bool is_worth_a_remark(const cgraph_edge *call)
            MAX(least_remarked_count, least_remarked_share * double(profile_weight()));
 }
 
-/* GCC may yet expand any other built-in function in line.  */
-bool stays_a_call(tree callee)
-{
-    return !fndecl_built_in_p(callee) || DECL_IS_MALLOC(callee) ||
-           fndecl_built_in_p(callee, BUILT_IN_FREE) || fndecl_built_in_p(callee, BUILT_IN_REALLOC);
-}
-
 } // namespace
 
 std::string describe_inlining(const cgraph_edge *call)
@@ -63,9 +56,8 @@ void explain_calls_inlined_by_gcc()
     FOR_EACH_DEFINED_FUNCTION (node)
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
             if (!call->inline_failed && is_worth_a_remark(call))
-                explain_call(call, executions(call->count), REMARK_INLINED_BY_GCC,
-                             "GCC inlined %s (%" PRIu64 " calls)", describe_inlining(call).c_str(),
-                             executions(call->count));
+                explain_call(call, executions(call->count), REMARK_INLINED_BY_GCC, "GCC inlined %s",
+                             describe_inlining(call).c_str());
 }
 
 void explain_calls_left(const std::function<const char *(cgraph_edge *)> &refusal)
@@ -80,10 +72,9 @@ void explain_calls_left(const std::function<const char *(cgraph_edge *)> &refusa
                 continue;
             reason = reason ? reason : obstacle_to_inlining(call);
             reason = reason ? reason : refusal(call);
-            explain_call(call, executions(call->count), REMARK_NOT_INLINED,
-                         "not inlining %s: %s (%" PRIu64 " calls)", describe_inlining(call).c_str(),
-                         reason ? reason : cgraph_inline_failed_string(call->inline_failed),
-                         executions(call->count));
+            explain_call(call, executions(call->count), REMARK_NOT_INLINED, "not inlining %s: %s",
+                         describe_inlining(call).c_str(),
+                         reason ? reason : cgraph_inline_failed_string(call->inline_failed));
         }
     }
 }

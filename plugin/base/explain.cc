@@ -33,6 +33,7 @@ static void leave_remark(remark_kind kind, const remark_subject &subject, const 
     put_number(&bytes, DECL_SOURCE_LINE(decl));
     put_number(&bytes, subject.count);
     put_number(&bytes, call ? remark_name(assembler_name(callee_of(call)->decl)) : 0);
+    put_number(&bytes, call && !call->call_stmt ? call->lto_stmt_uid : 0);
     std::string directives = section_directives(REMARKS_SECTION, bytes);
     if (symtab->state < EXPANSION)
         emit_top_level(directives);

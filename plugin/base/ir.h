@@ -62,6 +62,13 @@ static inline bool reaches_own_definition(const cgraph_edge *call)
     return known > AVAIL_INTERPOSABLE;
 }
 
+/* GCC may yet expand any other built-in function in line.  */
+static inline bool stays_a_call(tree callee)
+{
+    return !fndecl_built_in_p(callee) || DECL_IS_MALLOC(callee) ||
+           fndecl_built_in_p(callee, BUILT_IN_FREE) || fndecl_built_in_p(callee, BUILT_IN_REALLOC);
+}
+
 /* Whether an inliner may yet take CALL.  */
 static inline bool is_undecided(const cgraph_edge *call)
 {

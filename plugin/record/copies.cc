@@ -23,6 +23,7 @@ const unsigned search_limit = 50;
 
 struct step_evidence {
     bool has_code = false;
+    std::set<uint32_t> jumps_from;  /* The steps from which a jump to it was found.  */
     std::vector<basic_block> tests; /* Those that are left of it.  */
     bool is_reached = false;        /* It, or a step that it dominates, has a point.  */
     bool is_firm = false;           /* Its points are not only those of jumps.  */
@@ -60,7 +61,8 @@ class copy_finder
     uint32_t add_copy(function_copy copy);
     uint32_t step_at(uint32_t copy, location_t location) const;
     void observe(uint32_t copy, uint32_t step, counted_point point);
-    bool follows_its_code(uint32_t copy, uint32_t step, basic_block bb) const;
+    uint32_t last_step(uint32_t copy, basic_block bb) const;
+    std::set<uint32_t> code_before(uint32_t copy, uint32_t step) const;
     bool is_empty_join(basic_block bb) const
     {
         return !m_blocks_with_code.count(bb) && EDGE_COUNT(bb->preds) > 1;
@@ -209,21 +211,44 @@ void copy_finder::add_statement(gimple *stmt, counted_point point)
     }
 }
 
-/* Whether the last code of the copy before the end of BB is the last that is left before STEP.  */
-bool copy_finder::follows_its_code(uint32_t copy, uint32_t step, basic_block bb) const
+/* The step of the copy's last code before the end of BB; or the first, if there is none.  */
+uint32_t copy_finder::last_step(uint32_t copy, basic_block bb) const
 {
-    uint32_t last = no_step;
-    for (unsigned n = 0; bb && last == no_step && n < search_limit;
+    for (unsigned n = 0; bb && n < search_limit;
          n++, bb = get_immediate_dominator(CDI_DOMINATORS, bb)) {
         auto found = m_last_steps.find({bb, copy});
-        last = found == m_last_steps.end() ? no_step : found->second;
+        if (found != m_last_steps.end())
+            return found->second;
     }
-    for (unsigned n = 0; step != no_step && !m_evidence[copy].steps[step].has_code; n++) {
-        if (n == search_limit)
-            return false;
-        step = m_copies[copy].graph->steps[step].dominator;
+    return 0;
+}
+
+/* The last steps with code on the ways to STEP.  None if a test on those ways has gone, as one jump
+ * may then stand for both of its arms.  */
+std::set<uint32_t> copy_finder::code_before(uint32_t copy, uint32_t step) const
+{
+    const std::vector<source_step> &steps = m_copies[copy].graph->steps;
+    std::set<uint32_t> found;
+    std::vector<uint32_t> pending = steps[step].predecessors;
+    for (unsigned n = 0; !pending.empty(); n++) {
+        uint32_t at = pending.back();
+        pending.pop_back();
+        if (at == no_step || n == search_limit)
+            return {};
+        const step_evidence &evidence = m_evidence[copy].steps[at];
+        auto has_lost_ways = [&](basic_block bb) {
+            return EDGE_COUNT(bb->succs) < steps[at].n_ways;
+        };
+        if (std::any_of(evidence.tests.begin(), evidence.tests.end(), has_lost_ways) ||
+            (steps[at].n_ways > 1 && !evidence.has_code))
+            return {};
+        if (evidence.has_code || at == 0)
+            found.insert(at);
+        else
+            pending.insert(pending.end(), steps[at].predecessors.begin(),
+                           steps[at].predecessors.end());
     }
-    return step == last;
+    return found;
 }
 
 void copy_finder::add_jump(location_t location, counted_point point)
@@ -234,11 +259,17 @@ void copy_finder::add_jump(location_t location, counted_point point)
         return;
     /* Jumps that bring the same values are merged in an empty block, and one location is kept.  */
     basic_block from = block_of(point);
+    std::set<uint32_t> before = code_before(at.copy, step);
+    step_evidence &evidence = m_evidence[at.copy].steps[step];
     auto observe_arc = [&](edge arc) {
         auto number = m_arc_numbers.find(arc);
-        if (number != m_arc_numbers.end() && !is_empty_join(arc->src) &&
-            follows_its_code(at.copy, step, arc->src))
-            observe(at.copy, step, {MARK_JUMP, number->second});
+        uint32_t last = last_step(at.copy, arc->src);
+        if (number == m_arc_numbers.end() || is_empty_join(arc->src) || !before.count(last))
+            return;
+        observe(at.copy, step, {MARK_JUMP, number->second});
+        evidence.jumps_from.insert(last);
+        if (evidence.jumps_from.size() < before.size())
+            m_copies[at.copy].steps[step].state = step_count::UNKNOWN;
     };
     if (!is_empty_join(from))
         observe_arc(m_map.arcs[point.index]);
@@ -342,12 +373,17 @@ void copy_finder::go_down(uint32_t c)
         step_count &count = copy.steps[s];
         if (copy.steps[step.dominator].state == step_count::DEAD && !evidence.is_reached)
             count.state = step_count::DEAD;
+        /* Jump threading takes a test off some paths, and leaves no sign.  */
+        for (uint32_t before : step.predecessors)
+            if (before < s && step.relation == STEP_AT_MOST && !evidence.tests.empty() &&
+                copy.graph->steps[before].n_ways == 1 &&
+                copy.steps[before].state == step_count::KNOWN && count.state == step_count::KNOWN)
+                count = after_calls(copy.steps[before], count);
         if (step.relation == STEP_AT_MOST || copy.steps[step.bound].state != step_count::KNOWN)
             continue;
         bool stands_alone = evidence.is_firm && count.state == step_count::KNOWN;
         if (step.relation == STEP_EQUAL)
             count = copy.steps[step.bound];
-        /* Jump threading takes a test off some paths, and leaves no sign.  */
         else if (!stands_alone || !evidence.tests.empty())
             count = after_calls(copy.steps[step.bound], stands_alone ? count : step_count());
     }

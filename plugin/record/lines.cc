@@ -87,7 +87,8 @@ class line_finder
     void add(uint32_t copy, location_t location, mark_kind kind, uint32_t index);
     void add_call(draft_line from, call_kind kind, uint32_t index, uint32_t callee);
     void add_entry(uint32_t copy, counted_point point);
-    void count_line(std::set<bare_mark> &marks, const std::vector<const step_count *> &steps);
+    void count_line(std::set<bare_mark> &marks, const function_copy &copy,
+                    const std::set<uint32_t> &steps);
 
     std::vector<function_copy> m_copies;
     std::map<tree, uint32_t> m_copy_numbers;
@@ -203,24 +204,38 @@ void line_finder::mark_call(location_t location, call_kind kind, uint32_t block,
     add_call(at.in ? at : line_at(0, head_of(0)), kind, block, callee);
 }
 
+/* Whether one of a line's STEPS has no count, and may run more often than those that have.  */
+bool lacks_a_count(const function_copy &copy, const std::set<uint32_t> &steps)
+{
+    auto is_known_here = [&](uint32_t s) {
+        return steps.count(s) && copy.steps[s].state == step_count::KNOWN;
+    };
+    bool lacks = false;
+    for (uint32_t s : steps) {
+        /* A loop's header.  */
+        if (s && is_known_here(s) && copy.graph->steps[s].bound == no_step)
+            return false;
+        uint32_t above = copy.steps[s].state == step_count::UNKNOWN ? s : no_step;
+        while (above != no_step && above > *steps.begin() && !is_known_here(above))
+            above = copy.graph->steps[above].bound;
+        lacks |= copy.steps[s].state == step_count::UNKNOWN && !is_known_here(above);
+    }
+    return lacks;
+}
+
 /* Makes the points of STEPS the only ones of MARKS that count.  */
-void line_finder::count_line(std::set<bare_mark> &marks,
-                             const std::vector<const step_count *> &steps)
+void line_finder::count_line(std::set<bare_mark> &marks, const function_copy &copy,
+                             const std::set<uint32_t> &steps)
 {
     std::set<bare_mark> wanted, kept;
-    for (const step_count *step : steps)
-        if (step->state == step_count::KNOWN)
-            for (counted_point point : step->points)
+    bool is_unknown = lacks_a_count(copy, steps);
+    for (uint32_t s : steps)
+        if (!is_unknown && copy.steps[s].state == step_count::KNOWN)
+            for (counted_point point : copy.steps[s].points)
                 wanted.emplace(point.kind, point.index);
-    bool is_unknown =
-        wanted.empty() && std::any_of(steps.begin(), steps.end(), [](const step_count *step) {
-            return step->state == step_count::UNKNOWN;
-        });
     for (bare_mark each : marks) {
         struct mark whole = {0, each.first, each.second};
         if (wanted.erase(each) || each.first == MARK_TEST || each.first == MARK_SITE)
-            kept.insert(each);
-        else if (mark_has_code(&whole) && is_unknown && each.first != MARK_WITHIN)
             kept.insert(each);
         else if (mark_has_code(&whole))
             kept.emplace(MARK_WITHIN, each.second);
@@ -231,10 +246,7 @@ void line_finder::count_line(std::set<bare_mark> &marks,
                      : each.first == MARK_AFTER_CALLS ? MARK_AS_AFTER_CALLS
                                                       : mark_kind(each.first),
                      each.second);
-    if (is_unknown && std::none_of(kept.begin(), kept.end(), [](bare_mark each) {
-            struct mark whole = {0, each.first, each.second};
-            return mark_has_code(&whole) && each.first != MARK_WITHIN;
-        }))
+    if (is_unknown)
         kept.emplace(MARK_UNKNOWN, GRAPH_ENTRY);
     marks = std::move(kept);
 }
@@ -243,14 +255,14 @@ void line_finder::count_by_steps()
 {
     for (uint32_t c = 0; c < m_copies.size(); c++) {
         const function_copy &copy = m_copies[c];
-        std::map<std::set<bare_mark> *, std::vector<const step_count *>> lines;
+        std::map<std::set<bare_mark> *, std::set<uint32_t>> lines;
         for (size_t s = 0; s < copy.steps.size(); s++) {
             draft_line at = line_at(c, copy.graph->steps[s].location);
             if (at.in)
-                lines[&at.in->lines[at.line]].push_back(&copy.steps[s]);
+                lines[&at.in->lines[at.line]].insert(s);
         }
         for (const auto &line : lines)
-            count_line(*line.first, line.second);
+            count_line(*line.first, copy, line.second);
         if (c && copy.is_entry_known())
             for (counted_point point : copy.steps[0].points)
                 add_entry(c, point);
@@ -303,6 +315,10 @@ void mark_statement(line_finder &finder, gimple *stmt, counted_point point, uint
                                                                     : NULL_TREE));
     else if (uint64_t callee = callee_identity(stmt, digest))
         finder.mark_call(location, CALL_DIRECT, point.index, callee);
+    else if (is_gimple_call(stmt) && gimple_call_fndecl(stmt) &&
+             stays_a_call(gimple_call_fndecl(stmt)))
+        finder.mark_call(location, CALL_DIRECT, point.index,
+                         name_hash(assembler_name(gimple_call_fndecl(stmt))));
 }
 
 } // namespace

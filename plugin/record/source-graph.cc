@@ -47,7 +47,7 @@ class graph_reader
 
   private:
     struct block_facts {
-        uint32_t last_step = no_step;
+        uint32_t first_step = no_step, last_step = no_step;
         bool has_call = false, last_step_calls = false;
     };
 
@@ -64,7 +64,8 @@ class graph_reader
 
 uint32_t graph_reader::add_step(location_t location, uint32_t dominator, step_relation relation)
 {
-    m_graph.steps.push_back({location, dominator, dominator, relation, 1, true, false});
+    m_graph.steps.push_back(
+        {location, dominator, dominator, relation, 1, true, false, {dominator}});
     return m_graph.steps.size() - 1;
 }
 
@@ -123,7 +124,7 @@ void graph_reader::note_location(location_t location, uint32_t step)
 void graph_reader::read_block(basic_block bb)
 {
     add_first_step(bb);
-    uint32_t step = m_graph.steps.size() - 1;
+    uint32_t step = m_blocks[bb->index].first_step = m_graph.steps.size() - 1;
     bool calls = false;
     auto following = [&] { return calls ? STEP_EQUAL_IF_CALLS_RETURN : STEP_EQUAL; };
     for (gimple_stmt_iterator i = gsi_after_labels(bb); !gsi_end_p(i); gsi_next(&i)) {
@@ -183,6 +184,12 @@ void graph_reader::read()
         add_step(DECL_SOURCE_LOCATION(current_function_decl), no_step, STEP_AT_MOST);
     for (int index : order)
         read_block(BASIC_BLOCK_FOR_FN(cfun, index));
+    for (int index : order) {
+        std::vector<uint32_t> &before = m_graph.steps[m_blocks[index].first_step].predecessors;
+        before.clear();
+        for (edge e : BASIC_BLOCK_FOR_FN(cfun, index)->preds)
+            before.push_back(m_blocks[e->src->index].last_step);
+    }
     find_substantial_steps();
 }
 

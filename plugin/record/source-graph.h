@@ -24,6 +24,7 @@ struct source_step {
     bool is_arm;     /* It is one of its dominator's ways, and is entered by no other.  */
     /* What it dominates would not vanish unless it could not run.  */
     bool is_substantial;
+    std::vector<uint32_t> predecessors;
 };
 
 struct source_call {

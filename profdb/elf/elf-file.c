@@ -3,7 +3,15 @@
 #include "profdb/base/error.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+#include <zstd.h>
+
+/* glibc has had its name only since 2.37, and libelf reads it from 0.189.  */
+enum {
+    COMPRESSED_BY_ZSTD = 2
+};
 
 bool elf_file_open(struct elf_file *file, const char *path, char **error)
 {
@@ -38,10 +46,35 @@ bool elf_section_next(struct elf_section *section)
     return section->name || FAIL(&section->error, "%s: damaged: %s", section->path, elf_errmsg(-1));
 }
 
-struct reader elf_section_bytes(const struct elf_section *section)
+static struct reader expand_zstd(struct elf_section *section, uint64_t size)
 {
-    bool readable =
-        !(section->header.sh_flags & SHF_COMPRESSED) || elf_compress(section->handle, 0, 0) >= 0;
+    const Elf_Data *raw = elf_rawdata(section->handle, NULL);
+    size_t header = gelf_fsize(section->elf, ELF_T_CHDR, 1, EV_CURRENT);
+    void *bytes = raw && raw->d_size > header ? malloc(size) : NULL;
+    put_bytes(&section->buffers, &bytes, sizeof bytes);
+    return bytes && ZSTD_decompress(bytes, size, (const char *)raw->d_buf + header,
+                                    raw->d_size - header) == size
+               ? reader_of(bytes, size)
+               : (struct reader){.failed = true};
+}
+
+void elf_section_free(struct elf_section *section)
+{
+    for (size_t i = 0; i < section->buffers.size / sizeof(void *); i++)
+        free(((void **)section->buffers.data)[i]);
+    free(section->buffers.data);
+}
+
+struct reader elf_section_bytes(struct elf_section *section)
+{
+    GElf_Chdr compression;
+    bool is_compressed = section->header.sh_flags & SHF_COMPRESSED;
+    if (is_compressed && gelf_getchdr(section->handle, &compression) &&
+        compression.ch_type == COMPRESSED_BY_ZSTD)
+        return expand_zstd(section, compression.ch_size);
+    bool readable = is_compressed ? elf_compress(section->handle, 0, 0) >= 0
+                                  : strncmp(section->name, ".zdebug", 7) != 0 ||
+                                        elf_compress_gnu(section->handle, 0, 0) >= 0;
     Elf_Data *data = readable ? elf_getdata(section->handle, NULL) : NULL;
     return data && data->d_buf ? reader_of(data->d_buf, data->d_size)
                                : (struct reader){.failed = section->header.sh_size > 0};

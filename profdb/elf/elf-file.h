@@ -23,13 +23,16 @@ struct elf_section {
     GElf_Shdr header;
     const char *name;
     char *error;
+    struct writer buffers; /* Those of the sections that were expanded.  */
 };
 
 /* Moves on to the next.  Returns false after the last, or with ERROR set if the file is damaged. */
 bool elf_section_next(struct elf_section *section);
 
 /* Uncompressed.  The reader has failed if they cannot be read.  */
-struct reader elf_section_bytes(const struct elf_section *section);
+struct reader elf_section_bytes(struct elf_section *section);
+/* Ends the life of those bytes.  */
+void elf_section_free(struct elf_section *section);
 
 /* The name of the next function that the symbol table TABLE defines, or null.  POSITION starts
    at 0.  */

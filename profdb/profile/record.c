@@ -114,6 +114,18 @@ void record_absorb(struct record *sum, struct record *addend)
     record_free(addend);
 }
 
+/* The bit comes from the least hash of a name, which few edits of the library change.  */
+void mark_as_one_library(struct record *records, size_t count)
+{
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t hash = name_hash(records[i].name);
+        least = hash < least ? hash : least;
+    }
+    for (size_t i = 0; i < count; i++)
+        records[i].libraries = UINT64_C(1) << least % 64;
+}
+
 void record_free(struct record *record)
 {
     for (uint32_t i = 0; i < record->n_inlinees; i++) {

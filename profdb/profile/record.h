@@ -122,6 +122,8 @@ void record_scale(struct record *record, uint64_t factor);
    does not depend on the order or the grouping of such additions.  */
 void record_absorb(struct record *sum, struct record *addend);
 
+void mark_as_one_library(struct record *records, size_t count);
+
 void record_free(struct record *record);
 
 void source_copy(struct source *copy, const struct source *source);

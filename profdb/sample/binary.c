@@ -11,6 +11,7 @@
 
 #include <demangle.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void read_segments(struct binary *binary, Elf *elf)
 {
@@ -23,6 +24,15 @@ static void read_segments(struct binary *binary, Elf *elf)
             binary->segment_offset = segment.p_offset;
             binary->has_offset = segment.p_filesz == segment.p_memsz;
         }
+}
+
+static bool names_interpreter(Elf *elf)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_INTERP)
+            return true;
+    return false;
 }
 
 static int by_name(const void *left, const void *right)
@@ -38,9 +48,15 @@ static void read_symbols(struct binary *binary, const struct elf_section *table)
     int position = 0;
     for (const char *name; (name = elf_section_next_function(table, &position, &entry));) {
         char *demangled = cplus_demangle(name, DMGL_NO_OPTS);
-        for (const char *spelling = name; spelling; spelling = spelling == name ? demangled : NULL)
-            put_bytes(&all, &(struct symbol){name_hash(spelling), entry.st_value, entry.st_size},
-                      sizeof(struct symbol));
+        /* Debugging information has the name of a clone's original.  */
+        char *original = strchr(name, '.') ? xstrndup(name, strcspn(name, ".")) : NULL;
+        const char *const spellings[] = {name, demangled, original};
+        for (size_t i = 0; i < ARRAY_SIZE(spellings); i++)
+            if (spellings[i])
+                put_bytes(&all,
+                          &(struct symbol){name_hash(spellings[i]), entry.st_value, entry.st_size},
+                          sizeof(struct symbol));
+        free(original);
         free(demangled);
     }
     free(binary->symbols);
@@ -48,6 +64,12 @@ static void read_symbols(struct binary *binary, const struct elf_section *table)
     binary->n_symbols = all.size / sizeof(struct symbol);
     if (all.size)
         qsort(binary->symbols, binary->n_symbols, sizeof(struct symbol), by_name);
+}
+
+/* A section that is compressed in GNU's older way has a z after its dot.  */
+static bool is_named(const char *name, const char *wanted)
+{
+    return strcmp(name + strspn(name, ".z"), wanted + 1) == 0;
 }
 
 static bool read_sections(struct binary *binary, Elf *elf, const char *path, unsigned parts,
@@ -67,15 +89,16 @@ static bool read_sections(struct binary *binary, Elf *elf, const char *path, uns
         }
         if (header.sh_type == SHT_SYMTAB && parts & BINARY_SYMBOLS)
             read_symbols(binary, &section);
-        struct reader *part = !strcmp(name, GRAPHS_SECTION)   ? &found.graphs
-                              : !strcmp(name, SHARED_SECTION) ? &found.shared
-                              : !strcmp(name, SCOPES_SECTION) ? &found.scopes
-                              : !strcmp(name, RANGES_SECTION) ? &found.ranges
-                                                              : NULL;
+        struct reader *part = is_named(name, GRAPHS_SECTION)   ? &found.graphs
+                              : is_named(name, SHARED_SECTION) ? &found.shared
+                              : is_named(name, SCOPES_SECTION) ? &found.scopes
+                              : is_named(name, RANGES_SECTION) ? &found.ranges
+                                                               : NULL;
         if (part && parts & BINARY_TABLE)
             *part = elf_section_bytes(&section);
     }
     if (section.error) {
+        elf_section_free(&section);
         *error = section.error;
         return false;
     }
@@ -86,6 +109,7 @@ static bool read_sections(struct binary *binary, Elf *elf, const char *path, uns
         found.graphs.failed || found.shared.failed || found.scopes.failed || found.ranges.failed
             ? "a section cannot be read"
             : table_decode(&binary->table, found);
+    elf_section_free(&section);
     return !fault || FAIL(error, "%s: cannot read its block table: %s", path, fault);
 }
 
@@ -120,6 +144,7 @@ bool binary_open(struct binary *binary, const char *path, unsigned parts, char *
         GElf_Ehdr header;
         binary->is_relocated = gelf_getehdr(file.elf, &header)->e_type == ET_DYN;
         binary->build_id = read_build_id(file.elf);
+        binary->is_library = binary->is_relocated && !names_interpreter(file.elf);
         read_segments(binary, file.elf);
         opened = read_sections(binary, file.elf, path, parts, error);
     }

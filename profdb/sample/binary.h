@@ -13,6 +13,7 @@ struct binary {
     char *path;
     char *build_id;    /* In hex; empty if it has none.  */
     bool is_relocated; /* It is loaded at an address that varies.  */
+    bool is_library;
     /* The segment that holds the code.  A file of debugging information lacks its offset.  */
     uint64_t segment_address, segment_size, segment_offset;
     bool has_offset;

@@ -167,7 +167,7 @@ static double find_executions_per_pass(const struct module *module)
 {
     const struct table *table = &module->binary.table;
     double instructions = 0;
-    for (uint32_t s = 0; module_has_stacks(module) && s < table->n_machine_blocks; s++)
+    for (uint32_t s = 0; module_has_passes(module) && s < table->n_machine_blocks; s++)
         instructions += module->tallies[s].passes * instructions_of(&table->machine_blocks[s]);
     return instructions > 0 ? module->weight / instructions : 0;
 }
@@ -199,6 +199,14 @@ static void discount_stalls(const struct module *module, const struct machine_bl
     tally->time *= add_capped(add_capped(fmax(all - most - second, 0), second), most) / all;
 }
 
+static bool has_passes(const struct module *module, const struct pseudo_probe *probe,
+                       uint32_t record)
+{
+    while (probe->record == record && !(module->tallies[probe->machine_block].passes > 0))
+        probe++;
+    return probe->record == record;
+}
+
 void module_estimate(struct module *module, struct profile *profile)
 {
     struct table *table = &module->binary.table;
@@ -209,12 +217,17 @@ void module_estimate(struct module *module, struct profile *profile)
         if (module->tallies[s].samples)
             discount_stalls(module, &table->machine_blocks[s], &module->tallies[s]);
 
+    if (module->binary.is_library)
+        mark_as_one_library(table->records, table->n_records);
     struct pseudo_probe *probes = list_pseudo_probes(table);
     const struct pseudo_probe *next = probes;
     for (uint32_t r = 0; r < table->n_records; r++) {
         struct record *record = &table->records[r];
         struct observation *observations = XCNEWVEC(struct observation, record->graph.n_blocks);
-        next = observe_blocks(&estimator, next, r, observations, record->graph.n_blocks);
+        /* What only the samples met is rare, but is there.  */
+        struct estimator own = estimator;
+        own.executions_per_pass = has_passes(module, next, r) ? own.executions_per_pass : 0;
+        next = observe_blocks(&own, next, r, observations, record->graph.n_blocks);
         fit_flow(&record->graph, observations);
         free(observations);
         scale_targets(record, estimator.executions_per_pass);

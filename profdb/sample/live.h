@@ -12,7 +12,8 @@ struct session {
     pid_t process;
     /* If we started the process: a byte written here lets it run its command.  Else -1.  */
     int gate;
-    unsigned frequency;              /* Samples a second of each thread's processor time.  */
+    unsigned frequency; /* Samples a second of each thread's processor time.  */
+    bool wants_bursts;
     double seconds;                  /* How long to go on; 0 for as long as the process does.  */
     volatile sig_atomic_t *is_ended; /* By a signal.  */
 

@@ -17,8 +17,13 @@ static const double least_advantage = 1.8;
 /* Before either of those is judged.  */
 static const uint64_t enough_branches = 100;
 static const double enough_starts = 15;
+/* In a stack of every branch, only an interrupt breaks the run from one to the next.  */
+static const double most_broken_runs = 0.15;
 /* Recordings have the odd wild address.  */
 static const double tolerated_share = 0.01;
+
+/* With fewer bursts than this, or than one for so many samples, the samples tell more.  */
+static const uint64_t enough_bursts = 8, samples_worth_a_burst = 100;
 
 /* Bytes of code.  Past this, which a damaged table may claim, addresses share counters.  */
 static const uint64_t greatest_span = UINT64_C(1) << 30;
@@ -89,7 +94,10 @@ void module_add_run(struct module *module, uint64_t first, uint64_t last, double
     const struct machine_block *top = table_machine_block_at(table, first);
     const struct machine_block *bottom = table_machine_block_at(table, last);
     /* An interrupt, or a branch that the hardware dropped, leaves a pair that makes no sense.  */
-    if (!top || !bottom || first > last || top->function != bottom->function)
+    bool is_broken = top && bottom && (first > last || top->function != bottom->function);
+    module->signs.runs += top && bottom;
+    module->signs.broken_runs += is_broken;
+    if (!top || !bottom || is_broken)
         return;
     /* A machine block that a return comes back into was counted before the call.  */
     for (top += first != top->start; top <= bottom; top++)
@@ -125,6 +133,9 @@ void module_add_branch(struct module *module, uint64_t from, struct module *targ
         return;
     target->signs.branches++;
     target->signs.branches_to_starts += to == destination->start;
+    target->signs.jumps += module == target && source->function == destination->function &&
+                           to == destination->start &&
+                           (!destination->is_first || source == destination);
 
     uint32_t callee = other->scopes[destination->function].record;
     const struct range *range = table_range_at(table, source, from);
@@ -136,6 +147,28 @@ void module_add_branch(struct module *module, uint64_t from, struct module *targ
     struct value_site *site = find_call_site(table, range, identity);
     if (site)
         site_add_value(site, (struct value_count){identity, count_of(weight), false});
+}
+
+bool module_has_passes(const struct module *module)
+{
+    return 2 * module->samples_with_stacks > module->samples ||
+           (module->bursts >= enough_bursts &&
+            module->bursts * samples_worth_a_burst >= module->samples);
+}
+
+const char *module_stack_fault(const struct module *module)
+{
+    const struct fit_signs *signs = &module->signs;
+    if (2 * module->samples_with_stacks <= module->samples)
+        return NULL;
+    if (2 * signs->samples_far_from_stacks > module->samples_with_stacks)
+        return "its branch stacks have offsets (brstackoff), not addresses; print them with -F "
+               "+brstack";
+    if (signs->branches >= enough_branches &&
+        (!signs->jumps || (double)signs->broken_runs > most_broken_runs * (double)signs->runs))
+        return "its branch stacks are filtered, as by -j any_call or --call-graph "
+               "lbr; " WHOLE_STACKS_ADVICE;
+    return NULL;
 }
 
 const char *module_misfit(const struct module *module)

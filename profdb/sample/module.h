@@ -8,14 +8,18 @@
 /* Of one machine block.  A sample's weight is the number of instructions that it stands for.  */
 struct tally {
     uint64_t samples;
-    double time;   /* The weight of those samples.  */
-    double passes; /* The weight of each branch stack, for each time that it ran through.  */
+    double time; /* The weight of those samples.  */
+    double
+        passes; /* The weight of each branch stack or burst, for each time that it ran through.  */
 };
 
 /* Signs of whether the samples are of this very build.  */
 struct fit_signs {
     uint64_t outside_code; /* Samples in its mapping, where it has no code.  */
     uint64_t branches, branches_to_starts;
+    uint64_t jumps;             /* Those within a function.  */
+    uint64_t runs, broken_runs; /* From one branch to the next.  */
+    uint64_t samples_far_from_stacks;
     uint64_t symbols, wrong_symbols;
     uint64_t addresses_at_starts; /* Distinct sampled ones that start a range.  */
     double starts_by_chance;
@@ -27,7 +31,7 @@ struct module {
     struct binary binary;
     struct tally *tallies;
     uint32_t *by_address; /* Samples, for each byte that the table covers.  */
-    uint64_t samples, samples_with_stacks;
+    uint64_t samples, samples_with_stacks, bursts;
     double weight;
 
     bool is_vouched_for; /* The recording has its build ID, or the file was seen running.  */
@@ -52,11 +56,14 @@ uint32_t *module_samples_at(const struct module *module, uint64_t address);
 /* Null, or why the samples cannot be of this build.  */
 const char *module_misfit(const struct module *module);
 
-/* Whether branch stacks decide its counts, rather than the time that each machine block took.  */
-static inline bool module_has_stacks(const struct module *module)
-{
-    return 2 * module->samples_with_stacks > module->samples;
-}
+/* Null, or why its branch stacks cannot be the branches that it took.  */
+const char *module_stack_fault(const struct module *module);
+
+#define WHOLE_STACKS_ADVICE "record with 'perf record -b', or with no stacks"
+
+/* Whether branch stacks or bursts decide its counts, rather than the time that each machine block
+ * took.  */
+bool module_has_passes(const struct module *module);
 
 /* estimate.c: moves the table's records into PROFILE, with counts.  */
 void module_estimate(struct module *module, struct profile *profile);

@@ -1,54 +1,70 @@
 /* Sampling through perf_event_open(2).  Each thread has an event on each processor, which the
    threads and processes that it makes inherit.  The events of one processor share a ring buffer.
-   The rings are read together, in order of time, since a sample may depend on a mapping made on
-   another.  */
+
+   Each ring has a reader, a thread that is bound to its processor.  The kernel wakes it from the
+   interrupt of a sample, so it runs in the sampled thread's place, and finds that thread's memory
+   as the sample left it.  The program is only pre-empted, which it cannot tell.  */
 #include "profdb/base/bytes.h"
+#include "profdb/sample/bursts.h"
 #include "profdb/sample/live.h"
 #include "profdb/sample/perf-records.h"
+#include "profdb/sample/rings.h"
 
 #include <errno.h>
 #include <libiberty.h>
 #include <poll.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/eventfd.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Samples a second.  An interrupt takes up to 10 microseconds in a virtual machine.  */
-static const unsigned usual_frequency = 1499;
-/* Of a ring.  A user may lock 516 KiB for each processor, which two samplers can then share.  */
-static const size_t ring_bytes = 128 << 10;
+static const unsigned usual_frequency = 997;
+/* A second.  One takes about 100 microseconds of the program's.  */
+static const unsigned burst_frequency = 110;
+/* Nanoseconds.  After longer, the thread may have run since its sample.  */
+static const int64_t longest_wake = 50000;
+/* Nanoseconds.  Since Linux 6.12, asking for a short time slice gets a thread the processor at
+ * once. */
+static const uint64_t reader_slice = 100000;
 /* Short enough to open a file before a build replaces it.  */
 static const int pause_ms = 50;
-
-struct ring {
-    struct perf_event_mmap_page *control; /* Null if the processor is off.  */
-    uint64_t head;
-    struct perf_event_header *next; /* A copy of the next record; of size 0 if there is none.  */
-};
 
 struct sampler {
     struct session *session;
     struct perf_event_attr event;
-    size_t n_processors, page_size, ring_size;
+    size_t n_processors;
     struct ring *rings;
-    struct pollfd *owners; /* For each ring: the event that it belongs to.  */
     struct writer descriptors;
+    struct bursts *bursts;
+    pthread_mutex_t lock; /* Of the session, the rings and the bursts.  */
+    int ending;           /* Becomes readable when the readers are to end.  */
+};
+
+struct ring_reader {
+    struct sampler *sampler;
+    const struct ring *ring; /* Null for the first thread, which has none.  */
+    pthread_t thread;
+    bool is_started, is_bound;
+    int64_t woken;
 };
 
 static struct perf_event_attr describe_event(const struct session *session, bool with_stacks)
 {
+    unsigned frequency = session->frequency ? session->frequency : usual_frequency;
     /* Counting branches, unlike cycles, favours no slow code.  */
-    return (struct perf_event_attr){
+    struct perf_event_attr event = {
         .size = sizeof(struct perf_event_attr),
         .type = with_stacks ? PERF_TYPE_HARDWARE : PERF_TYPE_SOFTWARE,
         .config = with_stacks ? PERF_COUNT_HW_BRANCH_INSTRUCTIONS : PERF_COUNT_SW_TASK_CLOCK,
         .freq = 1,
-        .sample_freq = session->frequency ? session->frequency : usual_frequency,
+        .sample_freq = frequency,
         .sample_type = SAMPLE_FIELDS | (with_stacks ? PERF_SAMPLE_BRANCH_STACK : 0),
         .branch_sample_type = with_stacks ? PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_USER : 0,
         .disabled = session->gate >= 0,
@@ -61,7 +77,12 @@ static struct perf_event_attr describe_event(const struct session *session, bool
         .comm = 1,
         .comm_exec = 1,
         .task = 1,
-        .sample_id_all = 1};
+        .sample_id_all = 1,
+        .use_clockid = 1,
+        .clockid = CLOCK_MONOTONIC};
+    if (!with_stacks && session->wants_bursts && perf_ask_for_snapshots(&event))
+        event.wakeup_events = (frequency + burst_frequency - 1) / burst_frequency;
+    return event;
 }
 
 static int open_event(struct sampler *sampler, pid_t thread, size_t processor)
@@ -73,25 +94,14 @@ static int open_event(struct sampler *sampler, pid_t thread, size_t processor)
     put_bytes(&sampler->descriptors, &(int){(int)fd}, sizeof(int));
     struct ring *ring = &sampler->rings[processor];
     if (ring->control)
-        return ioctl((int)fd, PERF_EVENT_IOC_SET_OUTPUT, sampler->owners[processor].fd) ? errno : 0;
-    void *memory = mmap(NULL, sampler->page_size + sampler->ring_size, PROT_READ | PROT_WRITE,
-                        MAP_SHARED, (int)fd, 0);
-    if (memory == MAP_FAILED)
-        return errno;
-    *ring = (struct ring){memory, 0, xcalloc(1, UINT16_MAX + 1)};
-    sampler->owners[processor] = (struct pollfd){(int)fd, POLLIN, 0};
-    return 0;
+        return ioctl((int)fd, PERF_EVENT_IOC_SET_OUTPUT, ring->event) ? errno : 0;
+    return ring_open(ring, (int)fd);
 }
 
 static void close_events(struct sampler *sampler)
 {
-    for (size_t i = 0; i < sampler->n_processors; i++) {
-        if (sampler->rings[i].control)
-            munmap(sampler->rings[i].control, sampler->page_size + sampler->ring_size);
-        free(sampler->rings[i].next);
-        sampler->rings[i] = (struct ring){0};
-        sampler->owners[i].fd = -1;
-    }
+    for (size_t i = 0; i < sampler->n_processors; i++)
+        ring_close(&sampler->rings[i]);
     for (size_t i = 0; i < sampler->descriptors.size / sizeof(int); i++)
         close(((int *)sampler->descriptors.data)[i]);
     sampler->descriptors.size = 0;
@@ -130,67 +140,95 @@ static int open_best_events(struct sampler *sampler, const pid_t *threads)
     return cause;
 }
 
-static void copy_from_ring(const struct sampler *sampler, const struct ring *ring, size_t size)
+static void take_record(void *reader_, const struct ring *ring, bool is_last)
 {
-    const char *data = (const char *)ring->control + sampler->page_size;
-    size_t start = ring->control->data_tail % sampler->ring_size;
-    size_t before_wrap = size < sampler->ring_size - start ? size : sampler->ring_size - start;
-    memcpy(ring->next, data + start, before_wrap);
-    memcpy((char *)ring->next + before_wrap, data, size - before_wrap);
+    const struct ring_reader *reader = reader_;
+    struct sampler *sampler = reader->sampler;
+    perf_record_take(sampler->session, &sampler->event, ring->next);
+    struct snapshot snapshot;
+    if (ring == reader->ring && is_last && reader->is_bound &&
+        reader->woken - (int64_t)perf_record_time(ring->next) < longest_wake &&
+        perf_record_snapshot(&sampler->event, ring->next, &snapshot))
+        bursts_follow(sampler->bursts, &snapshot);
 }
 
-static void fetch(const struct sampler *sampler, struct ring *ring)
+/* A reader that had to wait has let the thread run.  */
+static void drain(struct ring_reader *reader)
 {
-    ring->next->size = 0;
-    if (ring->control->data_tail == ring->head)
-        return;
-    copy_from_ring(sampler, ring, sizeof *ring->next);
-    copy_from_ring(sampler, ring, ring->next->size);
-    __atomic_store_n(&ring->control->data_tail, ring->control->data_tail + ring->next->size,
-                     __ATOMIC_RELEASE);
+    struct sampler *sampler = reader->sampler;
+    pthread_mutex_lock(&sampler->lock);
+    reader->woken = nanoseconds_now();
+    rings_drain(sampler->rings, sampler->n_processors, take_record, reader);
+    pthread_mutex_unlock(&sampler->lock);
 }
 
-static void drain(struct sampler *sampler)
+static bool bind_to_processor(size_t processor)
 {
-    struct ring *rings = sampler->rings, *end = rings + sampler->n_processors;
-    for (struct ring *ring = rings; ring < end; ring++)
-        if (ring->control) {
-            ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
-            fetch(sampler, ring);
-        }
-    for (;;) {
-        struct ring *earliest = NULL;
-        for (struct ring *ring = rings; ring < end; ring++)
-            if (ring->control && ring->next->size &&
-                (!earliest || perf_record_time(ring->next) < perf_record_time(earliest->next)))
-                earliest = ring;
-        if (!earliest)
-            return;
-        perf_record_take(sampler->session, &sampler->event, earliest->next);
-        fetch(sampler, earliest);
+    /* The C library has no declaration of struct sched_attr.  */
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } request = {sizeof request, SCHED_OTHER, .nice = getpriority(PRIO_PROCESS, 0),
+                 .runtime = reader_slice};
+    syscall(SYS_sched_setattr, 0, &request, 0);
+    cpu_set_t only = {{0}};
+    CPU_SET(processor, &only);
+    return sched_setaffinity(0, sizeof only, &only) == 0;
+}
+
+static void *read_ring(void *reader_)
+{
+    struct ring_reader *reader = reader_;
+    struct sampler *sampler = reader->sampler;
+    reader->is_bound =
+        sampler->event.wakeup_events && bind_to_processor((size_t)(reader->ring - sampler->rings));
+    struct pollfd news[] = {{sampler->ending, POLLIN, 0}, {reader->ring->event, POLLIN, 0}};
+    /* A ring hangs up when its first thread has ended, though others may write to it.  */
+    for (; !news[0].revents && !(news[1].revents & POLLHUP); drain(reader))
+        poll(news, ARRAY_SIZE(news), -1);
+    return NULL;
+}
+
+static void wait_for_end(struct sampler *sampler)
+{
+    struct session *session = sampler->session;
+    /* This wakes us as soon as the process ends, where the kernel has it.  */
+    struct pollfd ending = {(int)syscall(SYS_pidfd_open, session->process, 0), POLLIN, 0};
+    for (bool is_alive = true; is_alive && !session_is_over(session);) {
+        poll(&ending, 1, pause_ms);
+        if (session->gate >= 0)
+            session->has_status = waitpid(session->process, &session->status, WNOHANG) > 0;
+        else
+            is_alive = !ending.revents && kill(session->process, 0) == 0;
+        drain(&(struct ring_reader){.sampler = sampler});
     }
+    if (ending.fd >= 0)
+        close(ending.fd);
 }
 
 static void watch(struct sampler *sampler)
 {
-    struct session *session = sampler->session;
-    /* This wakes us as soon as the process ends, where the kernel has it.  */
-    struct pollfd *ending = &sampler->owners[sampler->n_processors];
-    *ending = (struct pollfd){(int)syscall(SYS_pidfd_open, session->process, 0), POLLIN, 0};
-    for (bool is_alive = true; is_alive && !session_is_over(session);) {
-        poll(sampler->owners, sampler->n_processors + 1, pause_ms);
-        /* A ring's first thread has ended, though others may write to it.  */
-        for (size_t i = 0; i < sampler->n_processors; i++)
-            if (sampler->owners[i].revents & POLLHUP)
-                sampler->owners[i].fd = -1;
-        if (session->gate >= 0)
-            session->has_status = waitpid(session->process, &session->status, WNOHANG) > 0;
-        else
-            is_alive = !ending->revents && kill(session->process, 0) == 0;
-        drain(sampler);
+    struct ring_reader *readers = XCNEWVEC(struct ring_reader, sampler->n_processors);
+    sampler->ending = eventfd(0, EFD_CLOEXEC);
+    sampler->bursts = bursts_create(sampler->session->recording);
+    for (size_t i = 0; sampler->ending >= 0 && i < sampler->n_processors; i++) {
+        readers[i] = (struct ring_reader){sampler, .ring = &sampler->rings[i]};
+        readers[i].is_started =
+            sampler->rings[i].control &&
+            pthread_create(&readers[i].thread, NULL, read_ring, &readers[i]) == 0;
     }
-    if (ending->fd >= 0)
-        close(ending->fd);
+    session_start(sampler->session);
+    wait_for_end(sampler);
+    eventfd_write(sampler->ending, 1);
+    for (size_t i = 0; i < sampler->n_processors; i++)
+        if (readers[i].is_started)
+            pthread_join(readers[i].thread, NULL);
+    bursts_finish(sampler->bursts);
+    close(sampler->ending);
+    free(readers);
 }
 
 /* Threads times processors can be thousands.  The command has its own limit already.  */
@@ -204,9 +242,8 @@ static void allow_many_descriptors(void)
 int sample_by_perf_events(struct session *session)
 {
     struct sampler sampler = {session, .n_processors = (size_t)sysconf(_SC_NPROCESSORS_CONF),
-                              .page_size = (size_t)sysconf(_SC_PAGESIZE), .ring_size = ring_bytes};
+                              .lock = PTHREAD_MUTEX_INITIALIZER};
     sampler.rings = XCNEWVEC(struct ring, sampler.n_processors);
-    sampler.owners = XCNEWVEC(struct pollfd, sampler.n_processors + 1);
     allow_many_descriptors();
     pid_t *threads = list_threads(session->process);
     int cause = open_best_events(&sampler, threads);
@@ -215,13 +252,11 @@ int sample_by_perf_events(struct session *session)
             /* A signal to a process's own first thread fails for any other.  */
             if (syscall(SYS_tgkill, *thread, *thread, 0) == 0)
                 session_read_mappings(session, *thread);
-        session_start(session);
         watch(&sampler);
     }
     close_events(&sampler);
     free(threads);
     free(sampler.descriptors.data);
-    free(sampler.owners);
     free(sampler.rings);
     return cause;
 }

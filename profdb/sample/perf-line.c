@@ -2,7 +2,8 @@
 
      command  pid/tid  [cpu]  time:  period  event:  address  symbol+0xoffset  (file)  stack
 
-   A command, a symbol and a file may hold spaces.  */
+   A command, a symbol and a file may hold spaces.  Registers and instructions may follow the file.
+ */
 #include "profdb/sample/perf-line.h"
 
 #include <limits.h>
@@ -45,6 +46,27 @@ static void trim(char *line)
 {
     for (char *end = line + strlen(line); end > line && ISSPACE(end[-1]);)
         *--end = '\0';
+}
+
+static void cut_tail(char *line)
+{
+    static const char *const starts[] = {" ABI:", " ilen: ", " insn: ", " IPC: ", " (inlined)"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strstr(line, starts[i]))
+            *strstr(line, starts[i]) = '\0';
+}
+
+bool perf_is_source_line(const char *line)
+{
+    if (strncmp(line, "  ", 2) != 0 || line[2] == ' ')
+        return *line == '|';
+    /* "FILE:LINE", or "BINARY[ADDRESS]".  */
+    size_t end = 2 + strcspn(line + 2, " "), start = end;
+    while (start > 2 &&
+           (ISXDIGIT(line[start - 1]) || line[start - 1] == (start == end ? ']' : '?')))
+        start--;
+    const char *rest = line + end + strspn(line + end, " ");
+    return start < end && line[start - 1] == (line[end - 1] == ']' ? '[' : ':') && !ISDIGIT(*rest);
 }
 
 static char *find_last(char *text, const char *part)
@@ -131,16 +153,20 @@ static void take_symbol(struct word address, struct perf_fields *fields)
     fields->symbol = symbol;
 }
 
-/* The last word that is a time or an event.  A command may end in a colon too.  */
+/* The last word that is a time or an event.  A command may end in a colon too, and so may the words
+ * of a tracepoint.  */
 static const char *find_last_label(char *line)
 {
     const char *found = NULL;
-    bool after_number = false;
+    bool after_number = false, after_time = false;
     for (struct word word = next_word((struct word){.text = line}); word.length;
          word = next_word(word)) {
         if (word.text[word.length - 1] == ':' &&
             (after_number || !is_process(next_word(word)) || !next_word(next_word(word)).length))
             found = word.text;
+        if (found == word.text && after_time)
+            break;
+        after_time |= is_time(word) && word.length > 1;
         after_number |= is_process(word) || is_time(word);
     }
     return found;
@@ -164,6 +190,7 @@ static void take_label(struct word word, struct numbers numbers, bool has_time,
 struct perf_fields perf_take_fields(char *line, bool is_heading)
 {
     struct perf_fields fields = {.process = ANY_PROCESS};
+    cut_tail(line);
     trim(line);
     fields.file = take_file(line);
     const char *last_label = find_last_label(line);

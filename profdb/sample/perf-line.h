@@ -20,6 +20,9 @@ struct perf_fields {
 /* Puts the branch stack that ends LINE, if any, into SAMPLE, and cuts it off.  */
 void perf_take_branches(char *line, struct sample *sample);
 
+/* Whether the fields srcline or srccode added it to a sample or a frame.  */
+bool perf_is_source_line(const char *line);
+
 /* A line without its stack, which is cut up.  If IS_HEADING, a call chain follows it and has the
    address.  */
 struct perf_fields perf_take_fields(char *line, bool is_heading);

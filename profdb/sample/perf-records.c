@@ -4,6 +4,10 @@
 
 #include <stdio.h>
 
+#ifdef __x86_64__
+#include <asm/perf_regs.h>
+#endif
+
 struct sample_record {
     struct perf_event_header header;
     uint64_t address;
@@ -60,6 +64,75 @@ static void take_sample(struct session *session, const struct perf_event_attr *e
         sample.branches[i] = (struct branch){record->branches[i].from, record->branches[i].to};
     recording_add(session->recording, &sample);
 }
+
+#ifdef __x86_64__
+
+/* Bytes.  Enough to show whether the thread has run since.  */
+enum {
+    SNAPSHOT_STACK = 128
+};
+
+/* The kernel gives the registers in the order of their bits.  */
+struct snapshot_record {
+    struct perf_event_header header;
+    uint64_t address;
+    uint32_t process, thread;
+    uint64_t time, period, abi;
+    uint64_t rax, rbx, rcx, rdx, rsi, rdi, rbp, rsp, rip, flags, numbered[N_REGISTERS - R8];
+    uint64_t room;
+    uint8_t stack[SNAPSHOT_STACK];
+    uint64_t stack_size;
+};
+
+bool perf_ask_for_snapshots(struct perf_event_attr *event)
+{
+    event->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+    event->sample_regs_user =
+        ((2U << PERF_REG_X86_FLAGS) - 1) | ((2U << PERF_REG_X86_R15) - (1U << PERF_REG_X86_R8));
+    event->sample_stack_user = SNAPSHOT_STACK;
+    return true;
+}
+
+bool perf_record_snapshot(const struct perf_event_attr *event,
+                          const struct perf_event_header *record, struct snapshot *snapshot)
+{
+    const struct snapshot_record *own = (const struct snapshot_record *)record;
+    if (record->type != PERF_RECORD_SAMPLE || !event->sample_stack_user ||
+        record->size != sizeof *own || own->abi != PERF_SAMPLE_REGS_ABI_64)
+        return false;
+    *snapshot = (struct snapshot){
+        (pid_t)own->process,
+        (pid_t)own->thread,
+        {{own->rax, own->rcx, own->rdx, own->rbx, own->rsp, own->rbp, own->rsi, own->rdi},
+         own->rip,
+         own->flags,
+         0},
+        (double)own->period * INSTRUCTIONS_PER_NANOSECOND,
+        own->stack,
+        own->stack_size};
+    for (unsigned i = R8; i < N_REGISTERS; i++)
+        snapshot->state.registers[i] = own->numbered[i - R8];
+    return true;
+}
+
+#else
+
+bool perf_ask_for_snapshots(struct perf_event_attr *event)
+{
+    (void)event;
+    return false;
+}
+
+bool perf_record_snapshot(const struct perf_event_attr *event,
+                          const struct perf_event_header *record, struct snapshot *snapshot)
+{
+    (void)event;
+    (void)record;
+    (void)snapshot;
+    return false;
+}
+
+#endif
 
 static void take_mapping(struct session *session, const struct mapping_record *record)
 {

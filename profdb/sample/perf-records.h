@@ -2,6 +2,7 @@
 #ifndef ARCPROF_SAMPLE_PERF_RECORDS_H
 #define ARCPROF_SAMPLE_PERF_RECORDS_H
 
+#include "profdb/sample/bursts.h"
 #include "profdb/sample/live.h"
 
 #include <linux/perf_event.h>
@@ -13,5 +14,12 @@
 uint64_t perf_record_time(const struct perf_event_header *record);
 void perf_record_take(struct session *session, const struct perf_event_attr *event,
                       const struct perf_event_header *record);
+
+/* Has each sample bring what a burst starts from.  Returns false if this processor has no emulator.
+ */
+bool perf_ask_for_snapshots(struct perf_event_attr *event);
+/* Whether RECORD has one.  It points into RECORD.  */
+bool perf_record_snapshot(const struct perf_event_attr *event,
+                          const struct perf_event_header *record, struct snapshot *snapshot);
 
 #endif

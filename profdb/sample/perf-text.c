@@ -10,6 +10,7 @@
 #include "profdb/sample/binary.h"
 #include "profdb/sample/module.h"
 #include "profdb/sample/perf-line.h"
+#include "profdb/sample/perf-names.h"
 
 #include <inttypes.h>
 #include <safe-ctype.h>
@@ -37,6 +38,8 @@ void perf_text_init(struct perf_text *text, struct recording *recording, const c
 void perf_text_free(struct perf_text *text)
 {
     splay_tree_delete(text->files);
+    free(text->other_event);
+    free(text->refusal);
 }
 
 /* Whether the file that was mapped is called NAME, or NAME is its debugging information.  */
@@ -158,17 +161,15 @@ static bool take_event(struct perf_text *text, const char *event)
 }
 
 /* Returns 0 for an event that does not follow the instructions run.  */
-static double weight_of(const struct perf_fields *fields, bool has_stack)
+static double weight_of(struct perf_text *text, const struct perf_fields *fields)
 {
-    const char *event = fields->event ? fields->event : "";
-    if (!has_stack && (strstr(event, "miss") || strstr(event, "fault") || strstr(event, "switch")))
-        return 0;
-    if (!fields->period)
-        return usual_period * INSTRUCTIONS_PER_NANOSECOND;
-    double weight = (double)fields->period * (strstr(event, "clock")  ? INSTRUCTIONS_PER_NANOSECOND
-                                              : strstr(event, "br")   ? INSTRUCTIONS_PER_BRANCH
-                                              : strstr(event, "inst") ? 1
-                                                                      : INSTRUCTIONS_PER_CYCLE);
+    if (fields->event && strcmp(fields->event, text->last_event) != 0) {
+        snprintf(text->last_event, sizeof text->last_event, "%s", fields->event);
+        text->last_event_instructions = instructions_per_event(fields->event);
+    }
+    double each = fields->event ? text->last_event_instructions : INSTRUCTIONS_PER_CYCLE;
+    double weight = fields->period || each == 0 ? (double)fields->period * each
+                                                : usual_period * INSTRUCTIONS_PER_NANOSECOND;
     return weight < greatest_weight ? weight : greatest_weight;
 }
 
@@ -202,11 +203,30 @@ static uint64_t frame_bias(const struct recording *recording, const struct modul
     return bias;
 }
 
+/* perf leaves the file off a frame whose symbol has another name in the debugging information.  */
+static struct module *find_by_frame(const struct recording *recording,
+                                    const struct perf_fields *fields)
+{
+    for (struct module *module = fields->symbol ? recording->modules : NULL; module;
+         module = module->next) {
+        struct fit_signs signs = module->signs;
+        uint64_t linked;
+        bool is_there = find_by_symbol(module, fields, &linked);
+        module->signs = signs;
+        if (is_there)
+            return module;
+    }
+    return NULL;
+}
+
 static void place_address(struct perf_text *text, const struct perf_fields *fields, bool is_frame,
                           struct sample *sample)
 {
     struct recording *recording = text->recording;
-    struct module *module = fields->file ? module_of(text, fields->file, NULL) : NULL;
+    struct module *module = fields->file ? module_of(text, fields->file, NULL)
+                            : is_frame   ? find_by_frame(recording, fields)
+                                         : NULL;
+    text->nameless_frames += is_frame && !fields->file && !module;
     const struct binary *binary = module ? &module->binary : NULL;
     uint64_t linked = 0;
     bool by_symbol = module && fields->symbol && find_by_symbol(module, fields, &linked);
@@ -229,7 +249,7 @@ static void place_address(struct perf_text *text, const struct perf_fields *fiel
 
 /* The lines of one sample.  */
 struct entry {
-    char *heading, *frame; /* The frame is the first, or empty.  */
+    char *heading, *frame; /* The frame is that of the function that was running, or empty.  */
     struct sample sample;
 };
 
@@ -250,15 +270,18 @@ static void finish_entry(struct perf_text *text, struct entry *entry)
     bool has_frame = *entry->frame, is_empty = !*entry->heading && !has_frame;
     struct perf_fields fields = perf_take_fields(entry->heading, has_frame);
     sample->process = fields.process;
-    sample->weight = weight_of(&fields, sample->n_branches > 0);
+    sample->weight = weight_of(text, &fields);
+    const char *event = fields.event;
     if (has_frame)
         fields = perf_take_fields(entry->frame, false);
 
-    if (!fields.has_address && !sample->n_branches) {
+    if (sample->weight == 0 &&
+        (fields.has_address || sample->n_branches || sample->process != ANY_PROCESS)) {
+        text->other_event = text->other_events++ ? text->other_event : xstrdup(event);
+    } else if (!fields.has_address && !sample->n_branches) {
         text->unread_lines += !is_empty;
-    } else if (sample->weight == 0) {
-        text->other_events++;
     } else {
+        text->unnamed_events += !event;
         map_where_linked(text);
         place_address(text, &fields, has_frame, sample);
         /* With a stack and no address, what looked like one was the process.  */
@@ -270,20 +293,63 @@ static void finish_entry(struct perf_text *text, struct entry *entry)
     sample->n_branches = 0;
 }
 
+static void refuse(struct perf_text *text, char *why)
+{
+    if (text->refusal)
+        free(why);
+    else
+        text->refusal = why;
+}
+
+static void take_header(struct perf_text *text, const char *line)
+{
+    static const char key[] = "branch_sample_type = ";
+    const char *filter = strncmp(line, "# event :", 9) == 0 ? strstr(line, key) : NULL;
+    if (filter && !keeps_every_branch(filter += strlen(key)))
+        refuse(text, xasprintf("its branch stacks are filtered (%.*s); " WHOLE_STACKS_ADVICE,
+                               (int)strcspn(filter, ","), filter));
+}
+
+/* LINE has lost any stack that could be read.  */
+static void look_for_other_forms(struct perf_text *text, const char *line)
+{
+    if (strstr(line, "/-/-/") && strstr(line, "+0x"))
+        refuse(text, xstrdup("its branch stacks have symbols (brstacksym), not addresses; print "
+                             "them with -F +brstack"));
+    else if (strstr(line, " => "))
+        refuse(text, xstrdup("it has single branches, from a hardware trace; print stacks of them, "
+                             "with --itrace=i100usl -F +brstack"));
+}
+
+/* Each function that was inlined has a frame, with the same address, before that which holds it. */
+static bool replaces_frame(const char *frame, const char *line)
+{
+    return !*frame || (strtoull(frame, NULL, 16) == strtoull(line, NULL, 16) &&
+                       !strstr(frame, " (/") && !strstr(frame, " (["));
+}
+
 static void take_line(struct perf_text *text, struct entry *entry, char *line)
 {
-    const char *first = line + strspn(line, " \t"), *event = strstr(line, "PERF_RECORD_");
-    bool is_frame = *line == '\t' && *first && *entry->heading;
-    bool is_stack = strncmp(first, "0x", 2) == 0 && *entry->frame;
-    if (!is_frame && !is_stack)
+    const char *first = line + strspn(line, " \t"),
+               *event = *line == '|' ? NULL : strstr(line, "PERF_RECORD_");
+    bool is_frame =
+        *line == '\t' && *first && (*entry->heading || *entry->frame || ISXDIGIT(*first));
+    bool is_addition =
+        (*entry->heading && perf_is_source_line(line)) || *line == '|' ||
+        (*entry->frame && (perf_is_source_line(line) || strncmp(first, "0x", 2) == 0 ||
+                           strncmp(first, "ABI:", 4) == 0 || strncmp(first, "ilen:", 5) == 0 ||
+                           strncmp(first, "insn:", 5) == 0));
+    if (!is_frame && !is_addition)
         finish_entry(text, entry);
     if (event) {
         text->unread_lines += !take_event(text, event + strlen("PERF_RECORD_"));
-    } else if (*first && *first != '#') {
+    } else if (*first == '#') {
+        take_header(text, first);
+    } else if (*first && *line != '|') {
         perf_take_branches(line, &entry->sample);
-        char *kept = is_frame ? entry->frame : entry->heading;
-        if (!is_stack && !*kept)
-            memcpy(kept, line, strlen(line) + 1);
+        look_for_other_forms(text, line);
+        if (!is_addition && (!is_frame || replaces_frame(entry->frame, line)))
+            memcpy(is_frame ? entry->frame : entry->heading, line, strlen(line) + 1);
     }
 }
 
@@ -293,7 +359,7 @@ bool perf_text_read(struct perf_text *text, FILE *input, char **error)
     struct entry entry = {.heading = buffers + LINE_LIMIT,
                           .frame = buffers + 2 * (size_t)LINE_LIMIT};
     bool fits = true;
-    while (fits && fgets(line, LINE_LIMIT, input)) {
+    while (fits && !text->refusal && fgets(line, LINE_LIMIT, input)) {
         size_t length = strlen(line);
         fits = length < LINE_LIMIT - 1;
         while (length > 0 && ISSPACE(line[length - 1]))
@@ -302,6 +368,8 @@ bool perf_text_read(struct perf_text *text, FILE *input, char **error)
     }
     finish_entry(text, &entry);
     free(buffers);
+    if (text->refusal)
+        return FAIL(error, "%s: %s", text->name, text->refusal);
     if (ferror(input))
         return FAIL_SYSTEM(error, text->name, "cannot read");
     return fits || FAIL(error, "%s: not the output of 'perf script': a line has over %d bytes",

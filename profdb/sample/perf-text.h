@@ -11,8 +11,13 @@ struct perf_text {
     const char *name;            /* For messages.  */
     splay_tree files;            /* The module of each path met, or null.  */
     uint64_t unread_lines;       /* Those that made no sense.  */
-    uint64_t other_events;       /* Samples of misses and faults, which say nothing of counts.  */
+    uint64_t other_events;       /* Samples of what says nothing of counts, such as misses.  */
+    char *other_event;           /* The first of those.  */
+    uint64_t unnamed_events, nameless_frames;
+    char *refusal; /* Why none of it can be used, or null.  */
     bool has_mappings;
+    char last_event[128];
+    double last_event_instructions;
 };
 
 void perf_text_init(struct perf_text *text, struct recording *recording, const char *name);

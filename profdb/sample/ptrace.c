@@ -5,6 +5,7 @@
    Tracees belong to a thread, and are let go when it ends, so the work has one of its own.  */
 #include "profdb/sample/live.h"
 #include "profdb/sample/recording.h"
+#include "profdb/sample/transfers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,8 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
-#include <sys/syscall.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,10 +22,17 @@
 static const unsigned usual_frequency = 251;
 /* Nanoseconds.  Nothing tells us of a dlclose, so mappings are read again this often.  */
 static const int64_t mapping_lifetime = 50000000;
+/* Nanoseconds.  At the end, a transfer gets this long before it is left short.  */
+static const int64_t longest_transfer = 10000000000;
+
+static const long following = PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
+                              PTRACE_O_TRACEEXEC | PTRACE_O_TRACESYSGOOD;
 
 struct thread {
     bool is_interrupted;
-    int64_t mappings_read;
+    struct transfer *transfer;
+    bool is_in_transfer; /* It has entered that one's call.  */
+    int64_t mappings_read, call_deadline;
 };
 
 struct tracer {
@@ -34,44 +40,8 @@ struct tracer {
     splay_tree threads;
     int64_t period; /* Nanoseconds.  */
     int cause;
+    bool is_leaving; /* No transfer is to start.  */
 };
-
-#ifdef __x86_64__
-
-/* Any stop makes some system calls fail with EINTR, such as epoll_wait, though no handler ran. Here
-   they are given the kernel's own code for "start again unless a handler runs".  */
-static bool read_place(pid_t thread, uint64_t *address)
-{
-    const long restart_unless_handled = 514, long_mode = 0x33;
-    struct user_regs_struct registers;
-    if (ptrace(PTRACE_GETREGS, thread, NULL, &registers) != 0)
-        return false;
-    long call = (long)registers.orig_rax;
-    *address = call < 0 ? registers.rip : UINT64_MAX;
-    /* These two have taken effect even when they fail.  */
-    if (call >= 0 && (long)registers.rax == -EINTR && (long)registers.cs == long_mode &&
-        call != SYS_close && call != SYS_connect && call != SYS_rt_sigreturn) {
-        registers.rax = -restart_unless_handled;
-        ptrace(PTRACE_SETREGS, thread, NULL, &registers);
-    }
-    return true;
-}
-
-#else
-
-/* The file holds "-1 SP PC" for a thread that is in no system call.  */
-static bool read_place(pid_t thread, uint64_t *address)
-{
-    char *path = xasprintf("/proc/%d/syscall", thread);
-    FILE *file = fopen(path, "re");
-    unsigned long long counter;
-    /* NOLINTNEXTLINE(cert-err34-c): the kernel wrote the numbers.  */
-    *address = file && fscanf(file, "-1 %*x %llx", &counter) == 1 ? counter : UINT64_MAX;
-    free(path);
-    return file && fclose(file) == 0;
-}
-
-#endif
 
 static struct thread *find_thread(struct tracer *tracer, pid_t thread)
 {
@@ -91,9 +61,9 @@ static int interrupt_if_running(splay_tree_node node, void *unused)
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     /* The state follows the command, which is in brackets and may hold more.  */
     const char *state = read(fd, status, sizeof status - 1) > 0 ? strrchr(status, ')') : NULL;
-    if (state && strncmp(state, ") R", 3) == 0)
-        ((struct thread *)node->value)->is_interrupted =
-            ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0;
+    struct thread *own = (struct thread *)node->value;
+    if (state && strncmp(state, ") R", 3) == 0 && !own->transfer && !own->is_interrupted)
+        own->is_interrupted = ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0;
     close(fd);
     return 0;
 }
@@ -113,16 +83,53 @@ static void add_sample(struct tracer *tracer, pid_t id, struct thread *thread, u
                                    .weight = (double)tracer->period * INSTRUCTIONS_PER_NANOSECOND});
 }
 
+/* A tracee stops even for a signal that it ignores.  */
+static bool has_handler(pid_t thread, int number)
+{
+    char *path = xasprintf("/proc/%d/status", thread), line[256];
+    FILE *status = fopen(path, "re");
+    unsigned long long caught = 0;
+    /* NOLINTNEXTLINE(cert-err34-c): the kernel wrote the numbers.  */
+    while (status && fgets(line, sizeof line, status) && sscanf(line, "SigCgt: %llx", &caught) != 1)
+        continue;
+    if (status)
+        fclose(status);
+    free(path);
+    return caught >> (number - 1) & 1;
+}
+
+/* If we were killed during a transfer, the program would take the rest for the whole.  */
+static void set_transfer(pid_t id, struct thread *thread, struct transfer *transfer)
+{
+    if (!transfer != !thread->transfer)
+        ptrace(PTRACE_SETOPTIONS, id, NULL,
+               (void *)(following | (transfer ? PTRACE_O_EXITKILL : 0)));
+    thread->transfer = transfer;
+    thread->is_in_transfer = false;
+}
+
 static void take_stop(struct tracer *tracer, pid_t id, int status)
 {
     struct thread *thread = find_thread(tracer, id);
     int event = status >> 16, number = WSTOPSIG(status);
-    bool is_job_stop = event == PTRACE_EVENT_STOP && number != SIGTRAP;
+    bool is_call = number == (SIGTRAP | 0x80), is_signal = !event && !is_call;
+    bool is_ours = event == PTRACE_EVENT_STOP && number == SIGTRAP,
+         is_job_stop = event == PTRACE_EVENT_STOP && !is_ours;
     uint64_t address = 0;
-    bool is_sample = !is_job_stop && read_place(id, &address) && thread->is_interrupted &&
-                     event == PTRACE_EVENT_STOP;
+    bool is_sample = is_ours && thread->is_interrupted && read_program_counter(id, &address);
+    if (is_call && thread->transfer && !thread->is_in_transfer)
+        thread->is_in_transfer = true;
+    else if (thread->transfer)
+        set_transfer(id, thread, finish_transfer(id, thread->transfer, is_call));
+    if (!tracer->is_leaving && (is_ours || (is_signal && !has_handler(id, number))))
+        set_transfer(id, thread, mend_system_call(id, &thread->call_deadline));
+    else if (!is_call || has_call_ended(id))
+        thread->call_deadline = 0;
     thread->is_interrupted = false;
-    ptrace(is_job_stop ? PTRACE_LISTEN : PTRACE_CONT, id, NULL, (void *)(long)(event ? 0 : number));
+    ptrace(is_job_stop                                 ? PTRACE_LISTEN
+           : thread->transfer || thread->call_deadline ? PTRACE_SYSCALL
+                                                       : PTRACE_CONT,
+           id, NULL, (void *)(long)(is_signal ? number : 0));
     if (event == PTRACE_EVENT_EXEC)
         recording_forget(tracer->session->recording, id);
     if (is_sample)
@@ -133,10 +140,12 @@ static void take_news(struct tracer *tracer)
 {
     struct session *session = tracer->session;
     int status;
-    for (pid_t id;
-         !session_is_over(session) && (id = waitpid(-1, &status, __WALL | WNOHANG)) > 0;) {
+    for (pid_t id; (id = waitpid(-1, &status, __WALL | WNOHANG)) > 0;) {
         if (WIFSTOPPED(status)) {
             take_stop(tracer, id, status);
+            /* A program may make them as fast as we take them.  */
+            if (session_is_over(session))
+                return;
             continue;
         }
         splay_tree_remove(tracer->threads, (splay_tree_key)id);
@@ -151,20 +160,52 @@ static void take_news(struct tracer *tracer)
 /* A thread that is made meanwhile may be missed by one listing, so they go on until none is new. */
 static int seize_threads(struct tracer *tracer)
 {
-    const long follow =
-        PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC;
     int first_cause = ESRCH;
     for (bool is_new = true; is_new;) {
         is_new = false;
         pid_t *threads = list_threads(tracer->session->process);
         for (const pid_t *id = threads; *id; id++)
-            if (ptrace(PTRACE_SEIZE, *id, NULL, (void *)follow) == 0)
+            if (ptrace(PTRACE_SEIZE, *id, NULL, (void *)following) == 0)
                 is_new = find_thread(tracer, *id);
             else if (id == threads)
                 first_cause = errno;
         free(threads);
     }
     return splay_tree_min(tracer->threads) ? 0 : first_cause;
+}
+
+static void delete_thread(splay_tree_value thread)
+{
+    free(((struct thread *)thread)->transfer);
+    free((void *)thread);
+}
+
+static int is_unsettled(splay_tree_node node, void *unused)
+{
+    (void)unused;
+    const struct thread *thread = (const struct thread *)node->value;
+    return thread->transfer || thread->is_interrupted;
+}
+
+static int break_transfer(splay_tree_node node, void *unused)
+{
+    (void)unused;
+    if (((const struct thread *)node->value)->transfer)
+        ptrace(PTRACE_INTERRUPT, (pid_t)node->key, NULL, NULL);
+    return 0;
+}
+
+/* Nobody would mend the call of a thread that is let go with a stop to come.  */
+static void settle(struct tracer *tracer)
+{
+    int64_t deadline = nanoseconds_now() + longest_transfer;
+    for (; splay_tree_foreach(tracer->threads, is_unsettled, NULL) &&
+           nanoseconds_now() < deadline + longest_transfer;
+         take_news(tracer)) {
+        if (!tracer->is_leaving && (tracer->is_leaving = nanoseconds_now() > deadline))
+            splay_tree_foreach(tracer->threads, break_transfer, NULL);
+        nanosleep(&(struct timespec){0, 100000}, NULL);
+    }
 }
 
 static void *trace(void *tracer_)
@@ -187,14 +228,15 @@ static void *trace(void *tracer_)
         sigtimedwait(&news, NULL,
                      &(struct timespec){(tick - now) / 1000000000, (tick - now) % 1000000000});
     }
+    settle(tracer);
     return NULL;
 }
 
 int sample_by_ptrace(struct session *session)
 {
     struct tracer tracer = {
-        session, splay_tree_new(splay_tree_compare_ints, NULL, splay_tree_delete_pointers),
-        1000000000 / (session->frequency ? session->frequency : usual_frequency), 0};
+        session, splay_tree_new(splay_tree_compare_ints, NULL, delete_thread),
+        1000000000 / (session->frequency ? session->frequency : usual_frequency), 0, false};
     session->method = "ptrace";
     sigset_t news, before;
     sigemptyset(&news);

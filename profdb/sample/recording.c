@@ -17,6 +17,7 @@ struct mapped {
     struct module *module;
     uint64_t bias;     /* What to take from an address to get the linker's.  */
     uint64_t *samples; /* With no module: its file's entry in foreign_files.  */
+    bool may_change;
 };
 
 /* Those that overlap are equal.  */
@@ -142,13 +143,20 @@ void recording_map(struct recording *recording, int process, struct code_region 
     struct mapped mapped = {region.start, count_add(region.start, region.size),
                             .module = region.module};
     const struct binary *binary = region.module ? &region.module->binary : NULL;
-    if (!binary)
+    if (!binary) {
         mapped.samples = samples_of_file(recording, region.path);
-    else if (binary->is_relocated && binary->has_offset)
+        mapped.bias = region.start - region.offset;
+        /* These are the kernel's names for memory of no file.  */
+        mapped.may_change =
+            strcmp(region.path, "[vdso]") != 0 &&
+            (*region.path != '/' || strcmp(region.path, "//anon") == 0 ||
+             strncmp(region.path, "/memfd:", 7) == 0 || strncmp(region.path, "/dev/", 5) == 0);
+    } else if (binary->is_relocated && binary->has_offset) {
         mapped.bias =
             region.start - region.offset + binary->segment_offset - binary->segment_address;
-    else if (binary->is_relocated)
+    } else if (binary->is_relocated) {
         mapped.bias = region.start - binary->segment_address / page_size * page_size;
+    }
     if (binary)
         region.module->signs.wrong_mapping |= !has_size_of_code(binary, region);
     map(recording, process, mapped);
@@ -159,7 +167,8 @@ void recording_map_module(struct recording *recording, int process, struct modul
 {
     uint64_t start = module->binary.segment_address + bias;
     map(recording, process,
-        (struct mapped){start, count_add(start, module->binary.segment_size), module, bias, NULL});
+        (struct mapped){start, count_add(start, module->binary.segment_size), module, bias, NULL,
+                        false});
 }
 
 static const struct mapped *find_in(splay_tree process, uint64_t address)
@@ -172,6 +181,17 @@ static const struct mapped *find_in(splay_tree process, uint64_t address)
 bool recording_is_mapped(struct recording *recording, int process, uint64_t address)
 {
     return find_in(find_process(recording, process), address);
+}
+
+bool recording_find_code(struct recording *recording, int process, uint64_t address,
+                         struct guest_code *code)
+{
+    const struct mapped *found = find_in(find_process(recording, process), address);
+    if (!found || found->may_change)
+        return false;
+    *code = (struct guest_code){found->start, found->end, found->bias,
+                                found->module ? (void *)found->module : found->samples};
+    return true;
 }
 
 static int copy_mapping(splay_tree_node node, void *child)
@@ -230,6 +250,11 @@ void recording_add(struct recording *recording, const struct sample *sample)
         recording->foreign++;
     if (place.samples)
         ++*place.samples;
+    bool is_near = false;
+    for (uint32_t i = 0; place.module && !is_near && i < sample->n_branches; i++)
+        is_near = locate(recording, sample->process, sample->branches[i].to).module == place.module;
+    if (place.module && sample->n_branches > 1 && !is_near)
+        place.module->signs.samples_far_from_stacks++;
     add_stack(recording, sample);
 }
 

@@ -3,6 +3,7 @@
 #ifndef ARCPROF_SAMPLE_RECORDING_H
 #define ARCPROF_SAMPLE_RECORDING_H
 
+#include "profdb/emulate/emulate.h"
 #include "profdb/sample/binary.h"
 #include "profdb/sample/module.h"
 
@@ -41,7 +42,8 @@ struct code_region {
 
 struct recording {
     struct module *modules;
-    uint64_t samples, in_kernel, foreign, lost;
+    uint64_t samples, in_kernel, foreign, lost, bursts;
+    bool is_memory_closed; /* The system did not let a burst read it.  */
     /* Whether a process's own mappings may be missing, so that another's must serve.  */
     bool borrows_mappings;
     splay_tree processes;
@@ -61,6 +63,10 @@ void recording_map(struct recording *recording, int process, struct code_region 
 void recording_map_module(struct recording *recording, int process, struct module *module,
                           uint64_t bias);
 bool recording_is_mapped(struct recording *recording, int process, uint64_t address);
+/* The file of code that has a table is its module.  Code that no file holds may change, so it is
+ * not found.  */
+bool recording_find_code(struct recording *recording, int process, uint64_t address,
+                         struct guest_code *code);
 void recording_fork(struct recording *recording, int parent, int child);
 /* At an exec or an exit.  */
 void recording_forget(struct recording *recording, int process);

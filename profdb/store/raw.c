@@ -266,18 +266,6 @@ static const char *read_units(const struct raw *raw, struct destination *to)
     return checksum_holds(module, header->module) ? NULL : "the units fail their checksum";
 }
 
-/* The bit comes from the least hash of a name, which few edits of the library change.  */
-static void mark_as_one_library(struct profile *module)
-{
-    uint64_t least = UINT64_MAX;
-    for (size_t i = 0; i < module->n_records; i++) {
-        uint64_t hash = name_hash(module->records[i].name);
-        least = hash < least ? hash : least;
-    }
-    for (size_t i = 0; i < module->n_records; i++)
-        module->records[i].libraries = UINT64_C(1) << least % 64;
-}
-
 /* The sites are left with the weights of their samples.  */
 static bool load(const struct raw *raw, struct profile *profile, char **error)
 {
@@ -292,7 +280,7 @@ static bool load(const struct raw *raw, struct profile *profile, char **error)
     struct destination to = {&module, .values = values};
     fault = fault ? fault : read_units(raw, &to);
     if (header_of(raw)->flags & ARCPROF_RAW_LIBRARY)
-        mark_as_one_library(&module);
+        mark_as_one_library(module.records, module.n_records);
     profile_absorb(profile, &module, 1);
     if (to.refines) {
         training.refining_runs = count_add(training.runs, training.library_loads);

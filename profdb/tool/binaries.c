@@ -57,6 +57,7 @@ static bool read_object(struct binaries *binaries, Elf *elf, const char *path)
             has_manifest = true;
         }
     }
+    elf_section_free(&section);
     if (section.error)
         die("%s", section.error);
 
@@ -117,6 +118,7 @@ bool next_remark(struct reader *reader, struct remark *remark)
         remark->function_line = get_number32(reader);
         remark->count = get_number(reader);
         remark->callee = get_number(reader);
+        remark->statement = get_number32(reader);
     }
     if (version == 0 || version > REMARK_VERSION || reader->failed)
         die("a binary's section " REMARKS_SECTION " is damaged, or from a newer arcprof");

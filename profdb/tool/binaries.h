@@ -29,7 +29,8 @@ struct remark {
     uint32_t file, line; /* A remark_file.  The line is 0 if it is not known.  */
     /* Of a call.  The callee is a remark_name, or 0 for a pointer.  */
     uint64_t count, callee;
-    char *text; /* From the heap.  */
+    uint32_t statement; /* Tells apart the calls of an LTO link, which has no lines.  */
+    char *text;         /* From the heap.  */
 };
 
 /* Of those in READER.  False after the last; ends the program if one is damaged.  */

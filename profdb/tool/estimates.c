@@ -70,6 +70,10 @@ static void report(const struct recording *recording, const char *source, uint64
     const char *busiest = recording_busiest_foreign(recording);
     if (busiest)
         fprintf(stderr, " (most in %s)", busiest);
+    if (recording->bursts)
+        fprintf(stderr, "; %" PRIu64 " bursts", recording->bursts);
+    else if (recording->is_memory_closed)
+        fputs("; no bursts, as the system does not let its memory be read", stderr);
     if (recording->lost)
         fprintf(stderr, "; %" PRIu64 " more were lost", recording->lost);
     fputc('\n', stderr);
@@ -109,6 +113,12 @@ void save_estimates(struct recording *recording, const char *path, const char *s
     uint64_t used = 0;
     for (const struct module *module = recording->modules; module; module = module->next) {
         const char *misfit = module_misfit(module);
+        const char *fault = module_stack_fault(module);
+        if (fault && misfit)
+            die("%s: either the samples are of another build than %s, or %s", source,
+                module->binary.path, fault);
+        if (fault)
+            die("%s: %s", source, fault);
         if (misfit)
             die("%s: the samples are of another build than %s: %s; name the binary that was "
                 "running",

@@ -44,6 +44,9 @@ ARCPROF_HIDE_BOUNDS(ARCPROF_UNITS_SECTION);
 ARCPROF_HIDE_BOUNDS(ARCPROF_COUNTERS_SECTION);
 ARCPROF_HIDE_BOUNDS(ARCPROF_SITES_SECTION);
 ARCPROF_HIDE_BOUNDS(ARCPROF_CONSTANTS_SECTION);
+/* The assembler drops a weak name that nothing uses, and only one object has a use for these.  */
+__asm__(".reloc ., BFD_RELOC_NONE, __start_" ARCPROF_CONSTANTS_SECTION "\n\t"
+        ".reloc ., BFD_RELOC_NONE, __stop_" ARCPROF_CONSTANTS_SECTION);
 #endif
 
 ARCPROF_INLINE void arcprof_describe_unit(struct arcprof_raw_unit *raw,

@@ -77,6 +77,8 @@ int main(int argc, char **argv)
         x += handlers[i % 1000 == 0](i); /* line: pointer */
         if (rand() & 64)                 /* line: coin */
             x += step_over(i) + elsewhere(i);
+        step(x); /* line: twin */
+        step(i); /* line: twin */
         x &= 255;
     }
     for (int i = 0; i < 100000; i++)

@@ -51,6 +51,41 @@ __attribute__((noipa)) void void_returns(int n)
     sink = 0;   // ran(100)
 }
 
+__attribute__((noipa)) int equal_cases(int n)
+{
+    switch (n ? n % 2 + 1 : sink) {
+    case 0:
+        return 1; // ran(1?)
+    case 1:
+        srand(1);
+        return 2; // ran(499)
+    case 2:
+        return 1; // ran(500?)
+    }
+    return 0;
+}
+
+__attribute__((noipa)) int two_ways_to_return(int n)
+{
+    if (n) {
+        srand(1);
+        if (sink)
+            return 0; // ran(0?)
+    }
+    return 1; // ran(1000)
+}
+
+__attribute__((noipa)) int chained_tests(int n)
+{
+    if (n == 7 && sink)
+        return rand();
+    if (n == 8)
+        return rand() + 1;
+    if (n == 7 && !sink) // ran(999?)
+        return rand() + 2;
+    return 0;
+}
+
 int exported(int n) // ran(1000)
 {
     return 2 * n + 1; // ran(1000)
@@ -117,6 +152,9 @@ int main()
         equal_returns(i);
         bare_returns(i);
         void_returns(i);
+        equal_cases(i);
+        two_ways_to_return(i);
+        chained_tests(i);
         inlined_calls(i);
         if (!setjmp(way_out))
             left_by_longjmp(i);

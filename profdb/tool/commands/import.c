@@ -51,7 +51,7 @@ static bool read_through_perf(struct perf_text *text, const char *fields, const 
         has_ids &= module->is_vouched_for;
     char *all_fields = concat(fields, has_ids ? "" : ",sym,symoff,dso", NULL);
     perf = start_perf((const char *[]){"perf", "script", "--force", "-i", path, "-F", all_fields,
-                                       "--hide-call-graph", "--show-mmap-events",
+                                       "--header", "--hide-call-graph", "--show-mmap-events",
                                        "--show-task-events", NULL},
                       complaints);
     if (!perf_text_read(text, pex_read_output(perf, 0), &error))
@@ -85,8 +85,10 @@ static const char *advise(const struct perf_text *text)
     if (text->unread_lines > text->recording->samples)
         return "name a perf.data file, or give the output of 'perf script'";
     if (!text->recording->samples)
-        return text->other_events ? "record time, cycles, instructions or branches"
-                                  : "record the program while it is busy, for some seconds";
+        return "record the program while it is busy, for some seconds";
+    if (2 * text->nameless_frames > text->recording->samples)
+        return "its call chains do not name their files; print them with the field dso, or leave "
+               "them out with -G";
     for (const struct module *module = text->recording->modules; module; module = module->next)
         if (!text->has_mappings && module->binary.is_relocated && !module->signs.symbols)
             return "the text does not say where the binary was loaded; make it with 'perf script "
@@ -116,14 +118,23 @@ static int run(int argc, char **argv)
     struct perf_text text;
     perf_text_init(&text, &recording, path);
     read_input(&text);
+    if (!recording.samples && text.other_events > text.unread_lines)
+        die("%s: its event, %s, is not known to measure execution; record cpu-clock, cycles, "
+            "instructions or branches",
+            path, text.other_event);
     if (!recording.samples)
         die("%s: it has no samples; %s", path, advise(&text));
     if (text.unread_lines)
         fprintf(stderr, "arcprof: %s: skipped %" PRIu64 " lines that are not perf's\n", path,
                 text.unread_lines);
     if (text.other_events)
-        fprintf(stderr, "arcprof: %s: skipped %" PRIu64 " samples of misses or faults\n", path,
-                text.other_events);
+        fprintf(stderr,
+                "arcprof: %s: skipped %" PRIu64
+                " samples of events that are not known to measure execution, such as %s\n",
+                path, text.other_events, text.other_event);
+    if (text.unnamed_events)
+        fprintf(stderr, "arcprof: %s: it does not name its event, which is taken to be time\n",
+                path);
     save_estimates(&recording, output, path, advise(&text));
     perf_text_free(&text);
     recording_free(&recording);

@@ -69,7 +69,9 @@ static int launch(struct session *session, char **command)
 
 static void take_samples(struct session *session, const char *method)
 {
-    bool by_perf = strcmp(method, "ptrace") != 0, by_ptrace = strcmp(method, "perf") != 0;
+    bool is_free = strcmp(method, "auto") == 0;
+    bool by_perf = strcmp(method, "ptrace") != 0, by_ptrace = is_free || !by_perf;
+    session->wants_bursts = strcmp(method, "timer") != 0;
     int perf_cause = by_perf ? sample_by_perf_events(session) : ECANCELED;
     int ptrace_cause = perf_cause && by_ptrace ? sample_by_ptrace(session) : ECANCELED;
     if (!perf_cause || !ptrace_cause)
@@ -132,8 +134,9 @@ static int run(int argc, char **argv)
             add_binary(&recording, optarg, 0);
     }
     char **command = argv + optind;
-    if (strcmp(method, "auto") != 0 && strcmp(method, "perf") != 0 && strcmp(method, "ptrace") != 0)
-        usage_error("unknown method '%s'; the valid ones are auto, perf, ptrace", method);
+    if (strcmp(method, "auto") != 0 && strcmp(method, "perf") != 0 &&
+        strcmp(method, "timer") != 0 && strcmp(method, "ptrace") != 0)
+        usage_error("unknown method '%s'; the valid ones are auto, perf, timer, ptrace", method);
     if (!*command == !session.process)
         usage_error("give either a command or --pid");
     if (*command && session.seconds > 0)
@@ -168,9 +171,10 @@ const struct command sample_command = {
     "  -o DB           the database to add to; a new one is a single file\n"
     "  --pid PID       attach to a running process of yours, until it ends or Ctrl-C\n"
     "  --seconds N     with --pid: stop after N seconds\n"
-    "  --frequency HZ  samples a second for each running thread (default: 1499; by ptrace, 251)\n"
+    "  --frequency HZ  samples a second for each running thread (default: 997; by ptrace, 251)\n"
     "  --binary FILE   has the table of a stripped binary; may be given several times\n"
-    "  --method M      perf, ptrace, or auto for the first of those that is allowed\n\n"
+    "  --method M      perf, ptrace, or auto for the first of those that is allowed; or timer,\n"
+    "                  which is perf without reading the program's memory\n\n"
     "Threads, children and shared libraries are followed.  If the command fails, its samples are\n"
     "kept and the status is 1.\n",
     run};

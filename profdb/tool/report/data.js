@@ -2,10 +2,10 @@
    order of page.c. */
 'use strict';
 /* exported totals, functions, detailsOf, readCalls, readRemarks, remarkOf, hashOf, findFunction,
-   DIRECT, INDIRECT, GUESSED, INLINED_EARLY, DONE, DECLINED, NOT_INLINED, append */
+   DIRECT, INDIRECT, GUESSED, INLINED_EARLY, DECLINED, INLINED, INLINED_BY_GCC, NOT_INLINED, append */
 
 const DIRECT = 0, INDIRECT = 1, GUESSED = 2, INLINED_EARLY = 3;
-const DONE = 0, DECLINED = 1, NOT_INLINED = 4;
+const DECLINED = 1, INLINED = 2, INLINED_BY_GCC = 3, NOT_INLINED = 4;
 
 const linesOf = id => document.getElementById(id).textContent.trim().split('\n');
 const [totals, functions] = linesOf('summary').map(line => JSON.parse(line));

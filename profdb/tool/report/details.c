@@ -158,7 +158,7 @@ void add_remark(json_object *array, const struct report *report, const struct pl
                              remark->callee + 1, remark->said.kind, remark->said.count, crosses},
                 7);
     json_object_array_add(row, json_text(remark->said.text));
-    const char *remedy = remedy_for(remark->said.text, crosses);
+    const char *remedy = remedy_for(remark->said.text, crosses, remark->callee != NO_FUNCTION);
     if (remedy)
         json_object_array_add(row, json_text(remedy));
 }

@@ -1,7 +1,7 @@
 /* Making elements, and showing numbers.  Text from the profile only ever becomes a text node or a
    property. */
-/* global hashOf, totals, DECLINED, NOT_INLINED */
-/* exported element, button, link, placeLink, section, figures, remarkElement, sum, greatest, whole, brief,
+/* global hashOf, totals, DECLINED, INLINED_BY_GCC, NOT_INLINED */
+/* exported element, button, link, fullLink, briefName, section, figures, remarkElement, sum, greatest, whole, brief,
    percent, share, heat, differs, statusOf, reveal */
 
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
@@ -15,6 +15,16 @@ const heat = (count, most) => count ? 0.08 + 0.92 * Math.sqrt(count / most) : 0;
 const differs = fn => fn.status === 'changed' || fn.status === 'other options';
 const statusOf = fn => differs(fn) ? `${fn.status}, ${percent(fn.recovered, 1)} recovered` : fn.status;
 
+/* With its class, but without its type, namespaces, template arguments, parameters, or a clone's suffix. */
+function briefName(name)
+{
+    let rest = name.replace(/\(anonymous namespace\)::| ?\[(abi:|clone )[^\]]*\]/g, ''), operator = '';
+    rest = rest.replace(/\boperator(\(\)|[^\w\s(]+| [^(]+)/, found => (operator = found) && '@');
+    for (let before; before !== rest;)
+        rest = (before = rest).replace(/<[^<>]*>|\([^()]*\)( const)?/g, '');
+    return rest.trim().split(' ').pop().split('::').slice(-2).join('::').replace(/\.(?=[a-z]).*/, '').replace('@', () => operator) || name;
+}
+
 /* A child may be a list, or false. */
 function element(tag, properties, ...children)
 {
@@ -26,8 +36,8 @@ function element(tag, properties, ...children)
 }
 
 const button = (text, onclick, properties) => element('button', {type: 'button', onclick, ...properties}, text);
-const link = fn => element('a', {href: hashOf('function', fn)}, fn.demangled);
-const placeLink = (fn, line) => element('a', {href: hashOf('function', fn, line)}, fn.demangled, line > 0 && `:${line}`);
+const fullLink = (fn, line) => element('a', {href: hashOf('function', fn, line)}, fn.demangled);
+const link = (fn, line) => element('a', {href: hashOf('function', fn, line), title: fn.demangled}, briefName(fn.demangled), line > 0 && `:${line}`);
 const section = (title, ...children) => element('section', {ariaLabel: title}, element('h3', {}, title), ...children);
 const figures = pairs => element('section', {className: 'figures', ariaLabel: 'Totals'},
                                  pairs.map(([figure, what]) => element('div', {}, element('b', {}, figure), what)));
@@ -35,7 +45,9 @@ const figures = pairs => element('section', {className: 'figures', ariaLabel: 'T
 function remarkElement(remark, ...more)
 {
     const isRefusal = remark.kind === DECLINED || remark.kind === NOT_INLINED;
-    return element('div', {className: `remark ${isRefusal ? 'declined' : 'done'}`}, remark.text, ...more,
+    return element('div', {className: `remark ${isRefusal ? 'declined' : 'done'}`, title: remark.text},
+                   remark.text.replace(/'(.*?)'(?!\w)/g, (all, name) => `'${briefName(name)}'`),
+                   remark.kind >= INLINED_BY_GCC && !remark.text.endsWith(')') && ` (${whole(remark.count)} calls)`, ...more,
                    remark.remedy && element('span', {className: 'remedy'}, ' ', remark.remedy));
 }
 

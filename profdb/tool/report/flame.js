@@ -1,6 +1,6 @@
 /* The flame graph, of the whole program or from one function down.  inclusive.c says how the weights are
    estimated. */
-/* global totals, functions, readCalls, hashOf, element, link, sum, share, heat, shareInBase, changeOfShare */
+/* global totals, functions, readCalls, hashOf, element, fullLink, briefName, sum, share, heat, shareInBase, changeOfShare */
 /* exported makeFlameView */
 
 const FRAME_HEIGHT = 20, LEAST_FRAME = 0.002, FRAME_DEPTH_LIMIT = 100;
@@ -30,7 +30,7 @@ function makeFrame(fn, weight, left, width, depth)
     return element('a', {
         href: hashOf(depth ? 'flame' : 'function', fn), className, title: facts, tabIndex: -1, below: [],
         style: `left: ${100 * left}%; width: ${100 * width}%; top: ${depth * FRAME_HEIGHT}px; --level: ${level}`
-    }, fn.demangled);
+    }, briefName(fn.demangled));
 }
 
 /* Returns the frames; each has ABOVE and BELOW. */
@@ -77,12 +77,12 @@ function makeFlameView(fn)
         top.below.forEach((frame, i) => frame.href = hashOf('flame', roots[i][0]));
     return {
         title: 'Flame graph', start: () => top.below.slice(0, 1).forEach(frame => frame.focus({preventScroll: true})),
-        node: element('div', {}, element('h2', {}, fn ? [link(fn), ' and what it calls'] : 'The whole program'),
+        node: element('div', {}, element('h2', {}, fn ? [fullLink(fn), ' and what it calls'] : 'The whole program'),
             element('p', {className: 'faint'}, 'Width is the blocks executed, taking all calls of a function to cost the same. ',
                     totals.base ? 'Orange has gained weight since the base, and blue has lost it. ' : 'Colour is a function’s own weight. ',
                     'Press a frame to zoom in, and then again for its source.'),
             callers.length > 0 && element('p', {}, 'Called from ', callers.slice(0, 12).map(([caller, weight], i) => [
-                i > 0 && ', ', element('a', {href: hashOf('flame', caller)}, caller.demangled), ` ${share(weight)}`])),
+                i > 0 && ', ', element('a', {href: hashOf('flame', caller)}, briefName(caller.demangled)), ` ${share(weight)}`])),
             facts,
             element('div', {
                 className: 'flame', ariaLabel: 'Flame graph', onkeydown: moveAmongFrames, onmouseover: tell,

@@ -1,6 +1,7 @@
 /* The view of one function. */
-/* global totals, detailsOf, readCalls, readRemarks, hashOf, append, DIRECT, INDIRECT, GUESSED, INLINED_EARLY, NOT_INLINED, element, button,
-   link, placeLink, section, remarkElement, sum, whole, percent, share, statusOf, makeTable, makeGraphPane, makeSourcePane, countText,
+/* global totals, detailsOf, readCalls, readRemarks, hashOf, append, DIRECT, INDIRECT, GUESSED, INLINED_EARLY, INLINED, NOT_INLINED,
+   element, button,
+   link, section, remarkElement, sum, whole, percent, share, statusOf, makeTable, makeGraphPane, makeSourcePane, countText,
    shareInBase */
 /* exported makeFunctionView */
 
@@ -25,11 +26,11 @@ function functionFacts(fn)
 /* One sentence on what became of the calls of FN. */
 function inliningSummary(fn)
 {
-    const remarks = (readRemarks().byCallee.get(fn) || []).filter(remark => remark.kind > 1);
+    const remarks = (readRemarks().byCallee.get(fn) || []).filter(remark => remark.kind >= INLINED);
     const left = sum(remarks, remark => remark.kind === NOT_INLINED && remark.count), late = sum(remarks, remark => remark.count) - left;
     const parts = [
         fn.inlined_entries > 0 && `${whole(fn.inlined_entries)} were inlined early, as GCC does before any profile with what is small or must be inlined`,
-        late > 0 && `${whole(late)} were inlined by the profile`, left > 0 && `${whole(left)} stayed out of line`
+        late > 0 && `${whole(late)} were inlined with the profile`, left > 0 && `${whole(left)} stayed out of line`
     ].filter(Boolean);
     return parts.length > 0 && element('p', {}, `Of its calls, ${parts.join('; ')}.`);
 }
@@ -71,7 +72,7 @@ function callTable(title, calls, end)
         places.set(key, {...call, count: call.count + before.count, weight: call.weight + before.weight});
     }
     const isEstimate = call => call.kind === INDIRECT || call.kind === GUESSED;
-    const name = call => end === 'caller' ? placeLink(call.caller, call.line) : link(call.callee);
+    const name = call => end === 'caller' ? link(call.caller, call.line) : link(call.callee);
     return places.size > 0 && section(title, makeTable({
         rows: [...places.values()], pageRows: LIST_ROWS,
         columns: [
@@ -89,7 +90,7 @@ function remarkTable(title, remarks)
         rows: remarks, pageRows: LIST_ROWS,
         columns: [
             {title: 'Calls', key: remark => remark.count, show: remark => remark.count > 0 && whole(remark.count)},
-            {title: 'At', key: remark => remark.fn.demangled, show: remark => placeLink(remark.fn, remark.line), isText: true},
+            {title: 'At', key: remark => remark.fn.demangled, show: remark => link(remark.fn, remark.line), isText: true},
             {title: 'Remark', key: remark => remark.text, show: remark => remarkElement(remark), isText: true}
         ]
     }));

@@ -150,7 +150,9 @@ json_object *describe_totals(const struct report *report)
     json_object *totals = json_object_new_object();
     json_put_text(totals, "title", report->title);
     json_put_texts(totals, "warnings", &report->warnings);
-    json_put_count(totals, "runs", report->profile->training.runs);
+    json_put_count(totals, "runs",
+                   report->profile->training.runs ? report->profile->training.runs
+                                                  : report->profile->training.library_loads);
     json_put_count(totals, "samples", count_samples(report->profile));
     json_put_count(totals, "weight", report->summary.weight);
     json_put_count(totals, "built", report->outcomes != NULL);

@@ -1,5 +1,5 @@
 /* The overview: totals, what is left to gain, and every function. */
-/* global totals, functions, remarkOf, INDIRECT, element, link, placeLink, section, figures, remarkElement, sum, whole,
+/* global totals, functions, remarkOf, INDIRECT, element, link, section, figures, remarkElement, sum, whole,
    brief, percent, share, differs, statusOf, makeTable, functionColumns */
 /* exported makeOverview */
 
@@ -9,12 +9,11 @@ function overviewFigures()
 {
     const seen = totals.samples ? 'were seen' : 'ran', current = functions.filter(fn => fn.status !== 'superseded');
     const weighed = of => percent(sum(current, fn => fn.weight * of(fn)), sum(current, fn => fn.weight));
-    const bodies = functions.filter(fn => fn.checksum);
     return figures([
         totals.samples ? [whole(totals.samples), 'samples: counts are estimates'] : [whole(totals.runs), totals.runs === 1 ? 'run' : 'runs'],
         [brief(totals.weight), 'blocks executed'], [whole(sum(functions, fn => fn.hot)), 'functions hold 99% of that'],
-        [percent(sum(bodies, fn => fn.weight > 0), bodies.length), `of the functions ${seen}`],
-        [percent(sum(bodies, fn => fn.blocks_run), sum(bodies, fn => fn.blocks)), `of the blocks ${seen}`],
+        [percent(sum(current, fn => fn.weight > 0 || fn.entries > 0), current.length), `of the functions ${seen}`],
+        [percent(sum(current, fn => fn.blocks_run), sum(current, fn => fn.blocks)), `of the blocks ${seen}`],
         ...totals.built ? [
             [weighed(fn => fn.status === 'exact'), 'of the weight applied exactly'],
             [weighed(fn => differs(fn) && fn.recovered), 'recovered'],
@@ -40,7 +39,7 @@ function ranking(title, explanation, columns, rows)
                    rows.length > 0 && makeTable({columns, rows, pageRows: GAIN_ROWS}));
 }
 
-const placeColumn = title => ({title, key: row => row.fn.demangled, show: row => placeLink(row.fn, row.line), isText: true});
+const placeColumn = title => ({title, key: row => row.fn.demangled, show: row => link(row.fn, row.line), isText: true});
 const crossing = row => row.crosses > 0 && element('span', {className: 'tag'}, 'crosses a module');
 
 function callsLeft()
@@ -76,7 +75,7 @@ function staleCode()
     const isEdited = fn => String(fn.problem).includes('changed');
     const isStale = fn => totals.built ? !['exact', 'superseded'].includes(fn.status) : isEdited(fn);
     const lost = fn => fn.weight * (1 - fn.recovered);
-    return ranking('Hot code with a stale profile', 'Train again, and build all of it with the profile.', [
+    return ranking('Hot code with a stale profile', 'Train again. Code that was never offered it is built without the profile, or is in a binary that the report was not given.', [
         ...totals.built ? [{title: 'Lost', key: lost, show: fn => share(lost(fn))}] : [],
         {title: 'Weight', key: fn => fn.weight, show: fn => share(fn.weight)}, ...functionColumns,
         {title: 'Profile', key: fn => statusOf(fn) || `the source ${fn.problem}`, isText: true}

@@ -105,55 +105,80 @@ static struct listed_line find_line(const struct placer *placer, const struct pl
     return best;
 }
 
-struct nearest_call {
+/* The search for the call that a remark is about: on its line, or else of the nearest count.  */
+struct call_search {
+    const struct placer *placer;
+    const struct placed_remark *remark;
+    const struct placed_remark *first; /* Of those before it.  */
     double distance;
-    uint32_t span, row;
+    struct listed_line at;
+    uint64_t count;
 };
 
-static void consider_call(struct nearest_call *best, const struct remark *said, uint64_t count,
-                          uint32_t span, uint32_t row)
+static bool is_at(struct listed_line a, struct listed_line b)
 {
-    double distance = fabs((double)count - (double)said->count);
-    if (distance < best->distance)
-        *best = (struct nearest_call){distance, span, row};
+    return a.function == b.function && a.line == b.line;
 }
 
-/* Finds the callee.  An LTO link knows no lines, so there the call is the one of the nearest count.
- */
-static void find_call(const struct placer *placer, struct placed_remark *remark)
+static void consider_call(struct call_search *search, uint64_t count, uint32_t span, uint32_t row)
 {
-    const struct remark *said = &remark->said;
+    const struct placed_remark *remark = search->remark;
+    struct listed_line at = listed_line_at(search->placer->listing, remark->compiled, span, row);
+    double distance = fabs((double)count - (double)remark->said.count) /
+                      ((double)count + (double)remark->said.count + 1);
+    /* Calls in a row have one count, and each should get its remark.  */
+    for (const struct placed_remark *other = remark;
+         !remark->said.line && other-- > search->first && other->compiled == remark->compiled;)
+        if (is_at(other->at, at) && other->said.callee == remark->said.callee &&
+            other->said.statement != remark->said.statement)
+            distance += 1 / ((double)count + 1);
+    if (distance < search->distance && (!remark->said.line || is_at(at, remark->at))) {
+        search->distance = distance;
+        search->at = at;
+        search->count = count;
+    }
+}
+
+/* GCC's count may be an estimate, so the profile's bounds it.  */
+static void find_call(const struct placer *placer, struct placed_remark *remark,
+                      const struct placed_remark *first)
+{
     const struct record *records = placer->listing->profile->records;
     size_t caller = remark->compiled;
-    struct nearest_call best = {INFINITY, 0, 0};
-    remark->callee = heaviest_with(&placer->by_name, said->callee);
+    uint64_t callee = remark->said.callee;
+    struct call_search search = {placer, remark, first, INFINITY, remark->at, remark->said.count};
+    remark->callee = heaviest_with(&placer->by_name, callee);
     if (caller == NO_FUNCTION)
         return;
     for (size_t s = placer->calls->first[caller]; s < placer->calls->first[caller + 1]; s++) {
         const struct call_site *site = &placer->calls->items[s];
-        if (remark_name(records[site->callee].name) == said->callee) {
+        if (remark_name(records[site->callee].name) == callee) {
             remark->callee = site->callee;
-            consider_call(&best, said, site->count, site->span, site->row);
+            consider_call(&search, site->count, site->span, site->row);
         }
     }
     const struct line_spans *spans = &placer->listing->records[caller].spans;
+    const struct record *known = remark->callee == NO_FUNCTION ? NULL : &records[remark->callee];
+    uint32_t identity = (uint32_t)(known ? function_identity(known->name, known->unit) : callee);
     for (uint32_t i = 0; i < spans->n_calls; i++) {
         const struct call_mark *call = &spans->calls[i];
-        if (call->kind == CALL_DIRECT && call->callee == (uint32_t)said->callee)
-            consider_call(&best, said, records[caller].graph.blocks[call->index].count, call->span,
+        if (call->kind == CALL_DIRECT && call->callee == identity)
+            consider_call(&search, records[caller].graph.blocks[call->index].count, call->span,
                           call->row);
     }
-    if (!said->line && best.distance < INFINITY)
-        remark->at = listed_line_at(placer->listing, caller, best.span, best.row);
+    remark->at = search.at;
+    remark->said.count = search.count < remark->said.count ? search.count : remark->said.count;
 }
 
 static int by_place(const void *left, const void *right)
 {
     const struct remark *a = left, *b = right;
-    return a->key != b->key     ? ORDER(a->key, b->key)
-           : a->file != b->file ? ORDER(a->file, b->file)
-           : a->line != b->line ? ORDER(a->line, b->line)
-                                : strcmp(a->text, b->text);
+    const uint64_t keys[][2] = {
+        {a->key, b->key}, {a->file, b->file}, {a->line, b->line}, {a->statement, b->statement}};
+    int order = 0;
+    for (size_t i = 0; i < ARRAY_SIZE(keys) && !order; i++)
+        order = ORDER(keys[i][0], keys[i][1]);
+    return order ? order : strcmp(a->text, b->text);
 }
 
 struct placed_remarks place_remarks(const struct binaries *binaries, const struct listing *listing,
@@ -171,19 +196,24 @@ struct placed_remarks place_remarks(const struct binaries *binaries, const struc
     struct placer placer = {listing, .calls = calls};
     index_functions(&placer);
     for (size_t i = 0; i < count; i++) {
-        struct placed_remark remark = all.items[i];
-        remark.compiled = heaviest_with(&placer.by_key, remark.said.key);
-        remark.at = remark.said.line ? find_line(&placer, &remark)
-                                     : (struct listed_line){remark.compiled, 0};
-        if (remark.said.callee)
-            find_call(&placer, &remark);
-        /* Each unit that has an inline function says the same of it.  */
-        if (remark.at.function == NO_FUNCTION ||
-            (all.count && !by_place(&remark, &all.items[all.count - 1])))
-            free(remark.said.text);
+        struct placed_remark *remark = &all.items[all.count];
+        *remark = all.items[i];
+        remark->compiled = heaviest_with(&placer.by_key, remark->said.key);
+        remark->at = remark->said.line ? find_line(&placer, remark)
+                                       : (struct listed_line){remark->compiled, 0};
+        /* A function's clones, inlined copies and copies in other units may say the same.  */
+        bool is_repeat = all.count && !by_place(remark, remark - 1);
+        remark -= is_repeat;
+        if (is_repeat || remark->at.function == NO_FUNCTION)
+            free(all.items[all.count].said.text);
+        if (is_repeat)
+            remark->said.count = count_add(remark->said.count, all.items[all.count].said.count);
         else
-            all.items[all.count++] = remark;
+            all.count += remark->at.function != NO_FUNCTION;
     }
+    for (struct placed_remark *remark = all.items; remark < all.items + all.count; remark++)
+        if (remark->said.callee)
+            find_call(&placer, remark, all.items);
     free(placer.by_key.items);
     free(placer.by_name.items);
     free(placer.by_file.items);

@@ -30,7 +30,8 @@ static const struct {
     {": its caller would need a stack protector",
      "Move the code that needs the callee's array into a function of its own."},
     {": its frame is too large",
-     "Move the callee's large variables off the stack, or into a function of their own."},
+     "The caller's frame may grow little, and in a recursion not at all. Keep the callee's "
+     "variables out of memory, or take the call out of the recursion."},
     {": it would deepen the frame of a recursion", "Make the callee's variables smaller."},
     {": it may not build", "Move its assembly, __builtin_constant_p or __builtin_return_address "
                            "into a noinline function."},
@@ -69,11 +70,12 @@ static const struct {
     {"is of the same source under other options", "Train with the options of this build."},
 };
 
-const char *remedy_for(const char *remark, bool crosses_modules)
+const char *remedy_for(const char *remark, bool crosses_modules, bool has_profile)
 {
     if (crosses_modules)
-        return "It is in another module. Link that code into this one, or make fewer, larger "
-               "calls.";
+        return has_profile ? "It is in another module. Link that code into this one, or make "
+                             "fewer, larger calls."
+                           : "It is in code that has no profile. Make fewer, larger calls.";
     for (size_t i = 0; i < ARRAY_SIZE(remedies); i++)
         if (strstr(remark, remedies[i].words))
             return remedies[i].remedy;

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* CROSSES_MODULES is whether REMARK is of a call that leaves its executable or library.  Null if
-   there is nothing to say.  */
-const char *remedy_for(const char *remark, bool crosses_modules);
+/* CROSSES_MODULES is whether REMARK is of a call that leaves its executable or library, and
+   HAS_PROFILE whether its callee has a record.  Null if there is nothing to say.  */
+const char *remedy_for(const char *remark, bool crosses_modules, bool has_profile);
 
 #endif

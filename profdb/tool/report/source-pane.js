@@ -20,7 +20,7 @@ function calleeLinks(calls)
 {
     const callees = new Set(calls.filter(call => call.kind !== GUESSED).sort((a, b) => b.count - a.count).map(call => call.callee));
     return [...callees].slice(0, CALLEES_ON_A_LINE).map(
-        callee => element('span', {className: 'note'}, '→ ', Object.assign(link(callee), {title: callee.demangled})));
+        callee => element('span', {className: 'note'}, '→ ', link(callee)));
 }
 
 /* CHOOSE is called with the row that is pressed.  Returns the node, and MARK, which takes a list of rows, and the one to show. */

@@ -1,18 +1,17 @@
 /* A table that can be sorted, searched and filtered, and that shows its rows a page at a time. */
-/* global element, button, whole, link */
+/* global element, button, whole, fullLink, briefName */
 /* exported makeTable, functionColumns */
 
 const functionColumns = [
-    {title: 'Function', key: fn => fn.demangled, show: fn => fn.index >= 0 ? link(fn) : fn.demangled, isText: true},
+    {title: 'Function', key: fn => fn.demangled, show: fn => fn.index >= 0 ? fullLink(fn) : fn.demangled, isText: true},
     {title: 'File', key: fn => fn.file, isText: true}
 ];
 
 /* 0 if QUERY is the whole of one of the function's names, 1 if it is the last part of one, and so on. */
 function closeness(fn, query)
 {
-    const bare = fn.demangled.replace(/\(anonymous namespace\)/g, '').split('(')[0].replace(/\[abi:\w+\]/g, '');
-    const last = bare.replace(/<.*>$/, '').split(/::| /).pop(), lower = query.toLowerCase();
-    return [[fn.name, fn.demangled, bare].includes(query), last === query, last.toLowerCase() === lower,
+    const bare = briefName(fn.demangled), last = bare.split('::').pop(), lower = query.toLowerCase();
+    return [[fn.name, fn.demangled, bare, fn.demangled.split('(')[0]].includes(query), last === query, last.toLowerCase() === lower,
             last.toLowerCase().startsWith(lower), true].indexOf(true);
 }
 

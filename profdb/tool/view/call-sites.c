@@ -67,17 +67,18 @@ static struct call_site site_in(size_t r, const struct record *record,
     return (struct call_site){r, 0, block, 0, row, SITE_DIRECT, record->graph.blocks[block].count};
 }
 
-/* Their marks come in the same order.  */
+/* Their marks come in the same order, among those of malloc and free.  */
 static void add_direct_calls(struct finder *finder, size_t r, const struct line_spans *spans)
 {
     const struct record *record = &finder->profile->records[r];
     uint32_t next = 0;
     for (uint32_t i = 0; i < record->n_calls; i++) {
         struct call_site site = site_in(r, record, spans, record->calls[i].block);
-        while (next < spans->n_calls && spans->calls[next].kind != CALL_DIRECT)
+        while (next < spans->n_calls &&
+               (spans->calls[next].kind != CALL_DIRECT ||
+                spans->calls[next].callee != (uint32_t)record->calls[i].callee))
             next++;
-        if (next < spans->n_calls &&
-            spans->calls[next].callee == (uint32_t)record->calls[i].callee) {
+        if (next < spans->n_calls) {
             site.span = spans->calls[next].span;
             site.row = spans->calls[next++].row;
         }
