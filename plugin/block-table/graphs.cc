@@ -34,19 +34,15 @@ struct writer encode_entry(const struct record &record, const flow_map &map, uin
     graph_copy(&copy.graph, &record.graph);
     weigh(&copy.graph, map, nullptr);
     describe_lines(&copy, map, digest);
-    /* Branch stacks show where indirect calls go, and no other value.  */
-    value_sites all = {};
-    find_sites(&all, map);
-    std::vector<value_site> targets;
-    std::copy_if(all.items, all.items + all.count, std::back_inserter(targets),
-                 [](const value_site &site) { return site.kind == VALUE_TARGET; });
-    copy.sites = {uint32_t(targets.size()), targets.data()};
+    /* Only targets can be sampled, but a prior may bring the other values.  */
+    copy.sites = {};
+    find_sites(&copy.sites, map);
 
     struct writer bytes = {};
     put_word(&bytes, TABLE_VERSION, 1);
     record_encode(&bytes, &copy, nullptr);
     free(copy.spans);
-    sites_free(&all);
+    sites_free(&copy.sites);
     graph_free(&copy.graph);
     return bytes;
 }

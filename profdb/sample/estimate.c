@@ -9,10 +9,10 @@
 #include "profdb/infer/fit.h"
 #include "profdb/profile/profile.h"
 #include "profdb/profile/record.h"
-#include "profdb/profile/values.h"
 #include "profdb/sample/module.h"
 #include "profdb/sample/table-format.h"
 #include "profdb/sample/table.h"
+#include "profdb/sample/targets.h"
 
 #include <libiberty.h>
 #include <math.h>
@@ -48,13 +48,41 @@ struct estimator {
     double sample_weight;       /* The mean.  */
 };
 
-static int by_place(const void *left, const void *right)
+static int by_block(const void *left, const void *right)
 {
     const struct pseudo_probe *a = left, *b = right;
     return a->record != b->record ? ORDER(a->record, b->record)
            : a->copy != b->copy   ? ORDER(a->copy, b->copy)
-           : a->block != b->block ? ORDER(a->block, b->block)
-                                  : ORDER(a->machine_block, b->machine_block);
+                                  : ORDER(a->block, b->block);
+}
+
+static int by_place(const void *left, const void *right)
+{
+    const struct pseudo_probe *a = left, *b = right;
+    int order = by_block(a, b);
+    return order ? order : ORDER(a->machine_block, b->machine_block);
+}
+
+/* A pass may delete a pseudo-probe with the instructions round it.  If that was a function's first,
+ * its entry counts instead.  PROBES are sorted, and have room after END.  */
+static struct pseudo_probe *add_lost_probes(const struct table *table, struct pseudo_probe *probes,
+                                            struct pseudo_probe *end)
+{
+    size_t n_kept = (size_t)(end - probes);
+    for (uint32_t s = 0; s < table->n_machine_blocks; s++) {
+        const struct machine_block *machine_block = &table->machine_blocks[s];
+        const struct range *first = &table->ranges[machine_block->first_range];
+        const struct scope *scope = &table->scopes[first->scope];
+        struct pseudo_probe lost = {scope->record, scope->owner, first->block, s, 1};
+        bool has_probe = false;
+        for (uint32_t i = 0; i < machine_block->n_ranges; i++)
+            has_probe |= first[i].flags & RANGE_COUNTS;
+        if (!has_probe && machine_block->is_first && first->block == GRAPH_FIRST_BLOCK &&
+            scope->owner == machine_block->function &&
+            !bsearch(&lost, probes, n_kept, sizeof lost, by_block))
+            *end++ = lost;
+    }
+    return end;
 }
 
 /* Ends with one that is of no record.  */
@@ -72,6 +100,8 @@ static struct pseudo_probe *list_pseudo_probes(const struct table *table)
         for (struct pseudo_probe *probe = first; probe < end; probe++)
             probe->n_sharing = (uint32_t)(end - first);
     }
+    qsort(probes, (size_t)(end - probes), sizeof *probes, by_place);
+    end = add_lost_probes(table, probes, end);
     qsort(probes, (size_t)(end - probes), sizeof *probes, by_place);
     *end = (struct pseudo_probe){.record = GRAPH_NONE};
     return probes;
@@ -147,21 +177,6 @@ static const struct pseudo_probe *observe_blocks(const struct estimator *estimat
     return probe;
 }
 
-static void scale_targets(struct record *record, double executions_per_pass)
-{
-    for (uint32_t i = 0; i < record->sites.count; i++) {
-        struct value_site *site = &record->sites.items[i];
-        uint64_t sum = 0, executions = record->graph.blocks[site->block].count;
-        for (uint32_t v = 0; v < site->n_values; v++) {
-            site->values[v].count =
-                (uint64_t)fmin((double)site->values[v].count * executions_per_pass, 0x1p62);
-            sum = count_add(sum, site->values[v].count);
-        }
-        site->n_values = sum ? site->n_values : 0;
-        site->total = sum && executions > sum ? executions : sum;
-    }
-}
-
 /* So that the passes add up to as many instructions as the samples stand for.  */
 static double find_executions_per_pass(const struct module *module)
 {
@@ -220,6 +235,9 @@ void module_estimate(struct module *module, struct profile *profile)
     if (module->binary.is_library)
         mark_as_one_library(table->records, table->n_records);
     struct pseudo_probe *probes = list_pseudo_probes(table);
+    for (const struct pseudo_probe *probe = probes; probe->record != GRAPH_NONE; probe++)
+        if (probe->block == GRAPH_FIRST_BLOCK && module->tallies[probe->machine_block].passes > 0)
+            add_inlined_target(table, probe->copy, module->tallies[probe->machine_block].passes);
     const struct pseudo_probe *next = probes;
     for (uint32_t r = 0; r < table->n_records; r++) {
         struct record *record = &table->records[r];

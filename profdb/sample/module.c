@@ -2,8 +2,8 @@
 
 #include "profdb/graph/graph.h"
 #include "profdb/profile/record.h"
-#include "profdb/profile/values.h"
 #include "profdb/sample/table.h"
+#include "profdb/sample/targets.h"
 
 #include <libiberty.h>
 #include <stdlib.h>
@@ -104,24 +104,6 @@ void module_add_run(struct module *module, uint64_t first, uint64_t last, double
         module->tallies[top - table->machine_blocks].passes += weight;
 }
 
-/* The site of the only indirect call in the block of RANGE, unless it also calls CALLEE by name. */
-static struct value_site *find_call_site(struct table *table, const struct range *range,
-                                         uint64_t callee)
-{
-    struct record *record = &table->records[table->scopes[range->scope].record];
-    struct value_site *found = NULL;
-    for (uint32_t i = 0; i < record->sites.count; i++)
-        if (record->sites.items[i].block == range->block) {
-            if (found)
-                return NULL;
-            found = &record->sites.items[i];
-        }
-    for (uint32_t i = 0; found && i < record->n_calls; i++)
-        if (record->calls[i].block == range->block && record->calls[i].callee == callee)
-            return NULL;
-    return found;
-}
-
 void module_add_branch(struct module *module, uint64_t from, struct module *target, uint64_t to,
                        double weight)
 {
@@ -143,10 +125,8 @@ void module_add_branch(struct module *module, uint64_t from, struct module *targ
         range->block == GRAPH_NONE ||
         (module == target && source->function == destination->function))
         return;
-    uint64_t identity = function_identity(other->records[callee].name, other->records[callee].unit);
-    struct value_site *site = find_call_site(table, range, identity);
-    if (site)
-        site_add_value(site, (struct value_count){identity, count_of(weight), false});
+    add_target(&table->records[table->scopes[range->scope].record], range->block,
+               &other->records[callee], weight);
 }
 
 bool module_has_passes(const struct module *module)

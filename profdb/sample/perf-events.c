@@ -26,10 +26,12 @@
 
 /* Samples a second.  An interrupt takes up to 10 microseconds in a virtual machine.  */
 static const unsigned usual_frequency = 997;
-/* A second.  One takes about 100 microseconds of the program's.  */
-static const unsigned burst_frequency = 110;
+/* A second.  One takes about 200 microseconds of the program's, and more in code that is new.  */
+static const unsigned burst_frequency = 63;
+/* Of the program's time.  Past this, bursts are left out.  */
+static const double greatest_burst_share = 0.01;
 /* Nanoseconds.  After longer, the thread may have run since its sample.  */
-static const int64_t longest_wake = 50000;
+static const int64_t longest_wake = 150000;
 /* Nanoseconds.  Since Linux 6.12, asking for a short time slice gets a thread the processor at
  * once. */
 static const uint64_t reader_slice = 100000;
@@ -43,6 +45,7 @@ struct sampler {
     struct ring *rings;
     struct writer descriptors;
     struct bursts *bursts;
+    double allowance;     /* Nanoseconds, for them.  */
     pthread_mutex_t lock; /* Of the session, the rings and the bursts.  */
     int ending;           /* Becomes readable when the readers are to end.  */
 };
@@ -146,10 +149,14 @@ static void take_record(void *reader_, const struct ring *ring, bool is_last)
     struct sampler *sampler = reader->sampler;
     perf_record_take(sampler->session, &sampler->event, ring->next);
     struct snapshot snapshot;
-    if (ring == reader->ring && is_last && reader->is_bound &&
+    if (ring->next->type == PERF_RECORD_SAMPLE)
+        sampler->allowance += greatest_burst_share * 1e9 / (double)sampler->event.sample_freq;
+    if (ring == reader->ring && is_last && reader->is_bound && sampler->allowance > 0 &&
         reader->woken - (int64_t)perf_record_time(ring->next) < longest_wake &&
-        perf_record_snapshot(&sampler->event, ring->next, &snapshot))
+        perf_record_snapshot(&sampler->event, ring->next, &snapshot)) {
         bursts_follow(sampler->bursts, &snapshot);
+        sampler->allowance -= (double)(nanoseconds_now() - reader->woken);
+    }
 }
 
 /* A reader that had to wait has let the thread run.  */
