@@ -142,6 +142,10 @@ void admit_pseudo_probes()
     /* Not from the start, or the front end would add debug statements of its own.  */
     debug_nonbind_markers_p = 1;
     cfun->debug_nonbind_markers = true;
+    /* The optimize attribute has GCC restore the option from these, and a clone goes by it.  */
+    for (tree saved : {optimization_default_node, DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl)})
+        if (saved)
+            TREE_OPTIMIZATION(saved)->x_debug_nonbind_markers_p = 1;
 }
 
 /* The inliner drops all the scopes of a callee if the call has none.  */

@@ -55,7 +55,6 @@ struct ring_reader {
     const struct ring *ring; /* Null for the first thread, which has none.  */
     pthread_t thread;
     bool is_started, is_bound;
-    int64_t woken;
 };
 
 static struct perf_event_attr describe_event(const struct session *session, bool with_stacks)
@@ -143,28 +142,36 @@ static int open_best_events(struct sampler *sampler, const pid_t *threads)
     return cause;
 }
 
+/* Of this thread, in nanoseconds.  */
+static double processor_time(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return 1e9 * (double)used.tv_sec + (double)used.tv_nsec;
+}
+
 static void take_record(void *reader_, const struct ring *ring, bool is_last)
 {
     const struct ring_reader *reader = reader_;
     struct sampler *sampler = reader->sampler;
     perf_record_take(sampler->session, &sampler->event, ring->next);
     struct snapshot snapshot;
+    int64_t now = is_last ? nanoseconds_now() : 0;
     if (ring->next->type == PERF_RECORD_SAMPLE)
         sampler->allowance += greatest_burst_share * 1e9 / (double)sampler->event.sample_freq;
     if (ring == reader->ring && is_last && reader->is_bound && sampler->allowance > 0 &&
-        reader->woken - (int64_t)perf_record_time(ring->next) < longest_wake &&
+        now - (int64_t)perf_record_time(ring->next) < longest_wake &&
         perf_record_snapshot(&sampler->event, ring->next, &snapshot)) {
+        double start = processor_time();
         bursts_follow(sampler->bursts, &snapshot);
-        sampler->allowance -= (double)(nanoseconds_now() - reader->woken);
+        sampler->allowance -= processor_time() - start;
     }
 }
 
-/* A reader that had to wait has let the thread run.  */
 static void drain(struct ring_reader *reader)
 {
     struct sampler *sampler = reader->sampler;
     pthread_mutex_lock(&sampler->lock);
-    reader->woken = nanoseconds_now();
     rings_drain(sampler->rings, sampler->n_processors, take_record, reader);
     pthread_mutex_unlock(&sampler->lock);
 }

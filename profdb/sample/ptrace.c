@@ -62,7 +62,8 @@ static int interrupt_if_running(splay_tree_node node, void *unused)
     /* The state follows the command, which is in brackets and may hold more.  */
     const char *state = read(fd, status, sizeof status - 1) > 0 ? strrchr(status, ')') : NULL;
     struct thread *own = (struct thread *)node->value;
-    if (state && strncmp(state, ") R", 3) == 0 && !own->transfer && !own->is_interrupted)
+    if (state && strncmp(state, ") R", 3) == 0 && !own->transfer && !own->call_deadline &&
+        !own->is_interrupted)
         own->is_interrupted = ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0;
     close(fd);
     return 0;
