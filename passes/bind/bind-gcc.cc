@@ -195,10 +195,11 @@ void binder::redirect_in_guarded(cgraph_edge *call)
 {
     if (arm_of(call) == BOUND_ARM) {
         bind(call);
-    } else if (version_of(call->callee) && reaches_own_definition(call) &&
-               was_trained(call->count)) {
+    } else if (version_of(call->callee) && reaches_own_definition(call) && may_run(call) &&
+               !is_untrained(call->caller->decl)) {
         /* Inlining would bring the fallback, without the jump at its entry.  Even one call counts:
-           it may start a long loop, or a recursion.  */
+           it may start a long loop, or a recursion.  So does one from a caller that is new, or that
+           no sample met.  */
         call->inline_failed = CIF_FUNCTION_NOT_INLINABLE;
         m_entered_unguarded.insert(callee_of(call));
     }

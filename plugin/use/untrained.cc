@@ -71,17 +71,16 @@ section *choose_section(tree decl, node_frequency frequency, bool startup, bool 
     return next_function_section(decl, frequency, startup, exit);
 }
 
-/* A call in a function that has no profile may well run.  */
-bool may_run(const cgraph_edge *call)
-{
-    return !call->count.ipa().initialized_p() || was_trained(call->count);
-}
-
 } // namespace
 
 bool was_trained(profile_count count)
 {
     return count.ipa().nonzero_p() && !may_be_token(count.ipa());
+}
+
+bool may_run(const cgraph_edge *call)
+{
+    return !call->count.ipa().initialized_p() || was_trained(call->count);
 }
 
 bool is_untrained(tree decl)

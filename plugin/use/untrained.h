@@ -22,6 +22,9 @@ void unmark_untrained(tree decl);
 /* Whether COUNT is of the profile, and neither zero nor a token.  */
 bool was_trained(profile_count count);
 
+/* A call in a function that has no profile may well run.  */
+bool may_run(const cgraph_edge *call);
+
 /* By block index: whether training may have run it, so that its count is no token.  */
 std::vector<bool> find_trained_blocks();
 

@@ -36,6 +36,16 @@ extern "C" {
 namespace
 {
 
+/* GCC and the passes act on a loop's trips or a branch's bias only if they can rely on it.  Time
+   alone is too rough for that; and that no sample saw a thing does not show that it never runs.  */
+void mark_guesses(const struct record &sampled, const struct graph &graph, bool *guessed)
+{
+    for (uint32_t b = 0; b < graph.n_blocks; b++)
+        guessed[b] |= !(sampled.flags & RECORD_FOLLOWED) || graph.blocks[b].count == 0;
+    for (uint32_t a = 0; arguments.cold != COLD_SPEED && a < graph.n_arcs; a++)
+        guessed[graph.arcs[a].from] |= graph.arcs[a].count == 0;
+}
+
 double apply_matched(struct record *function, const flow_map &map, const struct record &old)
 {
     std::vector<double> estimates;
@@ -47,7 +57,7 @@ double apply_matched(struct record *function, const flow_map &map, const struct 
     if (!result.usable)
         return -1;
     if (old.flags & RECORD_ESTIMATED)
-        std::fill_n(guessed.get(), function->graph.n_blocks, true);
+        mark_guesses(old, function->graph, guessed.get());
     annotate_function(function->graph, map, guessed.get());
     return result.recovered;
 }
@@ -70,8 +80,8 @@ double apply(struct record *function, const flow_map &map, const finding &found,
             function->graph.blocks[b].count = found.record.graph.blocks[b].count;
         for (uint32_t a = 0; ran && a < function->graph.n_arcs; a++)
             function->graph.arcs[a].count = found.record.graph.arcs[a].count;
-        std::unique_ptr<bool[]> guessed(new bool[function->graph.n_blocks]);
-        std::fill_n(guessed.get(), function->graph.n_blocks, true);
+        std::unique_ptr<bool[]> guessed(new bool[function->graph.n_blocks]());
+        mark_guesses(found.record, function->graph, guessed.get());
         annotate_function(function->graph, map, is_estimate ? guessed.get() : nullptr);
         return 1;
     }

@@ -24,6 +24,9 @@
 #define USABLE_WEIGHT 0.3
 /* And the least share of the blocks that ran, since one hot block may be a chance match.  */
 #define USABLE_BLOCKS 0.25
+/* So many blocks, each with its successor, are no chance match in a function of any size.  They
+   still say how hot it is, and which of its loops and calls are.  */
+#define BEYOND_CHANCE 12
 
 /* Whether old block FROM, which has one successor, runs exactly as often as that does.  */
 static bool is_straight_line(const struct version *old, uint32_t from)
@@ -99,7 +102,8 @@ static struct match_result judge(struct pairing *pairing, const struct branches 
     free(recovered);
 
     double share = weight > 0 ? recovered_weight / weight : 1;
-    bool usable = share >= USABLE_WEIGHT && n_recovered >= USABLE_BLOCKS * n_trained;
+    bool usable = (share >= USABLE_WEIGHT && n_recovered >= USABLE_BLOCKS * n_trained) ||
+                  n_recovered >= BEYOND_CHANCE;
     return (struct match_result){share, usable};
 }
 

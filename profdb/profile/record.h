@@ -47,7 +47,9 @@ enum record_flags {
     /* Flow inference repaired frames that were cut off, or chose among arcs with no counter.  */
     RECORD_REPAIRED = 1,
     /* Some of the counts are estimates from samples, so a zero does not mean "never".  */
-    RECORD_ESTIMATED = 2
+    RECORD_ESTIMATED = 2,
+    /* Branch stacks or bursts followed its branches, so the estimates are more than its time.  */
+    RECORD_FOLLOWED = 4
 };
 
 /* In place of a unit's digest, which is odd, this marks a "late" record: one of a function as it

@@ -249,7 +249,7 @@ void module_estimate(struct module *module, struct profile *profile)
         fit_flow(&record->graph, observations);
         free(observations);
         scale_targets(record, estimator.executions_per_pass);
-        record->flags = RECORD_ESTIMATED;
+        record->flags = RECORD_ESTIMATED | (own.executions_per_pass > 0 ? RECORD_FOLLOWED : 0);
         profile_add(profile, record);
     }
     free(probes);

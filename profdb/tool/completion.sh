@@ -12,7 +12,7 @@ _arcprof() {
     *:export:--format:*) choices='lcov callgrind pprof dot text' ;;
     *:order:--format:*) choices='lld gold ld arcs' ;;
     *:order:--algorithm:*) choices='c3 ph cdsort' ;;
-    *:sample:--method:*) choices='auto perf ptrace' ;;
+    *:sample:--method:*) choices='auto perf timer ptrace' ;;
     *) return ;;
   esac
   # shellcheck disable=SC2207 # The choices are plain words, and zsh has no mapfile.

@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
         help="also simulate taken branches, instruction-cache and iTLB misses, under QEMU")
     add("--static", action="store_true",
         help="build each program as one executable with no hardening, not as it is shipped; "
-        "--front-end, --drift, --collectors and the order-* variants imply it")
+        "--front-end, --drift, arcprof-stacks and the order-* variants imply it")
     add("--interpose", action="store_true",
         help="preload a wrapper round a hot function of each shared library")
     either = parser.add_mutually_exclusive_group().add_argument
@@ -132,7 +132,9 @@ def _benchmark(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
     rounds = 0 if options.build_only else 1 if options.instructions else options.rounds
     method = Method(rounds, options.instructions, options.front_end, options.interpose,
                     options.together)
-    is_static = (options.static or options.front_end or options.drift or options.collectors
+    is_static = (options.static or options.front_end or options.drift
+                 or any(variant.trainer and variant.trainer.sampler is variants.Sampler.STACKS
+                        for variant in chosen)
                  or any(variant.relinks for variant in chosen))
     builder = Builder(Toolchains(options.gcc, options.arcprof), [variants.O2, *chosen],
                       options.jobs, Linkage.STATIC if is_static else Linkage.SHIPPED)

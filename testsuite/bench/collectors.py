@@ -23,8 +23,8 @@ from trial import Entrant, Method, Trial, run_trial
 from variants import O2, Sampler, Variant
 
 EXACT = variants.parse("arcprof")
-DEFAULT = ["arcprof+mode=probe", "arcprof+mode=node", "arcprof", "arcprof-timer",
-           "arcprof-timer-twice", "arcprof-ptrace", "arcprof-stacks"]
+DEFAULT = ["arcprof+mode=probe", "arcprof+mode=node", "arcprof", "arcprof-bursts",
+           "arcprof-timer", "arcprof-ptrace"]
 
 
 def _collector(variant: Variant) -> Variant:

@@ -10,7 +10,7 @@ from runner import Runner
 from toolchains import COUNTS, Arcprof
 from variants import Sampler
 
-# The training input is run again and again for about this long.  That is some 20,000 samples at the
+# The training input is run again and again for about this long.  That is some 15,000 samples at the
 # timer's usual rate.
 SECONDS = 15
 # For about as many samples from one pass.

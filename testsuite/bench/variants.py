@@ -15,6 +15,7 @@ class Tool(enum.Enum):
 
 class Sampler(enum.Enum):
     PERF = enum.auto()  # arcprof sample, through perf_event_open
+    TIMER = enum.auto()  # the same, with no bursts
     PTRACE = enum.auto()
     STACKS = enum.auto()  # branch stacks from QEMU, through arcprof import
 
@@ -114,10 +115,12 @@ TABLE = Variant("arcprof-table", "GCC -O2 with arcprof's block table", Tool.ARCP
 
 
 def _sampled(name: str, how: str, sampler: Sampler) -> list[Variant]:
-    first = Variant(name, f"arcprof from {how} of arcprof-table", Tool.ARCPROF, (BLOCK_TABLE,),
-                    replace(TABLE, sampler=sampler))
-    return [first, Variant(f"{name}-twice", f"arcprof from {how} of {name}", Tool.ARCPROF,
-                           (BLOCK_TABLE,), replace(first, sampler=sampler))]
+    """Each round samples the build of the one before."""
+    builds = [TABLE]
+    for suffix in ("", "-2", "-3", "-4", "-5"):
+        builds.append(Variant(name + suffix, f"arcprof from {how} of {builds[-1].name}",
+                              Tool.ARCPROF, (BLOCK_TABLE,), replace(builds[-1], sampler=sampler)))
+    return builds[1:]
 
 
 _USUAL = [
@@ -162,7 +165,8 @@ _ON_REQUEST = [
     Variant("clang-pgo", "Clang PGO", Tool.CLANG, (), _CLANG),
     *_ORDERS,
     TABLE,
-    *_sampled("arcprof-timer", "timer samples", Sampler.PERF),
+    *_sampled("arcprof-bursts", "timer samples with bursts", Sampler.PERF),
+    *_sampled("arcprof-timer", "timer samples alone", Sampler.TIMER),
     *_sampled("arcprof-ptrace", "ptrace's samples", Sampler.PTRACE),
     *_sampled("arcprof-stacks", "branch stacks", Sampler.STACKS),
 ]

@@ -297,6 +297,30 @@ static void small_edits_recover_most(struct check *check)
     check_that(check, averages.recovered > 0.99, "recovered %f", averages.recovered);
 }
 
+/* As when an interpreter's busiest operations are written anew.  */
+static void rare_blocks_can_carry_a_match(struct check *check)
+{
+    uint32_t n_light = 0, n_usable = 0;
+
+    for (uint64_t seed = 1; seed <= N_SEEDS; seed++) {
+        struct rng rng = {seed};
+        struct graph old = trained_graph(&rng, 80, 0), current;
+        graph_copy(&current, &old);
+        for (uint32_t b = GRAPH_FIRST_BLOCK; b < old.n_blocks; b++)
+            if (old.blocks[b].count > graph_weight(&old) / old.n_blocks / 2) {
+                current.blocks[b].content = (uint32_t)rng_next(&rng) | 1;
+                current.blocks[b].test = current.blocks[b].test_shape = current.blocks[b].content;
+                current.blocks[b].calls = 0;
+            }
+        struct match_result result = match(check, &old, &current).result;
+        n_light += result.recovered < 0.3;
+        n_usable += result.recovered < 0.3 && result.usable;
+        graph_free(&old);
+        graph_free(&current);
+    }
+    check_that(check, 2 * n_usable > n_light, "%u of %u", n_usable, n_light);
+}
+
 /* Common hashes and a hot spot can deceive now and then, so this bounds how often.  */
 static void strangers_are_unusable(struct check *check)
 {
@@ -325,6 +349,7 @@ int main(void)
     check_run_seeds(&suite, "rewritten tests are guessed", other_tests_are_guessed, N_SEEDS);
     check_run(&suite, "reshaped blocks keep their counts", reshaping_keeps_counts);
     check_run(&suite, "small edits recover most weight", small_edits_recover_most);
+    check_run(&suite, "rare blocks can carry a match", rare_blocks_can_carry_a_match);
     check_run(&suite, "unrelated graphs are not usable", strangers_are_unusable);
     return check_exit_status(&suite);
 }
