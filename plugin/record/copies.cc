@@ -19,7 +19,7 @@ const unsigned melted_depth_limit = 4;
 /* Steps.  The call of a larger function is gone only if it is dead.  */
 const size_t melted_size_limit = 8;
 /* Blocks, or steps, that are passed in the search for what comes before a jump.  */
-const unsigned search_limit = 50;
+const unsigned copy_search_limit = 50;
 
 struct step_evidence {
     bool has_code = false;
@@ -214,7 +214,7 @@ void copy_finder::add_statement(gimple *stmt, counted_point point)
 /* The step of the copy's last code before the end of BB; or the first, if there is none.  */
 uint32_t copy_finder::last_step(uint32_t copy, basic_block bb) const
 {
-    for (unsigned n = 0; bb && n < search_limit;
+    for (unsigned n = 0; bb && n < copy_search_limit;
          n++, bb = get_immediate_dominator(CDI_DOMINATORS, bb)) {
         auto found = m_last_steps.find({bb, copy});
         if (found != m_last_steps.end())
@@ -233,7 +233,7 @@ std::set<uint32_t> copy_finder::code_before(uint32_t copy, uint32_t step) const
     for (unsigned n = 0; !pending.empty(); n++) {
         uint32_t at = pending.back();
         pending.pop_back();
-        if (at == no_step || n == search_limit)
+        if (at == no_step || n == copy_search_limit)
             return {};
         const step_evidence &evidence = m_evidence[copy].steps[at];
         auto has_lost_ways = [&](basic_block bb) {
@@ -273,7 +273,7 @@ void copy_finder::add_jump(location_t location, counted_point point)
     };
     if (!is_empty_join(from))
         observe_arc(m_map.arcs[point.index]);
-    else if (EDGE_COUNT(from->preds) <= search_limit)
+    else if (EDGE_COUNT(from->preds) <= copy_search_limit)
         for (edge arc : from->preds)
             observe_arc(arc);
 }

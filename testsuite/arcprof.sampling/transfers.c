@@ -1,5 +1,5 @@
-/* Large blocking reads and writes, while a signal that it ignores keeps coming.  It prints what went
-   otherwise than it must.  */
+/* Large blocking reads and writes, while a signal that it ignores keeps coming.  It prints what
+   went otherwise than it must.  */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -28,7 +28,8 @@ static void expect_all(const char *call, ssize_t result)
 
 static void send_all(int end)
 {
-    struct iovec parts[] = {{data, 5}, {data + 5, 0}, {data + 5, SIZE / 2 - 5}, {data + SIZE / 2, SIZE / 2}};
+    struct iovec parts[] = {
+        {data, 5}, {data + 5, 0}, {data + 5, SIZE / 2 - 5}, {data + SIZE / 2, SIZE / 2}};
     expect_all("write", write(end, data, SIZE));
     expect_all("writev", writev(end, parts, 4));
     expect_all("send", send(end, data, SIZE, 0));
@@ -39,7 +40,9 @@ static void receive_all(int end)
 {
     struct iovec parts[] = {{got, 9}, {got + 9, SIZE - 9}};
     for (int i = 0; i < 4; i++) {
-        expect_all("recv", i % 2 ? recv(end, got, SIZE, MSG_WAITALL) : recvmsg(end, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_WAITALL));
+        expect_all("recv", i % 2 ? recv(end, got, SIZE, MSG_WAITALL)
+                                 : recvmsg(end, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2},
+                                           MSG_WAITALL));
         if (memcmp(data, got, SIZE) != 0)
             puts("other bytes came");
     }

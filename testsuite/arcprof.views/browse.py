@@ -3,7 +3,7 @@
 An exception in the page, or a request for anything but the page, is a failure.  The steps:
 
     key NAME, type TEXT, back, dark, shot FILE
-    click [AREA:] TEXT    with the mouse, on the first control or link whose text matches this pattern
+    click [AREA:] TEXT    with the mouse, on the first control or link that matches this pattern
     read [AREA]           prints its text, on one line
     see [AREA]            the same, for only what is in sight
     print EXPRESSION
@@ -23,7 +23,8 @@ path, _, fragment = sys.argv[1].partition("#")
 page = Path(path).resolve().as_uri()
 AREA = "(document.querySelector(`main [aria-label=${JSON.stringify(%s)}]`) || %s)"
 IN_SIGHT = """(area => {
-    const walker = document.createTreeWalker(area, NodeFilter.SHOW_TEXT), range = new Range(), seen = [];
+    const walker = document.createTreeWalker(area, NodeFilter.SHOW_TEXT);
+    const range = new Range(), seen = [];
     while (walker.nextNode()) {
         range.selectNode(walker.currentNode);
         const box = range.getBoundingClientRect();

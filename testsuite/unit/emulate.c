@@ -147,7 +147,9 @@ static uint64_t reals(uint64_t a, uint64_t b)
     const double results[] = {x < y ? x : -y,   sqrt(x), fabs(y) + z, (double)(int64_t)(x * y),
                               (double)(a >> 1), x >= z,  floor(x),    log(x + 1),
                               exp(x / 9)};
-    return hash_bytes(0, results, sizeof results);
+    uint64_t bits[ARRAY_SIZE(results)];
+    memcpy(bits, results, sizeof bits);
+    return hash_bytes(0, bits, sizeof bits);
 }
 
 static function *tried;

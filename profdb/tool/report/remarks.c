@@ -158,8 +158,10 @@ static void find_call(const struct placer *placer, struct placed_remark *remark,
         }
     }
     const struct line_spans *spans = &placer->listing->records[caller].spans;
-    const struct record *known = remark->callee == NO_FUNCTION ? NULL : &records[remark->callee];
-    uint32_t identity = (uint32_t)(known ? function_identity(known->name, known->unit) : callee);
+    uint32_t identity = (uint32_t)callee;
+    if (remark->callee != NO_FUNCTION)
+        identity =
+            (uint32_t)function_identity(records[remark->callee].name, records[remark->callee].unit);
     for (uint32_t i = 0; i < spans->n_calls; i++) {
         const struct call_mark *call = &spans->calls[i];
         if (call->kind == CALL_DIRECT && call->callee == identity)

@@ -126,7 +126,7 @@ static void add_indirect_calls(struct finder *finder, size_t r, const struct lin
                                 false,
                                 {r, 0, call->index, call->span, call->row, SITE_GUESSED,
                                  record->graph.blocks[call->index].count}};
-        for (size_t k = first; k < finder->sites.size / sizeof *known; k++)
+        for (size_t k = first; known && k < finder->sites.size / sizeof *known; k++)
             if (known[k].block == call->index && known[k].span == call->span &&
                 known[k].row == call->row)
                 left.site.count = count_subtract(left.site.count, known[k].count);
