@@ -2,6 +2,7 @@
 #include "profdb/sample/live.h"
 
 #include "profdb/base/bytes.h"
+#include "profdb/elf/debug-file.h"
 #include "profdb/sample/binary.h"
 #include "profdb/sample/module.h"
 
@@ -12,8 +13,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
+
+/* What the kernel adds to the path of a mapping whose file is gone.  */
+#define DELETED " (deleted)"
 
 int64_t nanoseconds_now(void)
 {
@@ -79,8 +84,8 @@ static char *find_file(pid_t process, const char *path, struct stat *status)
 {
     char *program = xasprintf("/proc/%d/exe", process), target[4096] = "";
     /* After an upgrade, a server's program is gone from its place.  */
-    bool is_deleted = strstr(path, " (deleted)") &&
-                      readlink(program, target, sizeof target - 1) > 0 && strcmp(target, path) == 0;
+    bool is_deleted = strstr(path, DELETED) && readlink(program, target, sizeof target - 1) > 0 &&
+                      strcmp(target, path) == 0;
     char *candidates[] = {program, xasprintf("/proc/%d/root%s", process, path), xstrdup(path)};
     char *found = NULL;
     struct stat own;
@@ -117,6 +122,11 @@ void session_map(struct session *session, pid_t process, struct code_region regi
     region.module = build_id ? recording_find_build(session->recording, build_id) : NULL;
     if (!region.module)
         region.module = module_of(session, process, region.path);
+    if (!region.module && build_id && strstr(region.path, DELETED)) {
+        char *place = xstrndup(region.path, strlen(region.path) - strlen(DELETED));
+        region.module = module_of(session, process, place);
+        free(place);
+    }
     /* The file has been replaced since it was mapped.  */
     if (region.module && build_id && strcmp(region.module->binary.build_id, build_id) != 0)
         region.module = NULL;
@@ -125,10 +135,28 @@ void session_map(struct session *session, pid_t process, struct code_region regi
     recording_map(session->recording, process, region);
 }
 
+/* That of the file whose first page is at START, from the heap; or null.  */
+static char *build_id_in_memory(pid_t process, uint64_t start)
+{
+    char page[4096] __attribute__((aligned(8)));
+    struct iovec local = {page, sizeof page}, remote = {(void *)(uintptr_t)start, sizeof page};
+    elf_version(EV_CURRENT);
+    Elf *elf = process_vm_readv(process, &local, 1, &remote, 1, 0) == sizeof page
+                   ? elf_memory(page, sizeof page)
+                   : NULL;
+    char *build_id = elf ? read_build_id(elf) : NULL;
+    elf_end(elf);
+    if (build_id && *build_id)
+        return build_id;
+    free(build_id);
+    return NULL;
+}
+
 void session_read_mappings(struct session *session, pid_t process)
 {
     char *path = xasprintf("/proc/%d/maps", process), *line = NULL;
     FILE *maps = fopen(path, "re");
+    uint64_t file_start = 0;
     for (size_t capacity = 0; maps && getline(&line, &capacity, maps) > 0;) {
         struct code_region region;
         char permissions[8];
@@ -136,12 +164,17 @@ void session_read_mappings(struct session *session, pid_t process)
         line[strcspn(line, "\n")] = '\0';
         /* NOLINTNEXTLINE(cert-err34-c): the kernel wrote the numbers.  */
         if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %7s %" SCNx64 " %*s %*s %n", &region.start,
-                   &region.size, permissions, &region.offset, &name) != 4 ||
-            !strchr(permissions, 'x'))
+                   &region.size, permissions, &region.offset, &name) != 4)
+            continue;
+        file_start = region.offset ? file_start : region.start;
+        if (!strchr(permissions, 'x'))
             continue;
         region.size -= region.start;
         region.path = line[name] ? line + name : "[anonymous]";
-        session_map(session, process, region, NULL);
+        char *build_id =
+            strstr(region.path, DELETED) ? build_id_in_memory(process, file_start) : NULL;
+        session_map(session, process, region, build_id);
+        free(build_id);
     }
     if (maps)
         fclose(maps);

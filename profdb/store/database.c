@@ -16,9 +16,10 @@ static bool classify(const char *path, bool *is_folder, char **error)
 {
     struct stat status;
     if (stat(path, &status) != 0)
-        return errno == ENOENT ? FAIL(error, "%s: no such file or folder: %s", path,
-                                      "running the instrumented program creates the database")
-                               : FAIL_SYSTEM(error, path, "cannot open");
+        return errno == ENOENT
+                   ? FAIL(error, "%s: no such file or folder: %s", path,
+                          "running the instrumented program creates the database, as does sampling")
+                   : FAIL_SYSTEM(error, path, "cannot open");
     *is_folder = S_ISDIR(status.st_mode);
     return true;
 }

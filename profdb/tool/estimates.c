@@ -134,6 +134,8 @@ void save_estimates(struct recording *recording, const char *path, const char *s
         if (module->samples)
             module_estimate(module, &profile);
         else
-            fprintf(stderr, "arcprof: %s: no sample fell in it\n", module->binary.path);
+            fprintf(stderr,
+                    "arcprof: %s: no sample fell in it: it did little, or another build ran\n",
+                    module->binary.path);
     add_to_database(&profile, path, used);
 }

@@ -73,7 +73,9 @@ static void read_input(struct perf_text *text)
         strcmp(magic, PERF_DATA_MAGIC) == 0) {
         if (!read_through_perf(text, "pid,period,event,ip,brstack", "/dev/null") &&
             (text->recording->samples || !read_through_perf(text, "pid,event,ip,brstack", NULL)))
-            die("%s: 'perf script' cannot read it", text->name);
+            die("%s: 'perf script' cannot read it whole; run that to see why, as it may be cut "
+                "short",
+                text->name);
     } else if (!perf_text_read(text, input, &error)) {
         die("%s", error);
     }
@@ -136,6 +138,10 @@ static int run(int argc, char **argv)
         fprintf(stderr, "arcprof: %s: it does not name its event, which is taken to be time\n",
                 path);
     save_estimates(&recording, output, path, advise(&text));
+    if (2 * recording.foreign > recording.samples)
+        fputs("arcprof: most samples were not used; name each library that has a block table with "
+              "--binary\n",
+              stderr);
     perf_text_free(&text);
     recording_free(&recording);
     return EXIT_SUCCESS;
