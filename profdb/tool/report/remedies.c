@@ -58,6 +58,7 @@ static const struct {
      "If it follows no pattern, take the work out of its arms and leave only the choice."},
     {"not testing a case first",
      "If the cases follow no pattern, group the work by case, or look the result up in a table."},
+    {": it heads a loop", "Nothing: only peeling and unrolling copy a loop's header."},
     {"not duplicating a block of a trace",
      "Move that construct off the hot path, or into a function of its own."},
     {": its floating-point results could change",
