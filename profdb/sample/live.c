@@ -9,6 +9,7 @@
 #include <dirent.h>
 #include <inttypes.h>
 #include <libiberty.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,21 @@ static struct module *open_module(struct session *session, const char *path, con
     return module;
 }
 
+/* Reading a table takes long, and a thread that is bound to a processor has it from the program. */
+static struct module *open_module_elsewhere(struct session *session, const char *path,
+                                            const char *shown)
+{
+    cpu_set_t own = {{0}}, others = {{0}};
+    sched_getaffinity(0, sizeof own, &own);
+    sched_getaffinity(getpid(), sizeof others, &others);
+    CPU_XOR(&others, &others, &own);
+    bool has_moved = sched_setaffinity(0, sizeof others, &others) == 0;
+    struct module *module = open_module(session, path, shown);
+    if (has_moved)
+        sched_setaffinity(0, sizeof own, &own);
+    return module;
+}
+
 /* The file that PROCESS knows as PATH, from the heap; or null.  */
 static char *find_file(pid_t process, const char *path, struct stat *status)
 {
@@ -111,7 +127,7 @@ static struct module *module_of(struct session *session, pid_t process, const ch
     splay_tree_node known = splay_tree_lookup(session->files, (splay_tree_key)version);
     if (!known)
         known = splay_tree_insert(session->files, (splay_tree_key)xstrdup(version),
-                                  (splay_tree_value)open_module(session, file, path));
+                                  (splay_tree_value)open_module_elsewhere(session, file, path));
     free(file);
     return (struct module *)known->value;
 }

@@ -80,8 +80,9 @@ class Collectors:
         if collector.sampler is Sampler.STACKS or self._method.count_instructions:
             return None
         with tempfile.TemporaryDirectory(prefix=".run-", dir=cache.ROOT) as scratch:
-            runner = Runner(trial.program, trial.builds[collector.name].executable, Path(scratch))
-            return sampling.slowdown(self._arcprof, runner, trial.program, collector.sampler,
+            runners = [Runner(trial.program, trial.builds[collector.name].executable,
+                              Path(tempfile.mkdtemp(dir=scratch))) for _ in range(2)]
+            return sampling.slowdown(self._arcprof, runners, trial.program, collector.sampler,
                                      self._method.rounds)
 
     def _row(self, trial: Trial, variant: Variant) -> _Row:

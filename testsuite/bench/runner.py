@@ -74,17 +74,31 @@ class Runner:
 
         That is the time on the clock, since a sampler may stop the program and work elsewhere.
         """
-        commands = [f"{shlex.join([str(self.executable), *step.arguments.split()])} "
-                    f"<{step.stdin or os.devnull} >{self._output_of(step).name}" for step in steps]
-        script = (f"set -e; for ((i = 0; i < {times}; i++)); do start=$EPOCHREALTIME; "
-                  f"{'; '.join(commands)}; echo $start $EPOCHREALTIME; done")
-        command = [*wrapper, require("bash", "bash"), "-c", script]
+        said = self._shell(wrapper, f"for ((i = 0; i < {times}; i++)); do start=$EPOCHREALTIME; "
+                                    f"{self._commands(steps)}; echo $start $EPOCHREALTIME; done")
+        return [float(end) - float(start) for start, end in map(str.split, said)]
+
+    def cpu_time_within(self, wrapper: Sequence[str], steps: Sequence[Step], times: int) -> float:
+        """The same, for the CPU time of all passes, and of the wrapper's threads until then."""
+        threads = "/proc/$PPID/task/*/schedstat" if wrapper else os.devnull
+        said = self._shell(wrapper, f"for ((i = 0; i < {times}; i++)); do {self._commands(steps)}; "
+                                    f"done; times; cat {threads}")
+        children = [part.rstrip("s").split("m") for part in said[1].split()]
+        return (sum(60 * float(minutes) + float(seconds) for minutes, seconds in children) +
+                sum(float(line.split()[0]) for line in said[2:]) / 1e9)
+
+    def _commands(self, steps: Sequence[Step]) -> str:
+        return "; ".join(f"{shlex.join([str(self.executable), *step.arguments.split()])} "
+                         f"<{step.stdin or os.devnull} >{self._output_of(step).name}"
+                         for step in steps)
+
+    def _shell(self, wrapper: Sequence[str], script: str) -> list[str]:
+        command = [*wrapper, require("bash", "bash"), "-ec", script]
         done = subprocess.run(command, cwd=self.directory, env=self._environment, text=True,
                               stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode != 0:
             raise failure(command, done.returncode, done.stderr)
-        return [float(end) - float(start)
-                for start, end in map(str.split, done.stdout.splitlines())]
+        return done.stdout.splitlines()
 
     def run_each_within(self, wrapper: Sequence[str], steps: Sequence[Step]) -> None:
         for step in steps:

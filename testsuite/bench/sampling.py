@@ -1,7 +1,9 @@
 """Training a build that is not instrumented."""
 
 import math
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import estimates
 from front_end import under_qemu
@@ -13,6 +15,8 @@ from variants import Sampler
 # The training input is run again and again for about this long.  That is some 15,000 samples at the
 # timer's usual rate.
 SECONDS = 15
+# Each timed run under a sampler.  Its start is counted too.
+_SLOWDOWN_SECONDS = 2
 # For about as many samples from one pass.
 _BRANCHES_PER_STACK = 10007
 
@@ -30,16 +34,18 @@ def train(arcprof: Arcprof, runner: Runner, steps: Sequence[Step], sampler: Samp
                           math.ceil(SECONDS / runner.run(steps).cost))
 
 
-def slowdown(arcprof: Arcprof, runner: Runner, program: Program, sampler: Sampler,
+def slowdown(arcprof: Arcprof, runners: Sequence[Runner], program: Program, sampler: Sampler,
              rounds: int) -> estimates.Estimate:
-    """Return the time on the clock under a sampler, against that with none."""
-    command = arcprof.sampling_command(runner.directory / COUNTS, sampler.name.lower())
-    # So that the database has enough samples to be written.
-    runner.run_within(command, program.measure, 5)
-    sampled: list[float] = []
-    alone: list[float] = []
-    for index in range(rounds):
-        for is_sampled in (index % 2 == 0, index % 2 == 1):
-            times = runner.run_within(command if is_sampled else [], program.measure, 1)
-            (sampled if is_sampled else alone).extend(times)
-    return estimates.ratio(sampled, alone, program.name)
+    """Return the CPU time of a program and its sampler, against that of the program alone.
+
+    The two run at once on one core, so that they meet the same noise.
+    """
+    sampled, alone = runners
+    command = arcprof.sampling_command(sampled.directory / COUNTS, sampler.name.lower())
+    passes = math.ceil(_SLOWDOWN_SECONDS / alone.run(program.measure).cost)
+    core = {max(os.sched_getaffinity(0))}
+    with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=(0, core)) as pool:
+        times = [list(pool.map(lambda runner: runner.cpu_time_within(
+            command if runner is sampled else [], program.measure, passes), runners))
+            for _ in range(rounds)]
+    return estimates.ratio([each[0] for each in times], [each[1] for each in times], program.name)
