@@ -44,8 +44,10 @@ def slowdown(arcprof: Arcprof, runners: Sequence[Runner], program: Program, samp
     command = arcprof.sampling_command(sampled.directory / COUNTS, sampler.name.lower())
     passes = math.ceil(_SLOWDOWN_SECONDS / alone.run(program.measure).cost)
     core = {max(os.sched_getaffinity(0))}
+
+    def measure(runner: Runner) -> float:
+        return runner.cpu_time_within(command if runner is sampled else [], program.measure, passes)
+
     with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=(0, core)) as pool:
-        times = [list(pool.map(lambda runner: runner.cpu_time_within(
-            command if runner is sampled else [], program.measure, passes), runners))
-            for _ in range(rounds)]
+        times = [list(pool.map(measure, runners)) for _ in range(rounds)]
     return estimates.ratio([each[0] for each in times], [each[1] for each in times], program.name)
