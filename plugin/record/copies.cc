@@ -110,8 +110,7 @@ copy_finder::place copy_finder::place_of(tree scope, location_t location)
 {
     bool is_direct = true;
     tree call = enclosing_call(scope);
-    for (; call && DECL_IN_SYSTEM_HEADER(block_ultimate_origin(call));
-         call = enclosing_call(BLOCK_SUPERCONTEXT(call))) {
+    for (; is_system_call(call); call = enclosing_call(BLOCK_SUPERCONTEXT(call))) {
         location = BLOCK_SOURCE_LOCATION(call);
         is_direct = false;
     }
@@ -182,8 +181,7 @@ void copy_finder::observe(uint32_t copy, uint32_t step, counted_point point)
 void copy_finder::add_call(tree scope, uint32_t block)
 {
     place call = place_of(BLOCK_SUPERCONTEXT(scope), BLOCK_SOURCE_LOCATION(scope));
-    bool is_followed = !DECL_IN_SYSTEM_HEADER(block_ultimate_origin(scope)) &&
-                       !m_copies[copy_at(scope)].steps.empty();
+    bool is_followed = !is_system_call(scope) && !m_copies[copy_at(scope)].steps.empty();
     if (call.is_direct && !is_followed)
         observe(call.copy, step_at(call.copy, call.location), {MARK_STATEMENT, block});
 }

@@ -11,6 +11,12 @@ extern "C" {
 #include "profdb/profile/line-spans.h"
 }
 
+/* Whether CALL, the scope of an inlined call or null, is of a function in a system header.  */
+static inline bool is_system_call(tree call)
+{
+    return call && DECL_IN_SYSTEM_HEADER(block_ultimate_origin(call));
+}
+
 /* A place in the graph whose count is known: a part of a block, or with MARK_JUMP an arc.  */
 struct counted_point {
     mark_kind kind;

@@ -50,11 +50,6 @@ uint32_t signature_of(tree type, tree slot)
     return slot && tree_fits_uhwi_p(slot) ? hash_word(hash, tree_to_uhwi(slot)) : hash;
 }
 
-bool is_system_call(tree call)
-{
-    return call && DECL_IN_SYSTEM_HEADER(block_ultimate_origin(call));
-}
-
 class line_finder
 {
   public:

@@ -3,6 +3,7 @@
    hardware.  */
 #include "profdb/sample/bursts.h"
 
+#include "profdb/sample/live.h"
 #include "profdb/sample/module.h"
 
 #include <errno.h>
@@ -11,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 enum {
@@ -31,16 +31,10 @@ struct bursts {
     struct visited *path[BURST_LENGTH];
 };
 
-static bool read_memory(const struct snapshot *snapshot, uint64_t address, void *bytes, size_t size)
-{
-    return process_vm_readv(snapshot->thread, &(struct iovec){bytes, size}, 1,
-                            &(struct iovec){(void *)(uintptr_t)address, size}, 1,
-                            0) == (ssize_t)size;
-}
-
 static bool read_page(void *bursts, uint64_t address, uint8_t *bytes)
 {
-    return read_memory(((struct bursts *)bursts)->snapshot, address, bytes, GUEST_PAGE_SIZE);
+    return read_memory(((struct bursts *)bursts)->snapshot->thread, address, bytes,
+                       GUEST_PAGE_SIZE);
 }
 
 static bool find_code(void *bursts_, uint64_t address, struct guest_code *code)
@@ -58,7 +52,7 @@ static uint64_t find_thread_pointer(const struct snapshot *snapshot)
     size_t size;
     syscall(SYS_get_robust_list, snapshot->thread, &list, &size);
     uint64_t start = (uintptr_t)list - sizeof words;
-    if (list && read_memory(snapshot, start, words, sizeof words))
+    if (list && read_memory(snapshot->thread, start, words, sizeof words))
         for (size_t i = ARRAY_SIZE(words) - 2; i-- > 0;)
             if (words[i] == start + i * sizeof *words && words[i + 2] == words[i])
                 return words[i];
@@ -114,7 +108,7 @@ void bursts_follow(struct bursts *bursts, struct snapshot *snapshot)
     size_t length = emulate(bursts->emulator, &(struct guest){bursts, read_page, find_code},
                             &snapshot->state, bursts->path, BURST_LENGTH);
     uint8_t stack[GUEST_PAGE_SIZE];
-    if (!read_memory(snapshot, stack_pointer, stack, snapshot->stack_size)) {
+    if (!read_memory(snapshot->thread, stack_pointer, stack, snapshot->stack_size)) {
         bursts->recording->is_memory_closed |= errno == EPERM;
     } else if (length && memcmp(stack, snapshot->stack, snapshot->stack_size) == 0) {
         add_path(bursts, length,

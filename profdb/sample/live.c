@@ -28,6 +28,13 @@ int64_t nanoseconds_now(void)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
+bool read_memory(pid_t thread, uint64_t address, void *bytes, size_t size)
+{
+    return process_vm_readv(thread, &(struct iovec){bytes, size}, 1,
+                            &(struct iovec){(void *)(uintptr_t)address, size}, 1,
+                            0) == (ssize_t)size;
+}
+
 void session_init(struct session *session)
 {
     session->files = splay_tree_new(splay_tree_compare_strings, splay_tree_delete_pointers, NULL);
@@ -155,11 +162,9 @@ void session_map(struct session *session, pid_t process, struct code_region regi
 static char *build_id_in_memory(pid_t process, uint64_t start)
 {
     char page[4096] __attribute__((aligned(8)));
-    struct iovec local = {page, sizeof page}, remote = {(void *)(uintptr_t)start, sizeof page};
     elf_version(EV_CURRENT);
-    Elf *elf = process_vm_readv(process, &local, 1, &remote, 1, 0) == sizeof page
-                   ? elf_memory(page, sizeof page)
-                   : NULL;
+    Elf *elf =
+        read_memory(process, start, page, sizeof page) ? elf_memory(page, sizeof page) : NULL;
     char *build_id = elf ? read_build_id(elf) : NULL;
     elf_end(elf);
     if (build_id && *build_id)

@@ -34,6 +34,8 @@ void session_free(struct session *session);
 void session_start(struct session *session);
 bool session_is_over(const struct session *session);
 int64_t nanoseconds_now(void);
+/* Without stopping it.  Returns false unless all SIZE bytes were read.  */
+bool read_memory(pid_t thread, uint64_t address, void *bytes, size_t size);
 
 /* Finds the module of REGION, if it has a table, and maps it.  BUILD_ID is null if not known.  */
 void session_map(struct session *session, pid_t process, struct code_region region,

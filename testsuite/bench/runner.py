@@ -7,9 +7,11 @@ import shlex
 import shutil
 import subprocess
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from commands import BenchError, failure, require, run, wait_for
 from front_end import Simulation
@@ -17,6 +19,9 @@ from linkage import modules_of
 from programs import INPUTS, Program, Step
 from sources import TREE, WORKLOADS, recipe_of
 from toolchains import COUNTS, counts_environment
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 # A step takes under a second, and some hundred times that when instrumented and under Valgrind;
 # one that is still running after this long is a miscompiled loop.
@@ -69,36 +74,25 @@ class Runner:
             simulation.add(self.directory)
         return simulation.events()
 
-    def run_within(self, wrapper: Sequence[str], steps: Sequence[Step], times: int) -> list[float]:
-        """Repeat the steps as one command of a wrapper's, and return each pass's time.
+    def run_within(self, wrapper: Sequence[str], steps: Sequence[Step], times: int) -> float:
+        """Repeat the steps as one command of a wrapper's.
 
-        That is the time on the clock, since a sampler may stop the program and work elsewhere.
+        Return their CPU time, with that of the wrapper's threads until then.
         """
-        said = self._shell(wrapper, f"for ((i = 0; i < {times}; i++)); do start=$EPOCHREALTIME; "
-                                    f"{self._commands(steps)}; echo $start $EPOCHREALTIME; done")
-        return [float(end) - float(start) for start, end in map(str.split, said)]
-
-    def cpu_time_within(self, wrapper: Sequence[str], steps: Sequence[Step], times: int) -> float:
-        """The same, for the CPU time of all passes, and of the wrapper's threads until then."""
+        commands = [f"{shlex.join([str(self.executable), *step.arguments.split()])} "
+                    f"<{step.stdin or os.devnull} >{self._output_of(step).name}" for step in steps]
         threads = "/proc/$PPID/task/*/schedstat" if wrapper else os.devnull
-        said = self._shell(wrapper, f"for ((i = 0; i < {times}; i++)); do {self._commands(steps)}; "
-                                    f"done; times; cat {threads}")
-        children = [part.rstrip("s").split("m") for part in said[1].split()]
-        return (sum(60 * float(minutes) + float(seconds) for minutes, seconds in children) +
-                sum(float(line.split()[0]) for line in said[2:]) / 1e9)
-
-    def _commands(self, steps: Sequence[Step]) -> str:
-        return "; ".join(f"{shlex.join([str(self.executable), *step.arguments.split()])} "
-                         f"<{step.stdin or os.devnull} >{self._output_of(step).name}"
-                         for step in steps)
-
-    def _shell(self, wrapper: Sequence[str], script: str) -> list[str]:
+        script = (f"for ((i = 0; i < {times}; i++)); do {'; '.join(commands)}; done; "
+                  f"times; cat {threads}")
         command = [*wrapper, require("bash", "bash"), "-ec", script]
         done = subprocess.run(command, cwd=self.directory, env=self._environment, text=True,
                               stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode != 0:
             raise failure(command, done.returncode, done.stderr)
-        return done.stdout.splitlines()
+        said = done.stdout.splitlines()
+        children = [part.rstrip("s").split("m") for part in said[1].split()]
+        return (sum(60 * float(minutes) + float(seconds) for minutes, seconds in children) +
+                sum(float(line.split()[0]) for line in said[2:]) / 1e9)
 
     def run_each_within(self, wrapper: Sequence[str], steps: Sequence[Step]) -> None:
         for step in steps:
@@ -143,3 +137,11 @@ class Runner:
         if summary is None:
             raise BenchError(f"Cachegrind gave no count for {self.executable}")
         return int(summary[1])
+
+
+def on_one_core(act: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """The kernel gives each a few milliseconds in turn, so all meet the same noise."""
+    core = max(os.sched_getaffinity(0))
+    with ThreadPoolExecutor(len(items), initializer=os.sched_setaffinity,
+                            initargs=(0, [core])) as pool:
+        return list(pool.map(act, items))

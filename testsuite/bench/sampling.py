@@ -1,14 +1,12 @@
 """Training a build that is not instrumented."""
 
 import math
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import estimates
 from front_end import under_qemu
 from programs import Program, Step
-from runner import Runner
+from runner import Runner, on_one_core
 from toolchains import COUNTS, Arcprof
 from variants import Sampler
 
@@ -43,11 +41,9 @@ def slowdown(arcprof: Arcprof, runners: Sequence[Runner], program: Program, samp
     sampled, alone = runners
     command = arcprof.sampling_command(sampled.directory / COUNTS, sampler.name.lower())
     passes = math.ceil(_SLOWDOWN_SECONDS / alone.run(program.measure).cost)
-    core = {max(os.sched_getaffinity(0))}
 
     def measure(runner: Runner) -> float:
-        return runner.cpu_time_within(command if runner is sampled else [], program.measure, passes)
+        return runner.run_within(command if runner is sampled else [], program.measure, passes)
 
-    with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=(0, core)) as pool:
-        times = [list(pool.map(measure, runners)) for _ in range(rounds)]
+    times = [on_one_core(measure, runners) for _ in range(rounds)]
     return estimates.ratio([each[0] for each in times], [each[1] for each in times], program.name)

@@ -1,10 +1,8 @@
 """A trial: build some variants of one program, check their output, and measure them in rounds."""
 
-import os
 import random
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +13,7 @@ from builder import Build, Builder
 from commands import BenchError, progress
 from programs import Program
 from sources import Source, recipe_of
-from runner import Runner
+from runner import Runner, on_one_core
 from variants import O2, Variant
 
 ROUNDS_PER_MESSAGE = 10
@@ -64,14 +62,6 @@ class Trial:
             self.costs.pop(label, None)
 
 
-def _on_one_core(run: Callable[[str], None], labels: list[str]) -> None:
-    """The kernel gives each a few milliseconds in turn, so all meet the same noise."""
-    core = max(os.sched_getaffinity(0))
-    with ThreadPoolExecutor(len(labels), initializer=os.sched_setaffinity,
-                            initargs=(0, [core])) as pool:
-        list(pool.map(run, labels))
-
-
 def _measure(trial: Trial, reference: Build, method: Method, scratch: Path) -> None:
     program = trial.program
     steps = program.measure
@@ -116,7 +106,7 @@ def _measure(trial: Trial, reference: Build, method: Method, scratch: Path) -> N
         for label in labels:
             runners[label].use_fresh_copy()
         if method.is_together:
-            _on_one_core(run_once, labels)
+            on_one_core(run_once, labels)
         else:
             for label in labels:
                 run_once(label)

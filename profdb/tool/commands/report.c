@@ -57,9 +57,10 @@ static void read_binaries(struct report *report, char **paths)
             warn(report, xasprintf("%s: %s", *paths, fault));
     }
     report->outcomes = find_outcomes(report->profile, &binaries);
-    if (applied_share(report) < least_applied_share)
+    double applied = applied_share(report);
+    if (applied < least_applied_share)
         warn(report, xasprintf("%.1f%% of the profile's weight was applied to these binaries",
-                               100 * applied_share(report)));
+                               100 * applied));
     report->remarks = place_remarks(&binaries, &report->listing, &report->calls);
     binaries_free(&binaries);
 }
