@@ -13,17 +13,24 @@ const char *const warning_passes[] = {"post_ipa_warn", "waccess",   "vrp",
                                       "strlen",        "wrestrict", "bounds",
                                       "isolate-paths", "uninit",    "expand"};
 
-bool was_inhibited;
+bool was_inhibited, was_werror;
 
+/* What the optimiser guesses of bounds and unset variables depends on what is inlined and unrolled,
+   so a guess in code that was shaped by its counts must not fail the build.  */
 void start_function(void *, void *)
 {
     was_inhibited = warnings_are_inhibited();
     warnings_are_inhibited() |= is_clone(current_function_decl);
+    bool is_shaped = arguments.use && profile_status_for_fn(cfun) == PROFILE_READ &&
+                     cfun->cfg->count_max.ipa().nonzero_p();
+    was_werror = exchange_werror(false);
+    exchange_werror(was_werror && !is_shaped);
 }
 
 void finish_function(void *, void *)
 {
     warnings_are_inhibited() = was_inhibited;
+    exchange_werror(was_werror);
 }
 
 /* Not a variable, which the original shares.  */
@@ -59,13 +66,21 @@ bool is_fast_form(gimple *stmt, const std::set<location_t> &places)
     return places.count(gimple_location(stmt)) && !place_of_general_form(stmt);
 }
 
+/* A piece of a short form.  */
+bool accesses_any_bytes(gimple *stmt)
+{
+    if (!gimple_assign_single_p(stmt))
+        return false;
+    tree place = gimple_store_p(stmt) ? gimple_assign_lhs(stmt) : gimple_assign_rhs1(stmt);
+    return TREE_CODE(place) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(place, 1)));
+}
+
 /* GCC forgets that a statement was silent when it folds or inlines it.  So this is done afresh for
-   each pass that warns.  */
+   each pass that warns, and in code that never ran too, which may have inlined some that did.  */
 void silence_fast_forms(void *pass, void *)
 {
     const char *name = static_cast<opt_pass *>(pass)->name;
     if (!cfun || !cfun->after_inlining || !cfun->cfg || cfun->curr_properties & PROP_rtl ||
-        profile_status_for_fn(cfun) != PROFILE_READ ||
         std::none_of(std::begin(warning_passes), std::end(warning_passes), [&](const char *prefix) {
             return strncmp(name, prefix, strlen(prefix)) == 0;
         }))
@@ -75,11 +90,22 @@ void silence_fast_forms(void *pass, void *)
         if (location_t place = place_of_general_form(stmt))
             places.insert(place);
     });
-    if (!places.empty())
-        for_each_statement([&](gimple *stmt) {
-            if (is_fast_form(stmt, places))
-                silence(stmt);
-        });
+    if (places.empty())
+        return;
+    std::set<location_t> short_forms;
+    for_each_statement([&](gimple *stmt) {
+        if (!is_fast_form(stmt, places))
+            return;
+        silence(stmt);
+        if (accesses_any_bytes(stmt))
+            short_forms.insert(gimple_location(stmt));
+    });
+    /* Beside a short form GCC knows that the general one has a large size, which the source never
+       said.  */
+    for_each_statement([&](gimple *stmt) {
+        if (short_forms.count(place_of_general_form(stmt)))
+            silence(stmt);
+    });
 }
 
 bool serves_only_clones(const cgraph_node *node)
