@@ -24,12 +24,12 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Samples a second.  An interrupt takes up to 10 microseconds in a virtual machine.  */
-static const unsigned usual_frequency = 997;
-/* A second.  One takes about 200 microseconds of the program's, and more in code that is new.  */
-static const unsigned burst_frequency = 63;
-/* Of the program's time.  Past this, bursts are left out.  */
-static const double greatest_burst_share = 0.01;
+/* Samples a second.  An interrupt takes about 10 microseconds in a virtual machine.  */
+static const unsigned usual_frequency = 499;
+/* A burst takes about 200 microseconds of the program's, and more in code that is new.  */
+static const unsigned samples_per_burst = 16;
+/* Nanoseconds for each sample.  Past this, bursts are left out.  */
+static const double burst_allowance = 10000;
 /* Nanoseconds.  After longer, the thread may have run since its sample.  */
 static const int64_t longest_wake = 150000;
 /* Nanoseconds.  Since Linux 6.12, asking for a short time slice gets a thread the processor at
@@ -59,14 +59,13 @@ struct ring_reader {
 
 static struct perf_event_attr describe_event(const struct session *session, bool with_stacks)
 {
-    unsigned frequency = session->frequency ? session->frequency : usual_frequency;
     /* Counting branches, unlike cycles, favours no slow code.  */
     struct perf_event_attr event = {
         .size = sizeof(struct perf_event_attr),
         .type = with_stacks ? PERF_TYPE_HARDWARE : PERF_TYPE_SOFTWARE,
         .config = with_stacks ? PERF_COUNT_HW_BRANCH_INSTRUCTIONS : PERF_COUNT_SW_TASK_CLOCK,
         .freq = 1,
-        .sample_freq = frequency,
+        .sample_freq = session->frequency ? session->frequency : usual_frequency,
         .sample_type = SAMPLE_FIELDS | (with_stacks ? PERF_SAMPLE_BRANCH_STACK : 0),
         .branch_sample_type = with_stacks ? PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_USER : 0,
         .disabled = session->gate >= 0,
@@ -83,7 +82,7 @@ static struct perf_event_attr describe_event(const struct session *session, bool
         .use_clockid = 1,
         .clockid = CLOCK_MONOTONIC};
     if (!with_stacks && session->wants_bursts && perf_ask_for_snapshots(&event))
-        event.wakeup_events = (frequency + burst_frequency - 1) / burst_frequency;
+        event.wakeup_events = samples_per_burst;
     return event;
 }
 
@@ -158,7 +157,7 @@ static void take_record(void *reader_, const struct ring *ring, bool is_last)
     struct snapshot snapshot;
     int64_t now = is_last ? nanoseconds_now() : 0;
     if (ring->next->type == PERF_RECORD_SAMPLE)
-        sampler->allowance += greatest_burst_share * 1e9 / (double)sampler->event.sample_freq;
+        sampler->allowance += burst_allowance;
     if (ring == reader->ring && is_last && reader->is_bound && sampler->allowance > 0 &&
         now - (int64_t)perf_record_time(ring->next) < longest_wake &&
         perf_record_snapshot(&sampler->event, ring->next, &snapshot)) {

@@ -74,25 +74,24 @@ class Runner:
             simulation.add(self.directory)
         return simulation.events()
 
-    def run_within(self, wrapper: Sequence[str], steps: Sequence[Step], times: int) -> float:
+    def run_within(self, wrapper: Sequence[str], steps: Sequence[Step], times: int,
+                   warm_up: int = 0) -> float:
         """Repeat the steps as one command of a wrapper's.
 
-        Return their CPU time, with that of the wrapper's threads until then.
+        Return their CPU time and that of the wrapper's threads, from the end of the warm-up.
         """
         commands = [f"{shlex.join([str(self.executable), *step.arguments.split()])} "
                     f"<{step.stdin or os.devnull} >{self._output_of(step).name}" for step in steps]
         threads = "/proc/$PPID/task/*/schedstat" if wrapper else os.devnull
-        script = (f"for ((i = 0; i < {times}; i++)); do {'; '.join(commands)}; done; "
-                  f"times; cat {threads}")
+        script = (f"for n in {warm_up} {times}; do for ((i = 0; i < n; i++)); do "
+                  f"{'; '.join(commands)}; done; times; cat {threads}; echo; done")
         command = [*wrapper, require("bash", "bash"), "-ec", script]
         done = subprocess.run(command, cwd=self.directory, env=self._environment, text=True,
                               stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode != 0:
             raise failure(command, done.returncode, done.stderr)
-        said = done.stdout.splitlines()
-        children = [part.rstrip("s").split("m") for part in said[1].split()]
-        return (sum(60 * float(minutes) + float(seconds) for minutes, seconds in children) +
-                sum(float(line.split()[0]) for line in said[2:]) / 1e9)
+        before, after = map(_seconds_so_far, done.stdout.strip().split("\n\n"))
+        return after - before
 
     def run_each_within(self, wrapper: Sequence[str], steps: Sequence[Step]) -> None:
         for step in steps:
@@ -137,6 +136,14 @@ class Runner:
         if summary is None:
             raise BenchError(f"Cachegrind gave no count for {self.executable}")
         return int(summary[1])
+
+
+def _seconds_so_far(printed: str) -> float:
+    """From bash's "times", and then the scheduler's statistics of some threads."""
+    _, children, *threads = printed.splitlines()
+    parts = [part.rstrip("s").split("m") for part in children.split()]
+    return (sum(60 * float(minutes) + float(seconds) for minutes, seconds in parts) +
+            sum(float(line.split()[0]) for line in threads) / 1e9)
 
 
 def on_one_core(act: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:

@@ -12,8 +12,8 @@ from variants import Sampler
 
 # The training input is run again and again for about this long.  That is some 15,000 samples at the
 # timer's usual rate.
-SECONDS = 15
-# Each timed run under a sampler.  Its start is counted too.
+SECONDS = 30
+# Each timed run under a sampler.  As long again goes before it, in which the block table is read.
 _SLOWDOWN_SECONDS = 2
 # For about as many samples from one pass.
 _BRANCHES_PER_STACK = 10007
@@ -43,7 +43,8 @@ def slowdown(arcprof: Arcprof, runners: Sequence[Runner], program: Program, samp
     passes = math.ceil(_SLOWDOWN_SECONDS / alone.run(program.measure).cost)
 
     def measure(runner: Runner) -> float:
-        return runner.run_within(command if runner is sampled else [], program.measure, passes)
+        return runner.run_within(command if runner is sampled else [], program.measure, passes,
+                                 warm_up=passes)
 
     times = [on_one_core(measure, runners) for _ in range(rounds)]
     return estimates.ratio([each[0] for each in times], [each[1] for each in times], program.name)

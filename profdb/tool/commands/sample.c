@@ -171,7 +171,7 @@ const struct command sample_command = {
     "  -o DB           the database to add to; a new one is a single file\n"
     "  --pid PID       attach to a running process of yours, until it ends or Ctrl-C\n"
     "  --seconds N     with --pid: stop after N seconds\n"
-    "  --frequency HZ  samples a second for each running thread (default: 997; by ptrace, 251)\n"
+    "  --frequency HZ  samples a second for each running thread (default: 499; by ptrace, 251)\n"
     "  --binary FILE   has the table of a stripped binary; may be given several times\n"
     "  --method M      perf, ptrace, or auto for the first of those that is allowed; or timer,\n"
     "                  which is perf without reading the program's memory\n\n"
