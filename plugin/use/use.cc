@@ -17,6 +17,7 @@
 #include "plugin/use/apply-counts.h"
 #include "plugin/use/database.h"
 #include "plugin/use/function-rank.h"
+#include "plugin/use/guesses.h"
 #include "plugin/use/light.h"
 #include "plugin/use/provenance.h"
 #include "plugin/use/stale.h"
@@ -50,7 +51,7 @@ double apply_matched(struct record *function, const flow_map &map, const struct 
 {
     std::vector<double> estimates;
     for (edge arc : map.arcs)
-        estimates.push_back(estimated_probability(arc));
+        estimates.push_back(guessed_probability(arc));
     std::unique_ptr<bool[]> guessed(new bool[function->graph.n_blocks]());
     match_result result =
         match_counts(&old.graph, &function->graph, estimates.data(), guessed.get());
