@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* What a binary recording starts with.  */
+#define PERF_DATA_MAGIC "PERFILE2"
+
 struct perf_text {
     struct recording *recording; /* With the modules that are sought.  */
     const char *name;            /* For messages.  */

@@ -100,9 +100,7 @@ static int by_name_and_graph(const void *left, const void *right)
     const uint64_t keys[][2] = {{a->graph.n_blocks, b->graph.n_blocks},
                                 {a->graph.n_arcs, b->graph.n_arcs},
                                 {graph_hash(&a->graph), graph_hash(&b->graph)}};
-    for (size_t i = 0; i < ARRAY_SIZE(keys) && !order; i++)
-        order = ORDER(keys[i][0], keys[i][1]);
-    return order;
+    return order_by_keys(keys, ARRAY_SIZE(keys));
 }
 
 static int by_identity(const void *left, const void *right)

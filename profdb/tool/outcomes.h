@@ -22,6 +22,12 @@ struct record_outcome {
     bool is_unedited; /* What it lost is due to other options than training's.  */
 };
 
+/* Of the record's weight, from 0 to 1.  */
+static inline double outcome_applied(const struct record_outcome *found)
+{
+    return found->outcome == OUTCOME_MATCHED ? found->recovered : found->outcome == OUTCOME_EXACT;
+}
+
 const char *outcome_name(const struct record_outcome *found);
 
 /* One for each record of PROFILE, which is in the canonical order.  From the heap.  */

@@ -81,7 +81,7 @@ static void account_for(struct report *report, size_t index)
         report->weights[PART_EXACT] += weight;
         return;
     }
-    double recovered = found->outcome == OUTCOME_MATCHED ? weight * found->recovered : 0;
+    double recovered = weight * outcome_applied(found);
     bool offered = found->outcome == OUTCOME_MATCHED || found->outcome == OUTCOME_GONE;
     report->weights[PART_RECOVERED] += recovered;
     enum part lost_to = !offered             ? PART_NOT_OFFERED

@@ -15,8 +15,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PERF_DATA_MAGIC "PERFILE2"
-
 static struct pex_obj *start_perf(const char *const *words, const char *complaints)
 {
     struct pex_obj *perf = pex_init(PEX_USE_PIPES, "arcprof", NULL);

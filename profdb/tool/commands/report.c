@@ -33,9 +33,7 @@ static double applied_share(const struct report *report)
         const struct record_outcome *found = &report->outcomes[r];
         double weight = (double)graph_weight(&report->profile->records[r].graph);
         total += found->outcome == OUTCOME_SUPERSEDED ? 0 : weight;
-        applied += found->outcome == OUTCOME_EXACT     ? weight
-                   : found->outcome == OUTCOME_MATCHED ? weight * found->recovered
-                                                       : 0;
+        applied += weight * outcome_applied(found);
     }
     return total > 0 ? applied / total : 1;
 }

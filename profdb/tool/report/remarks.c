@@ -177,9 +177,7 @@ static int by_place(const void *left, const void *right)
     const struct remark *a = left, *b = right;
     const uint64_t keys[][2] = {
         {a->key, b->key}, {a->file, b->file}, {a->line, b->line}, {a->statement, b->statement}};
-    int order = 0;
-    for (size_t i = 0; i < ARRAY_SIZE(keys) && !order; i++)
-        order = ORDER(keys[i][0], keys[i][1]);
+    int order = order_by_keys(keys, ARRAY_SIZE(keys));
     return order ? order : strcmp(a->text, b->text);
 }
 

@@ -44,10 +44,7 @@ static int by_callee(const void *left, const void *right)
     const uint64_t keys[][2] = {
         {a->caller, b->caller}, {a->callee, b->callee}, {a->block, b->block}, {a->span, b->span},
         {a->row, b->row},       {a->kind, b->kind},     {a->count, b->count}};
-    int order = 0;
-    for (size_t i = 0; i < ARRAY_SIZE(keys) && !order; i++)
-        order = ORDER(keys[i][0], keys[i][1]);
-    return order;
+    return order_by_keys(keys, ARRAY_SIZE(keys));
 }
 
 static void add_site(struct finder *finder, const struct record *callee, struct call_site site)
