@@ -97,11 +97,18 @@ $(PRELOAD): profdb/tool/optimize/preload.c profdb/tool/optimize/interception.h
 	@mkdir -p $(@D)
 	$(CC) $(OUR_CPPFLAGS) $(OUR_CFLAGS) -O2 -shared $< -o $@
 
+COMPILE_PLUGIN = $(CXX) $(OUR_CPPFLAGS) -isystem "$(PLUGIN_HEADERS)" $(CPPFLAGS) $(OUR_CXXFLAGS) \
+	$(CXXFLAGS) -fno-lto $(DEPEND)
+
+# Reading GCC's headers would take most of each file's time.
+$(GCC_OBJ)/precompiled.h.gch: plugin/base/gcc.h | requirements
+	@mkdir -p $(@D) && echo '#include "$<"' >$(basename $@)
+	$(COMPILE_PLUGIN) -x c++-header -c $(basename $@) -o $@
+
 # GCC's symbols are made weak, so that another GCC can load the plugin and be told what is wrong.
-$(GCC_OBJ)/%.o: %.cc | requirements
+$(GCC_OBJ)/%.o: %.cc $(GCC_OBJ)/precompiled.h.gch
 	@mkdir -p $(@D)
-	$(CXX) $(OUR_CPPFLAGS) -isystem "$(PLUGIN_HEADERS)" $(CPPFLAGS) $(OUR_CXXFLAGS) $(CXXFLAGS) \
-		-fno-lto $(DEPEND) -c $< -o $@
+	$(COMPILE_PLUGIN) -include $(GCC_OBJ)/precompiled.h -c $< -o $@
 	@$(OBJCOPY) --weaken $@
 
 # A weak reference takes nothing from an archive, so the plain C is linked as objects.  Nor does it
