@@ -132,6 +132,14 @@ static inline const char *other_coverage_option()
     return nullptr;
 }
 
+/* GCC 11 does not keep -gstatement-frontiers with a function's options.  */
+static inline void save_debug_markers_option(cl_optimization *options ATTRIBUTE_UNUSED)
+{
+#if BUILDING_GCC_MAJOR >= 12
+    options->x_debug_nonbind_markers_p = debug_nonbind_markers_p;
+#endif
+}
+
 /* What -w sets.  */
 static inline bool &warnings_are_inhibited()
 {

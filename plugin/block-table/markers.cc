@@ -145,7 +145,7 @@ void admit_pseudo_probes()
     /* The optimize attribute has GCC restore the option from these, and a clone goes by it.  */
     for (tree saved : {optimization_default_node, DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl)})
         if (saved)
-            TREE_OPTIMIZATION(saved)->x_debug_nonbind_markers_p = 1;
+            save_debug_markers_option(TREE_OPTIMIZATION(saved));
 }
 
 /* The inliner drops all the scopes of a callee if the call has none.  */
