@@ -2,7 +2,7 @@
 #
 #   make [GCC=gcc-11]       the tool, and the plugin and runtime for that GCC
 #   make setup [GOAL...]    installs the packages that the build, and each GOAL, lacks
-#   make demo | check | check-long | lint | bench
+#   make demo | check | check-long | lint | bench | figures
 #   make install | uninstall [PREFIX=DIR] [DESTDIR=DIR]
 #   make dist | deb         a source archive, or a Debian package, in build/
 
@@ -66,14 +66,14 @@ OUR_CXXFLAGS := -std=gnu++14 $(WARNINGS) -Wno-shadow -fPIC -fno-rtti -fno-except
 TOOL_LIBRARIES := -ldw -lelf -lzstd -lZydis -lm
 DEPEND := -MMD -MP
 
-.PHONY: all setup requirements demo check check-long lint bench install uninstall dist deb clean
+.PHONY: all setup requirements demo check check-long lint bench figures install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .PRECIOUS: $(OBJ)/%.o
 
 all: $(TOOL) $(DATA)
 
 setup:
-	@testsuite/packages.sh install '$(GCC)' build $(filter demo check check-long lint bench,$(MAKECMDGOALS))
+	@testsuite/packages.sh install '$(GCC)' build $(filter demo check check-long lint bench figures,$(MAKECMDGOALS))
 
 requirements: $(filter setup,$(MAKECMDGOALS))
 	@testsuite/packages.sh require '$(GCC)' build
@@ -198,6 +198,10 @@ lint: | requirements
 # BENCHFLAGS=--help lists the benchmark's options.
 bench: all $(OBJ)/testsuite/tools/synthesise
 	python3 testsuite/bench --gcc '$(GCC)' --arcprof $(TOOL) $(BENCHFLAGS)
+
+# Rewrites every measured figure in the manual.  It takes hours, and resumes where it was stopped.
+figures:
+	@$(MAKE) --no-print-directory bench BENCHFLAGS=--figures
 
 install: all
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(TOOL)

@@ -3,9 +3,9 @@
 #
 #   packages.sh require|install GCC GROUP...
 #
-# The groups are build, and the goals of the Makefile that need more: demo, check, check-long, lint and
-# bench.  Each need is tested by what it provides, so that a compiler or library from elsewhere than
-# apt will do.
+# The groups are build, and the goals of the Makefile that need more: demo, check, check-long, lint,
+# bench and figures.  Each need is tested by what it provides, so that a compiler or library from
+# elsewhere than apt will do.
 set -eu
 
 action=$1
@@ -38,7 +38,7 @@ if ! version=$("$gcc" -dumpversion 2>/dev/null); then
 fi
 major=${version%%.*}
 
-groups=$(echo "$*" | sed 's/check-long/check long/')
+groups=$(echo "$*" | sed 's/check-long/check long linux/; s/figures/bench linux report/')
 for group in $groups; do
   case $group in
     build)
@@ -95,8 +95,6 @@ for group in $groups; do
       header libpcre2-dev pcre2posix.h
       need libserd-dev pkg-config --exists serd-0
       program time /usr/bin/time
-      for name in flex bison bc; do program "$name"; done
-      for name in linux-source-6.1 busybox-static; do need "$name" dpkg -s "$name"; done
       program "gfortran-$major" "$(echo "$gcc" | sed 's|gcc\([^/]*\)$|gfortran\1|')"
       program g++-aarch64-linux-gnu aarch64-linux-gnu-g++
       for name in libclang-rt-dev g++-11 gcc-11-plugin-dev g++-12-multilib \
@@ -104,6 +102,12 @@ for group in $groups; do
         need "$name" dpkg -s "$name"
       done
       ;;
+    linux)
+      for name in flex bison bc; do program "$name"; done
+      for name in linux-source-6.1 busybox-static; do need "$name" dpkg -s "$name"; done
+      program qemu-system-x86 qemu-system-x86_64
+      ;;
+    report) program chromium ;;
     lint)
       for name in clang-format clang-tidy eslint shellcheck mypy flake8; do program "$name"; done
       ;;

@@ -19,12 +19,14 @@ import collectors
 import comparison
 import costs
 import drift
+import figures
 import front_end
 import scale
 import tables
 import variants
 from builder import Builder
 from commands import BenchError, progress, require
+from figure_runs import Machine
 from linkage import Linkage
 from programs import PROGRAMS
 from toolchains import Toolchains
@@ -74,6 +76,8 @@ def _parser() -> argparse.ArgumentParser:
     either("--build-costs", action="store_true",
            help="compare the time and memory of building, a unit at a time")
     either("--scale", action="store_true", help="time large databases and large functions")
+    either("--figures", nargs="*", metavar="NAME",
+           help="take every figure of the manual and write it there, or print those named")
     add("--jobs", type=_positive, default=len(os.sched_getaffinity(0)), metavar="N",
         help="compilers to run at once (default: one for each core)")
     add("--json", action="store_true", help="print JSON, with every round, instead of Markdown")
@@ -172,6 +176,16 @@ def main() -> int:
     try:
         if options.scale:
             print(scale.markdown(options.arcprof.absolute(), options.gcc))
+            return 0
+        if options.figures is not None:
+            machine = Machine(options.gcc, options.arcprof.absolute(), options.jobs,
+                              options.build_only)
+            if options.build_only:
+                figures.build(machine, options.figures)
+            elif options.figures:
+                figures.show(machine, options.figures)
+            else:
+                figures.write(machine)
             return 0
         return _benchmark(parser, options)
     except (BenchError, OSError) as error:

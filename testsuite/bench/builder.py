@@ -30,11 +30,15 @@ class Build:
     profile: Profile | None
 
 
+def section_sizes(module: Path) -> dict[str, int]:
+    rows = [line.split() for line in run(["size", "-A", "-d", module]).splitlines()]
+    return {row[0]: int(row[1]) for row in rows if len(row) == 3 and row[1].isdecimal()}
+
+
 def _text_bytes(executable: Path) -> int:
     """Sum the code sections; BOLT's output has several, and keeps the original as one of them."""
-    sizes = run(["size", "-A", "-d", *modules_of(executable)])
-    rows = [line.split() for line in sizes.splitlines()]
-    return sum(int(row[1]) for row in rows if len(row) == 3 and ".text" in row[0])
+    return sum(size for module in modules_of(executable)
+               for name, size in section_sizes(module).items() if ".text" in name)
 
 
 def _trainer_of(program: Program, variant: Variant) -> Variant | None:

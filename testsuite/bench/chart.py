@@ -1,22 +1,14 @@
-"""Draw the mean run times of the benchmark's --json results as an SVG chart, on standard output."""
+"""Mean run times as an SVG chart."""
 
-import argparse
-import json
 import math
 from dataclasses import dataclass
 from html import escape
-from pathlib import Path
 
-LABELS = {
-    "gcc-pgo": "GCC PGO",
-    "arcprof": "arcprof",
-    "gcc-pgo-lto": "GCC PGO+LTO",
-    "gcc-pgo-lto-bolt": "GCC PGO+LTO+BOLT",
-    "gcc-pgo-lto-tuned": "Tuned GCC PGO+LTO",
-    "clang-pgo-thinlto": "Clang PGO+ThinLTO",
-    "arcprof-lto": "arcprof+LTO",
-    "arcprof-lto-refined": "arcprof+LTO, refined",
-}
+from estimates import Estimate
+from titles import title
+
+VARIANTS = ["gcc-pgo", "arcprof", "gcc-pgo-lto-bolt", "gcc-pgo-lto-tuned", "clang-pgo-thinlto",
+            "arcprof-lto"]
 
 # In pixels.
 LABEL_WIDTH, PANEL_WIDTH, NUMBER_WIDTH = 176, 320, 70
@@ -33,14 +25,9 @@ class Saving:
     most: float
 
 
-def _read(path: Path) -> dict[str, Saving]:
-    results = json.loads(path.read_text())
-    if (results["baseline"], results["quantity"]) != ("O2", "CPU time"):
-        raise ValueError("they are not times against O2")
-    means = {name: mean["run"] for name, mean in results["geometric_means"].items()
-             if name in LABELS and "run" in mean}
-    return {name: Saving(*(100 * (1 - ratio) for ratio in (mean["value"], *mean["interval"][::-1])))
-            for name, mean in means.items()}
+def _saving(ratio: Estimate) -> Saving:
+    fastest, slowest = ratio.interval() or (ratio.value, ratio.value)
+    return Saving(*(100 * (1 - each) for each in (ratio.value, slowest, fastest)))
 
 
 def _text(x: float, y: float, words: str, bold: bool = False, anchor: str = "start") -> str:
@@ -56,46 +43,25 @@ def _bar(zero: float, top: int, scale: float, saving: Saving, is_ours: bool) -> 
             _text(max(most, zero) + 6, top + BAR - 3, f"{saving.value:.1f}%", is_ours)]
 
 
-def _chart(panels: dict[str, dict[str, Saving]]) -> str:
-    """It has the variants that every panel has."""
-    labels = {name: label for name, label in LABELS.items()
-              if all(name in panel for panel in panels.values())}
+def draw(ratios: dict[str, dict[str, Estimate]]) -> str:
+    """It has a panel for each compiler, from the ratio of each of VARIANTS to -O2."""
+    panels = {heading: {name: _saving(ratio) for name, ratio in panel.items()}
+              for heading, panel in ratios.items()}
     savings = [saving for panel in panels.values() for saving in panel.values()]
     least = min(0, *(saving.least for saving in savings))
     most = max(1, *(math.ceil(saving.most) for saving in savings))
     scale = (PANEL_WIDTH - NUMBER_WIDTH) / (most - least)
     zeros = [LABEL_WIDTH + i * PANEL_WIDTH - least * scale for i in range(len(panels))]
-    width, height = LABEL_WIDTH + PANEL_WIDTH * len(panels), TOP + ROW * len(labels) + BOTTOM
+    width, height = LABEL_WIDTH + PANEL_WIDTH * len(panels), TOP + ROW * len(VARIANTS) + BOTTOM
 
-    parts = [_text(zero, TOP - 12, title, bold=True) for zero, title in zip(zeros, panels)]
-    for row, (name, label) in enumerate(labels.items()):
+    parts = [_text(zero, TOP - 12, heading, bold=True) for zero, heading in zip(zeros, panels)]
+    for row, name in enumerate(VARIANTS):
         top, is_ours = TOP + row * ROW, name.startswith("arcprof")
-        parts.append(_text(LABEL_WIDTH - 8, top + BAR - 3, label, is_ours, "end"))
+        parts.append(_text(LABEL_WIDTH - 8, top + BAR - 3, title(name), is_ours, "end"))
         for zero, panel in zip(zeros, panels.values()):
             parts += _bar(zero, top, scale, panel[name], is_ours)
     parts.append(_text(LABEL_WIDTH, height - 14,
                        "Run time saved against that GCC's -O2, with 95% intervals."))
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
                       f'font-family="sans-serif" font-size="13" fill="{INK}">',
-                      '<rect width="100%" height="100%" fill="white"/>', *parts, "</svg>"])
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--panel", nargs=2, action="append", required=True,
-                        metavar=("TITLE", "FILE"), help="one for each compiler")
-    panels = {}
-    for title, file in parser.parse_args().panel:
-        try:
-            panels[title] = _read(Path(file))
-        except KeyError as error:
-            parser.error(f"{file} has no {error}")
-        except TypeError:
-            parser.error(f"{file} has too few rounds for intervals")
-        except (OSError, ValueError) as error:
-            parser.error(f"cannot use the results in {file}: {error}")
-    print(_chart(panels))
-
-
-if __name__ == "__main__":
-    main()
+                      '<rect width="100%" height="100%" fill="white"/>', *parts, "</svg>\n"])

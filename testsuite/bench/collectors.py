@@ -22,6 +22,7 @@ from runner import Runner
 from trial import Entrant, Method, Trial, run_trial
 from variants import O2, Sampler, Variant
 
+MEAN = "mean"  # in place of a program's name
 EXACT = variants.parse("arcprof")
 DEFAULT = ["arcprof+mode=probe", "arcprof+mode=node", "arcprof", "arcprof-bursts",
            "arcprof-timer", "arcprof-ptrace"]
@@ -42,7 +43,7 @@ def run_trials(builder: Builder, programs: Sequence[Program], chosen: Sequence[V
 
 
 @dataclasses.dataclass(frozen=True)
-class _Row:
+class Row:
     slowdown: Estimate | None
     text: float
     overlap: float
@@ -50,13 +51,13 @@ class _Row:
     result: Estimate
 
 
-def _mean(rows: Sequence[_Row]) -> _Row:
+def _mean(rows: Sequence[Row]) -> Row:
     slowdowns = [row.slowdown for row in rows if row.slowdown]
-    return _Row(estimates.geometric_mean(slowdowns) if slowdowns else None,
-                statistics.geometric_mean(row.text for row in rows),
-                statistics.mean(row.overlap for row in rows),
-                [statistics.mean(errors) for errors in zip(*(row.trace_errors for row in rows))],
-                estimates.geometric_mean([row.result for row in rows]))
+    return Row(estimates.geometric_mean(slowdowns) if slowdowns else None,
+               statistics.geometric_mean(row.text for row in rows),
+               statistics.mean(row.overlap for row in rows),
+               [statistics.mean(errors) for errors in zip(*(row.trace_errors for row in rows))],
+               estimates.geometric_mean([row.result for row in rows]))
 
 
 class Collectors:
@@ -64,14 +65,14 @@ class Collectors:
                  method: Method) -> None:
         self._arcprof = builder.toolchains.arcprof
         self._method = method
-        whole = [trial for trial in trials if not trial.failures]
-        self._rows = {trial.program.name: {variant.name: self._row(trial, variant)
-                                           for variant in dict.fromkeys([*chosen, EXACT])}
-                      for trial in whole}
-        if len(whole) > 1:
-            by_program = list(self._rows.values())
-            self._rows["mean"] = {name: _mean([rows[name] for rows in by_program])
-                                  for name in by_program[0]}
+        self.trials = [trial for trial in trials if not trial.failures]
+        self.rows = {trial.program.name: {variant.name: self._row(trial, variant)
+                                          for variant in dict.fromkeys([*chosen, EXACT])}
+                     for trial in self.trials}
+        if len(self.trials) > 1:
+            by_program = list(self.rows.values())
+            self.rows[MEAN] = {name: _mean([rows[name] for rows in by_program])
+                               for name in by_program[0]}
 
     def _slowdown(self, trial: Trial, collector: Variant) -> Estimate | None:
         """A sampler's is against the same build without it.  QEMU's would say nothing."""
@@ -83,17 +84,17 @@ class Collectors:
             runners = [Runner(trial.program, trial.builds[collector.name].executable,
                               Path(tempfile.mkdtemp(dir=scratch))) for _ in range(2)]
             return sampling.slowdown(self._arcprof, runners, trial.program, collector.sampler,
-                                     self._method.rounds)
+                                     min(self._method.rounds, estimates.FEWEST_ROUNDS))
 
-    def _row(self, trial: Trial, variant: Variant) -> _Row:
+    def _row(self, trial: Trial, variant: Variant) -> Row:
         collector = _collector(variant)
         truth, estimate = trial.builds[EXACT.name].profile, trial.builds[variant.name].profile
         assert truth and estimate
-        return _Row(self._slowdown(trial, collector),
-                    trial.builds[collector.name].text_bytes / trial.builds[O2.name].text_bytes,
-                    *self._arcprof.compare(truth, estimate), trial.ratio(variant.name, O2.name))
+        return Row(self._slowdown(trial, collector),
+                   trial.builds[collector.name].text_bytes / trial.builds[O2.name].text_bytes,
+                   *self._arcprof.compare(truth, estimate), trial.ratio(variant.name, O2.name))
 
-    def _cells(self, row: _Row, exact: _Row) -> list[str]:
+    def _cells(self, row: Row, exact: Row) -> list[str]:
         form = tables.ratio_form(self._method)
         kept = estimates.gain_kept(exact.result, row.result)
         return [tables.with_interval(row.slowdown, form) if row.slowdown else tables.ABSENT,
@@ -108,7 +109,7 @@ class Collectors:
         parts = [tables.table(f"Collectors: {program}", header,
                               [[name, *self._cells(row, rows[EXACT.name])]
                                for name, row in rows.items()])
-                 for program, rows in self._rows.items()]
+                 for program, rows in self.rows.items()]
         return "\n\n".join([*parts, tables.describe(self._method)])
 
     def to_json(self) -> dict[str, object]:
@@ -117,4 +118,4 @@ class Collectors:
                     "slowdown": row.slowdown and row.slowdown.to_json(), "text": row.text,
                     "overlap": row.overlap, "trace_selection_error": row.trace_errors,
                     "result": row.result.to_json()} for name, row in rows.items()}
-                    for program, rows in self._rows.items()}}
+                    for program, rows in self.rows.items()}}

@@ -38,6 +38,11 @@ def run_trials(builder: Builder, programs: Sequence[Program], variants: Sequence
             for program in programs]
 
 
+def added_per_start(trial: Trial, name: str, baseline: str, unit: float) -> Estimate:
+    pairs = zip(trial.costs[name], trial.costs[baseline])
+    return estimates.median([(cost - base) * unit for cost, base in pairs], trial.program.name)
+
+
 @dataclass(frozen=True)
 class _Quantity:
     key: str
@@ -102,8 +107,7 @@ class Comparison:
         if name not in trial.costs or self._baseline not in trial.costs:
             return None
         unit = 1 if self._method.count_instructions else 1e3
-        pairs = zip(trial.costs[name], trial.costs[self._baseline])
-        return estimates.median([(cost - base) * unit for cost, base in pairs], trial.program.name)
+        return added_per_start(trial, name, self._baseline, unit)
 
     def _cell(self, quantity: _Quantity, trial: Trial, name: str) -> str:
         ratio = self._ratio(quantity, trial, name)

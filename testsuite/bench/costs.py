@@ -31,6 +31,14 @@ def _measure(builder: Builder, program: Program, variants: Sequence[Variant]) ->
             for units in costs]
 
 
+def measure(builder: Builder, programs: Sequence[Program],
+            variants: Sequence[Variant]) -> dict[str, dict[str, Cost]]:
+    """By the names of the program and of the variant."""
+    return {program.name: {variant.name: cost for variant, cost
+                           in zip(variants, _measure(builder, program, variants))}
+            for program in programs}
+
+
 def markdown(builder: Builder, programs: Sequence[Program], variants: Sequence[Variant]) -> str:
     """The first variant is the baseline."""
     programs = [program for program in programs if program.train and not program.is_kernel]

@@ -68,7 +68,7 @@ def run_trials(builder: Builder, pairs: Sequence[Pair], variants: Sequence[Varia
 
 
 @dataclass(frozen=True)
-class _Row:
+class Row:
     pair: Pair
     variant: Variant
     fresh: Estimate | None
@@ -77,7 +77,7 @@ class _Row:
     weight: dict[str, float] | None
 
 
-def _row(builder: Builder, trial: Trial, variant: Variant) -> _Row:
+def _row(builder: Builder, trial: Trial, variant: Variant) -> Row:
     plain = trial.costs.get(plain_counterpart(variant).name)
     fresh, stale = (estimates.ratio(trial.costs[label], plain, trial.program.name)
                     if plain and label in trial.costs else None
@@ -88,10 +88,10 @@ def _row(builder: Builder, trial: Trial, variant: Variant) -> _Row:
         with trial.attempt(f"{variant.name} (check)"):
             weight = builder.toolchains.arcprof.weight_shares(build.profile, build.executable)
     kept = estimates.gain_kept(fresh, stale) if fresh and stale else None
-    return _Row(PAIRS[trial.program.name], variant, fresh, stale, kept, weight)
+    return Row(PAIRS[trial.program.name], variant, fresh, stale, kept, weight)
 
 
-def _releases(pair: Pair) -> list[str]:
+def releases(pair: Pair) -> list[str]:
     """Return the two upstream versions, without Debian's suffixes."""
     return [recipe_of(source).version.split("-")[0].split("+")[0]
             for source in (pair.old, pair.new.source)]
@@ -102,9 +102,9 @@ class Drift:
                  method: Method) -> None:
         self._trials = trials
         self._method = method
-        self._rows = [_row(builder, trial, variant) for trial in trials for variant in variants]
+        self.rows = [_row(builder, trial, variant) for trial in trials for variant in variants]
 
-    def _cells(self, row: _Row) -> list[str]:
+    def _cells(self, row: Row) -> list[str]:
         form = tables.ratio_form(self._method)
         ratios = [tables.with_interval(ratio, form) if ratio else tables.FAILED
                   for ratio in (row.fresh, row.stale)]
@@ -113,23 +113,23 @@ class Drift:
             kept = tables.with_interval(row.kept, ".0%")
         weights = [f"{row.weight[key]:.1%}" if row.weight else tables.ABSENT
                    for key in ("exact", "recovered")]
-        return [f"{row.pair.new.name} {' to '.join(_releases(row.pair))}", row.variant.name,
+        return [f"{row.pair.new.name} {' to '.join(releases(row.pair))}", row.variant.name,
                 *ratios, kept, *weights]
 
     def markdown(self) -> str:
         header = ["Releases", "Variant", "Fresh profile", "Stale profile", "Gain kept",
                   "Weight exact", "Weight recovered"]
         title = f"Drift: {self._method.quantity} against the same compiler's -O2"
-        return "\n\n".join([tables.table(title, header, [self._cells(row) for row in self._rows]),
+        return "\n\n".join([tables.table(title, header, [self._cells(row) for row in self.rows]),
                             tables.describe(self._method)])
 
     def to_json(self) -> dict[str, object]:
         return {
             "quantity": self._method.quantity,
-            "drift": [{"pair": row.pair.new.name, "releases": _releases(row.pair),
+            "drift": [{"pair": row.pair.new.name, "releases": releases(row.pair),
                        "variant": row.variant.name, "fresh": row.fresh and row.fresh.to_json(),
                        "stale": row.stale and row.stale.to_json(),
                        "gain_kept": row.kept and row.kept.to_json(), "weight": row.weight}
-                      for row in self._rows],
+                      for row in self.rows],
             "rounds": {trial.program.name: trial.costs for trial in self._trials},
             "failures": {trial.program.name: trial.failures for trial in self._trials}}

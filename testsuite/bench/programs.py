@@ -190,7 +190,7 @@ PROGRAMS = {program.name: program for program in [
     Program("stb", "stb coding and scaling pictures", Source(recipes.stb, "libstb"),
             (Step("1 800 700"),), (Step("5 1100 800"),)),
     Program("jq", "jq transforming JSON; held out", Source(recipes.jq, "jq"), _jq_steps("train"),
-            _jq_steps("measure"), write_jq_inputs, is_held_out=True),
+            _jq_steps("measure"), write_jq_inputs, is_held_out=True, gcc_trains_with_lto=True),
     Program("yaml-cpp", "yaml-cpp (C++) reading, walking and writing; held out",
             Source(recipes.yaml_cpp, "yaml-cpp"), *_on_file("yaml"), inputs.write_yaml,
             is_held_out=True),

@@ -161,17 +161,20 @@ def bzip2(source: Source) -> Recipe:
 
 def vorbis(source: Source) -> Recipe:
     """With the encoder of its examples, made silent and repeatable."""
-    example = "examples/encoder_example.c"
+    example, headers = "examples/encoder_example.c", Path("/usr/include/ogg")
 
     def generate(tree: Path) -> None:
         text = re.sub(r'srand\(time.*|fprintf\(stderr,"Done.*', "", (tree / example).read_text())
         (tree / example).write_text(text)
+        # A GCC with a system root of its own does not look for the system's libogg.
+        shutil.copytree(headers, tree / "include/ogg")
 
-    tree, version = prepare(source, generate)
+    tree, version = prepare(source, generate, cache.digest_files(headers.iterdir()))
+    ogg = run(["cc", "-print-file-name=libogg.so"]).strip()
     unused = ("barkmel", "misc", "psytune", "tone", "vorbisfile")
     units = [unit for unit in matching(tree, "lib/*.c") if Path(unit).stem not in unused]
     return Recipe(tree, version, [*units, example],
-                  ["-DHAVE_ALLOCA_H", f"-I{TREE}/include", f"-I{TREE}/lib"], ["-logg", "-lm"],
+                  ["-DHAVE_ALLOCA_H", f"-I{TREE}/include", f"-I{TREE}/lib"], [ogg, "-lm"],
                   shared=Library(units, "vorbis_book_encode"))
 
 

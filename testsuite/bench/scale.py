@@ -9,6 +9,9 @@ from pathlib import Path
 import tables
 from commands import Command, Cost, cost_of, progress, run
 
+# A table's header and rows, and a sentence.
+Figures = tuple[list[str], list[list[str]], str]
+
 # Of a compile that takes a few hundredths of a second, and of anything longer.
 _SHORT_ROUNDS, _LONG_ROUNDS = 101, 3
 
@@ -71,7 +74,7 @@ class _Scale:
         (self._folder / f"{name}.c").write_text(_source(1, size // 2, edited))
         return [*self._compile(mode, name, f"{name}.c", "-O0"), "-S"]
 
-    def markdown(self) -> str:
+    def measure(self) -> Figures:
         self._train("unit", _source(50, 1), "-O0")
         databases = {size: self._synthesise(size, "unit") for size in (0, 10**3, 10**5, 10**6)}
         alone, among = self._medians(
@@ -92,11 +95,16 @@ class _Scale:
             self._row("use=, after an edit of every fiftieth test", 5000,
                       lambda n: self._large_function(n, "use", edited=True))]
         header = ["Job", "Cost", "At ten times the size", "Time ratio", "Memory ratio"]
-        return (f"{tables.table('Scale', header, rows)}\n\nA unit of 51 functions compiles in "
+        return (header, rows, "A unit of 51 functions compiles in "
                 f"{alone.seconds * 1e3:.1f} ms from its own database, and in "
                 f"{among.seconds * 1e3:.1f} ms from one with a million more.")
 
 
-def markdown(arcprof: Path, gcc: str) -> str:
+def measure(arcprof: Path, gcc: str) -> Figures:
     with tempfile.TemporaryDirectory() as scratch:
-        return _Scale(arcprof, gcc, Path(scratch)).markdown()
+        return _Scale(arcprof, gcc, Path(scratch)).measure()
+
+
+def markdown(arcprof: Path, gcc: str) -> str:
+    header, rows, sentence = measure(arcprof, gcc)
+    return f"{tables.table('Scale', header, rows)}\n\n{sentence}"

@@ -161,6 +161,12 @@ class Arcprof(Compiler):
         return run([self._tool, "order", "--algorithm", algorithm,
                     profile.files(_DATABASE)[0]]).split()
 
+    def write_report(self, profile: Profile, page: Path) -> int:
+        """Return the number of functions."""
+        database = profile.files(_DATABASE)[0]
+        run([self._tool, "report", "-o", page, database])
+        return len(json.loads(run([self._tool, "show", "--json", database]))["functions"])
+
     def identity(self) -> str:
         """Hash the flags, the files that they name, and those files' neighbours."""
         with tempfile.TemporaryDirectory() as scratch:
