@@ -81,10 +81,12 @@ class binder
     void redirect_in_version(cgraph_edge *call);
     void redirect_in_guarded(cgraph_edge *call);
     void make_fallback(cgraph_node *node);
+    void keep_checks_of_inline(cgraph_node *node) const;
 
     std::vector<cgraph_node *> m_nodes;
     std::map<cgraph_node *, cgraph_node *> m_versions;
     std::set<cgraph_node *> m_checked, m_entered_unguarded;
+    std::multimap<cgraph_node *, cgraph_node *> m_bound_callees;
 };
 
 /* An LTO link may have found that a callee is in another module, or cannot be interposed.  */
@@ -178,6 +180,7 @@ void binder::bind(cgraph_edge *call)
                           : callee->definition ? local_alias_of(callee)
                                                : direct_name_of(callee));
     check_binding_of(callee);
+    m_bound_callees.emplace(call->caller, callee);
 }
 
 /* A cold call of a function that is checked anyway is bound for free.  */
@@ -208,8 +211,8 @@ void binder::redirect_in_guarded(cgraph_edge *call)
 void binder::make_fallback(cgraph_node *node)
 {
     /* Other inputs than training's may well come by the exported name.  */
-    guard_entry(node, m_versions.at(node),
-                !node->only_called_directly_p() || m_entered_unguarded.count(node));
+    if (!node->only_called_directly_p() || m_entered_unguarded.count(node))
+        guard_entry(node, m_versions.at(node));
 
     for (cgraph_edge *call : calls_of(node))
         if (arm_of(call) == BOUND_ARM)
@@ -223,6 +226,22 @@ void binder::make_fallback(cgraph_node *node)
     mark_untrained(node->decl);
 }
 
+/* Its version, and those that it calls, outlast a fallback that the linker discards.  */
+void binder::keep_checks_of_inline(cgraph_node *node) const
+{
+    std::vector<cgraph_node *> pending = {m_versions.at(node)};
+    for (std::set<cgraph_node *> seen = {pending[0]}; !pending.empty();) {
+        cgraph_node *version = pending.back();
+        pending.pop_back();
+        auto callees = m_bound_callees.equal_range(version);
+        for (auto each = callees.first; each != callees.second; ++each)
+            keep_check_with_callers(node, each->second);
+        for (cgraph_edge *call : calls_of(version))
+            if (call->callee->clone_of && seen.insert(call->callee).second)
+                pending.push_back(call->callee);
+    }
+}
+
 void binder::redirect_calls()
 {
     for (cgraph_node *node : m_nodes) {
@@ -233,6 +252,8 @@ void binder::redirect_calls()
     for (cgraph_node *node : m_nodes) {
         if (cgraph_node *version = version_of(node)) {
             make_fallback(node);
+            if (node->get_comdat_group() && !in_lto_p)
+                keep_checks_of_inline(node);
             /* It has other callers than the original, and so other constants.  */
             version->versionable = !reaches_fragile_code(version);
             ipa_update_overall_fn_summary(version);

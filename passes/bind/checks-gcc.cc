@@ -15,13 +15,21 @@
 
    --gc-sections must drop what it does at -O2, for dead code may refer to undefined symbols.  So
    each item has a section of its own, and an entry of the list is kept by the functions that make
-   the usual call: wherever a bound call can run, so can that.  Linkers leave an object's sections
-   in their order.  If one has not, the module is not bound.  */
+   the usual call: wherever a bound call can run, so can that.  The exception is a call in an inline
+   function, of which the linker may take another object's copy; its callers keep the entry.
+
+   Linkers leave an object's sections in their order.  The list starts with a row of sections that
+   show whether this one has; if not, the module is not bound.  The names are the unit's own, as a
+   partial link joins those that are equal; and so is the list's last word, against --icf.  */
 #include "passes/bind/checks-gcc.h"
 
 #include "passes/bind/state-gcc.h"
 #include "plugin/base/arguments.h"
 #include "plugin/base/ir.h"
+
+extern "C" {
+#include "profdb/base/hash.h"
+}
 
 namespace
 {
@@ -30,13 +38,23 @@ const char checked_attribute[] = "arcprof checked";
 
 /* By assembler name.  */
 std::set<std::string> offered, called_directly;
+std::map<std::string, std::set<std::string>> kept_by_callers;
+
+/* So many sections do not stay in a row by chance.  */
+const unsigned n_leading_sections = 8;
 
 const char constructors[] = R"(
 	.hidden __arcprof_binding
 	.section .text.startup, "ax", @progbits
 .Larcprof_compare:
 	endbr64
-	leaq .Larcprof_checks(%rip), %rsi
+	leaq .Larcprof_row0(%rip), %rsi
+	leaq .Larcprof_checks(%rip), %rcx
+5:	cmpl $4, (%rsi)
+	jne 2f
+	addq $4, %rsi
+	cmpq %rcx, %rsi
+	jne 5b
 	leaq .Larcprof_checks_end(%rip), %rcx
 	subq %rsi, %rcx
 	cmpq $?, %rcx
@@ -74,10 +92,9 @@ const char constructors[] = R"(
 	.section .init_array.00002, "aw", @init_array
 	.balign 8
 	.quad .Larcprof_declare
-	.section .rodata.arcprof, "a", @progbits
+	.section .rodata.arcprof.none, "a", @progbits
 .Larcprof_no_binding:
 	.quad 0, 0
-.Larcprof_checks:
 )";
 
 /* Writes TEXT, with NAME for each '?'.  */
@@ -127,28 +144,47 @@ void emit_stand_in(const std::string &name)
          name);
 }
 
-/* An LTO link has dropped the dead code itself.  */
-void start_entry(const std::string &name)
+/* Two objects that can be linked together differ in it.  */
+uint64_t unit_stamp()
 {
-    if (!in_lto_p)
-        emit("\t.section .rodata.arcprof.check.?, \"a\", @progbits\n.Larcprof_check.?:\n", name);
+    uint64_t stamp = hash_string(0, lbasename(main_input_filename));
+    symtab_node *symbol;
+    FOR_EACH_DEFINED_SYMBOL (symbol)
+        if (TREE_PUBLIC(symbol->decl) && TREE_ASM_WRITTEN(symbol->decl))
+            stamp += hash_string(0, assembler_name(symbol->decl));
+    return stamp;
 }
 
 void emit_list(const std::set<std::string> &checked)
 {
     const unsigned entry_size = 8;
     emit(constructors, std::to_string(entry_size * (checked.size() + called_directly.size())));
+    uint64_t stamp = unit_stamp();
+    /* An LTO link has dropped the dead code itself.  */
+    auto start_section = [&](const std::string &name) {
+        fprintf(asm_out_file, "\t.section .rodata.arcprof.%" PRIx64 "%s%s, \"a\", @progbits\n",
+                stamp, in_lto_p ? "" : ".", in_lto_p ? "" : name.c_str());
+    };
+    for (unsigned i = 0; i < n_leading_sections; i++) {
+        start_section(std::to_string(i));
+        fprintf(asm_out_file, ".Larcprof_row%u:\n\t.long .Larcprof_row%u - .\n", i, i + 1);
+    }
+    start_section("begin");
+    fprintf(asm_out_file,
+            ".Larcprof_row%u:\n\t.reloc ., BFD_RELOC_NONE, .Larcprof_checks_end\n\t.long "
+            "4\n.Larcprof_checks:\n",
+            n_leading_sections);
     for (const std::string &name : checked) {
-        start_entry(name);
-        emit("\t.long .Larcprof_binding.? - ., ?@PLT\n", name);
+        start_section("check." + name);
+        emit(".Larcprof_check.?:\n\t.long .Larcprof_binding.? - ., ?@PLT\n", name);
     }
     /* The assembler may work out a difference by itself, even from a weak symbol.  */
     for (const std::string &name : called_directly) {
-        start_entry(name);
-        emit("\t.reloc ., R_X86_64_PC32, ?.binding\n\t.long 0, ?@PLT\n", name);
+        start_section("check." + name);
+        emit(".Larcprof_check.?:\n\t.reloc ., R_X86_64_PC32, ?.binding\n\t.long 0, ?@PLT\n", name);
     }
-    fputs("\t.section .rodata.arcprof.end, \"a\", @progbits\n.Larcprof_checks_end:\n\t.quad 0\n",
-          asm_out_file);
+    start_section("end");
+    fprintf(asm_out_file, ".Larcprof_checks_end:\n\t.quad %#" PRIx64 "\n", stamp);
 }
 
 void emit_checks(void *, void *)
@@ -190,6 +226,11 @@ void check_binding_of(cgraph_node *node)
         add_attribute(node->decl, checked_attribute);
 }
 
+void keep_check_with_callers(cgraph_node *function, cgraph_node *checked)
+{
+    kept_by_callers[assembler_name(function->decl)].insert(assembler_name(checked->decl));
+}
+
 void offer_direct_name(cgraph_node *node)
 {
     offered.insert(assembler_name(node->decl));
@@ -223,9 +264,15 @@ unsigned keep_checks()
     std::set<std::string> names;
     for_each_symbol([&](const_rtx symbol) {
         tree decl = SYMBOL_REF_DECL(symbol);
-        if (decl && TREE_CODE(decl) == FUNCTION_DECL &&
-            (is_checked(decl) || called_directly.count(assembler_name(decl))))
+        if (!decl || TREE_CODE(decl) != FUNCTION_DECL)
+            return;
+        if (is_checked(decl) || called_directly.count(assembler_name(decl)))
             names.insert(assembler_name(decl));
+        cgraph_node *node = cgraph_node::get(decl);
+        auto more =
+            kept_by_callers.find(assembler_name(node ? node->ultimate_alias_target()->decl : decl));
+        if (more != kept_by_callers.end())
+            names.insert(more->second.begin(), more->second.end());
     });
     for (const std::string &name : names)
         emit_insn_after_noloc(assembly_pattern(".reloc ., BFD_RELOC_NONE, .Larcprof_check." + name),

@@ -6,6 +6,8 @@
 
 /* Has the module be bound only if the name of NODE leads to the module's own definition.  */
 void check_binding_of(cgraph_node *node);
+/* Has whatever calls FUNCTION keep that check from --gc-sections.  */
+void keep_check_with_callers(cgraph_node *function, cgraph_node *checked);
 
 /* Without LTO, a unit reaches another's definition of NAME by a hidden *direct name*, NAME.direct.
    These give NODE one, and find that of a NODE which is only declared.  */

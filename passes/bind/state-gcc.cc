@@ -32,13 +32,6 @@ tree state_variable()
     return decl;
 }
 
-/* As it is, with all its parameters.  */
-void keep(cgraph_node *version)
-{
-    version->mark_force_output();
-    version->local = false;
-}
-
 } // namespace
 
 bool has_binding_state()
@@ -67,13 +60,15 @@ bool is_binding_test(const gcond *test)
     return true;
 }
 
-void guard_entry(cgraph_node *node, cgraph_node *version, bool is_needed)
+/* GCC does not see the jump.  It must not take the version's callers for all that there are, or it
+   would narrow the parameters to what they pass.  */
+void guard_entry(cgraph_node *node, cgraph_node *version)
 {
     DECL_ATTRIBUTES(node->decl) =
         tree_cons(get_identifier(version_attribute), build_tree_list(NULL_TREE, version->decl),
                   DECL_ATTRIBUTES(node->decl));
-    if (is_needed)
-        keep(version);
+    version->mark_force_output();
+    version->local = false;
 }
 
 unsigned settle_entry_guards()
@@ -85,11 +80,11 @@ unsigned settle_entry_guards()
             continue;
         cgraph_node *version = cgraph_node::get(private_version_of(node->decl));
         /* A clone of the original has other parameters.  */
-        if (node->clone_of || !version || !version->definition || version->inlined_to) {
+        if (node->clone_of) {
             drop_attribute(node->decl, version_attribute);
             continue;
         }
-        keep(version);
+        gcc_assert(version && version->force_output);
         /* This lets an LTO link put the two in different partitions.  */
         node->create_reference(version, IPA_REF_ADDR);
     }

@@ -20,9 +20,8 @@ bool has_binding_state();
 gimple_seq build_binding_test();
 bool is_binding_test(const gcond *test);
 
-/* Has NODE start with a jump to VERSION, if so.  Unless IS_NEEDED, that is only if VERSION outlasts
-   inlining anyway, which the pass settles.  */
-void guard_entry(cgraph_node *node, cgraph_node *version, bool is_needed);
+/* Has NODE start with a jump to VERSION, if so.  The pass takes it from the clones of NODE.  */
+void guard_entry(cgraph_node *node, cgraph_node *version);
 unsigned settle_entry_guards();
 
 /* Where the entry of DECL jumps to, or null.  */

@@ -23,10 +23,18 @@ bool is_interposable(cgraph_node *node)
     return node->get_availability() == AVAIL_INTERPOSABLE && is_plain_public_definition(node);
 }
 
+static bool may_be_weak(tree decl)
+{
+    for (const char *text : top_level_assembly())
+        if (strstr(text, ".weak") && strstr(text, assembler_name(decl)))
+            return true;
+    return DECL_WEAK(decl);
+}
+
 /* Several units may have a weak definition.  */
 bool can_have_direct_name(cgraph_node *node)
 {
-    return is_plain_public_definition(node) && !DECL_WEAK(node->decl);
+    return is_plain_public_definition(node) && !may_be_weak(node->decl);
 }
 
 cgraph_node *local_alias_of(cgraph_node *node)
