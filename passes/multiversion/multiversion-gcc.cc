@@ -12,6 +12,7 @@
 #include "plugin/base/explain.h"
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
+#include "plugin/base/temporary-value.h"
 #include "plugin/base/target.h"
 #include "plugin/legality/legality.h"
 #include "plugin/legality/processors.h"
@@ -143,12 +144,14 @@ bool version_may_pay()
     return net_saving(saving) > 0;
 }
 
-/* A callee's assembly may clear the upper halves of registers that it seems to leave alone.  */
-void distrust_callees(tree decl)
+/* A callee's assembly may clear the upper halves of registers that it seems to leave alone.  And
+   only under -fexpensive-optimizations does GCC clear them itself, without which SSE is slow.  */
+void set_version_options(tree decl)
 {
     gcc_options options = global_options;
     cl_optimization_restore(&options, &global_options_set, opts_for_fn(decl));
     options.x_flag_ipa_ra = 0;
+    options.x_flag_expensive_optimizations = 1;
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) =
         build_optimization_node(&options, &global_options_set);
 }
@@ -156,6 +159,11 @@ void distrust_callees(tree decl)
 cgraph_node *copy_for_v3(cgraph_node *node)
 {
     tree features = build_tree_list(NULL_TREE, build_string(sizeof V3_FEATURES, V3_FEATURES));
+    /* GCC 11 adds the features to the default options, which under -flto are those of the link.  */
+    temporary_value<tree> base(target_option_default_node,
+                               DECL_FUNCTION_SPECIFIC_TARGET(node->decl)
+                                   ? DECL_FUNCTION_SPECIFIC_TARGET(node->decl)
+                                   : target_option_default_node);
     cgraph_node *version = node->create_version_clone_with_body(
         vNULL, nullptr, nullptr, nullptr, nullptr, "v3",
         tree_cons(get_identifier("target"), features, DECL_ATTRIBUTES(node->decl)));
@@ -166,7 +174,7 @@ cgraph_node *copy_for_v3(cgraph_node *node)
     version->force_output = true;
     version->local = false;
     mark_as_clone(version->decl);
-    distrust_callees(version->decl);
+    set_version_options(version->decl);
     return version;
 }
 

@@ -1,5 +1,6 @@
-/* The test is in assembly, in a group of which the linker keeps one copy.  libgcc's would add some
-   kilobytes, and -nostdlib leaves it out.  */
+/* The test is in assembly.  libgcc's would add some kilobytes, and -nostdlib leaves it out.  Each
+   object has a copy, as a COMDAT group would not survive objcopy --localize-hidden.  The first that
+   runs sets the byte: to 1 if the processor has it all, and else to 2.  */
 #include "passes/multiversion/processor-gcc.h"
 
 #include "plugin/base/gcc.h"
@@ -8,15 +9,18 @@
    the wide registers; leaf 7 has BMI1, AVX2 and BMI2; and leaf 0x80000001 has LZCNT.  */
 static const char processor_test[] = R"(
 	.att_syntax
-	.pushsection .bss.__arcprof_x86_64_v3, "awG", @nobits, __arcprof_x86_64_v3, comdat
+	.pushsection .bss.__arcprof_x86_64_v3, "aw", @nobits
 	.weak __arcprof_x86_64_v3
 	.hidden __arcprof_x86_64_v3
 __arcprof_x86_64_v3:
 	.zero 1
-	.section .text.startup.__arcprof_x86_64_v3, "axG", @progbits, __arcprof_x86_64_v3, comdat
+	.section .text.startup, "ax", @progbits
 .Larcprof_test_processor:
 	endbr64
 	movq %rbx, %rsi
+	cmpb $0, __arcprof_x86_64_v3(%rip)
+	jne 1f
+	movb $2, __arcprof_x86_64_v3(%rip)
 	xorl %eax, %eax
 	cpuid
 	cmpl $7, %eax
@@ -39,10 +43,11 @@ __arcprof_x86_64_v3:
 	movl $0x80000001, %eax
 	cpuid
 	testl $0x20, %ecx
-	setnz __arcprof_x86_64_v3(%rip)
+	jz 1f
+	movb $1, __arcprof_x86_64_v3(%rip)
 1:	movq %rsi, %rbx
 	ret
-	.section .init_array.00001, "awG", @init_array, __arcprof_x86_64_v3, comdat
+	.section .init_array.00001, "aw", @init_array
 	.balign 8
 	.quad .Larcprof_test_processor
 	.popsection

@@ -36,6 +36,10 @@ bool may_be_pointed_to(cgraph_node *node)
     if (node->inlined_to || node->weakref || !DECL_ASSEMBLER_NAME_SET_P(decl) ||
         !TREE_SYMBOL_REFERENCED(DECL_ASSEMBLER_NAME(decl)))
         return false;
+    /* A pointer to an IFUNC holds what its resolver chose.  An entry would have the loader run that
+       before the PLT is ready.  */
+    if (node->ifunc_resolver)
+        return false;
     /* The linker may discard the group, and a private name goes with it.  */
     if (!TREE_PUBLIC(decl) && node->get_comdat_group())
         return false;

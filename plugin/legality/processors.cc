@@ -53,6 +53,9 @@ bool note_wide_alignment(gimple *, tree base, tree, void *)
 /* Under SSE2 a type may claim more alignment than malloc gives, and no instruction faults.  */
 bool trusts_wide_alignment(gimple *stmt)
 {
+    if (gimple_call_builtin_p(stmt, BUILT_IN_ASSUME_ALIGNED))
+        return TREE_CODE(gimple_call_arg(stmt, 1)) != INTEGER_CST ||
+               compare_tree_int(gimple_call_arg(stmt, 1), sse_vector_bytes) > 0;
     return walk_stmt_load_store_ops(stmt, nullptr, note_wide_alignment, note_wide_alignment);
 }
 
