@@ -27,6 +27,7 @@ static const struct {
     {0xfe534d42, true},  /* SMB */
     {0xff534d42, true},  /* CIFS */
     {0x00c36400, true},  /* Ceph */
+    {0x01021997, true},  /* 9P */
     {0x65735546, true},  /* FUSE */
 };
 

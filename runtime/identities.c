@@ -23,14 +23,20 @@ struct listing {
 static volatile struct arcprof_listing own_entry
     __attribute__((section(ARCPROF_FUNCTIONS_SECTION), aligned(8))) = {.check = UINT64_MAX};
 
+enum {
+    DIRECTORY_FILLING,
+    DIRECTORY_READY,
+    DIRECTORY_FREE
+};
+
 struct directory {
     struct directory *_Atomic next;
-    _Atomic bool in_use;
+    _Atomic int state;
     size_t capacity; /* A power of two; at least half of the buckets are empty.  */
     struct listing buckets[];
 };
 
-static struct directory *chain, *own;
+static struct directory *_Atomic chain, *own;
 
 static size_t size_in_bytes(size_t capacity)
 {
@@ -51,7 +57,9 @@ static struct listing *find_bucket(struct directory *directory, uintptr_t addres
 static struct directory *find_room(size_t capacity)
 {
     for (struct directory *directory = chain; directory; directory = directory->next)
-        if (!directory->in_use && directory->capacity == capacity) {
+        if (directory->capacity == capacity &&
+            atomic_compare_exchange_strong(&directory->state, &(int){DIRECTORY_FREE},
+                                           DIRECTORY_FILLING)) {
             for (size_t i = 0; i < capacity; i++)
                 directory->buckets[i].address = 0;
             return directory;
@@ -61,8 +69,10 @@ static struct directory *find_room(size_t capacity)
         return NULL;
     made->capacity = capacity;
     if (chain) {
-        made->next = chain->next;
-        chain->next = made;
+        struct directory *next = chain->next;
+        do
+            made->next = next;
+        while (!atomic_compare_exchange_weak(&chain->next, &next, made));
     } else {
         chain = made;
     }
@@ -76,7 +86,8 @@ static bool is_listing(uintptr_t place, const struct segment *segment)
            listing->check == ~listing->identity;
 }
 
-/* The loader runs one module's constructors or destructors at a time.  */
+/* musl runs the constructors of several libraries at once.  Two may then each start a chain, and
+   not know the other's functions.  */
 void arcprof_directory_open(struct directory *directories)
 {
     uintptr_t first = (uintptr_t)&own_entry, end = first;
@@ -96,17 +107,17 @@ void arcprof_directory_open(struct directory *directories)
     for (size_t i = 0; i < n_listings; i++)
         *find_bucket(own, (uintptr_t)listings[i].address) =
             (struct listing){(uintptr_t)listings[i].address, listings[i].identity};
-    own->in_use = true;
+    own->state = DIRECTORY_READY;
 }
 
 void arcprof_directory_close(void)
 {
     if (!own)
         return;
-    own->in_use = false;
+    own->state = DIRECTORY_FREE;
     if (own == chain && !own->next)
         munmap(own, size_in_bytes(own->capacity));
-    own = chain = NULL;
+    chain = own = NULL;
 }
 
 struct directory *arcprof_directories(void)
@@ -117,7 +128,8 @@ struct directory *arcprof_directories(void)
 uint64_t arcprof_identity_of(uintptr_t address)
 {
     for (struct directory *directory = chain; directory; directory = directory->next) {
-        const struct listing *bucket = directory->in_use ? find_bucket(directory, address) : NULL;
+        const struct listing *bucket =
+            directory->state == DIRECTORY_READY ? find_bucket(directory, address) : NULL;
         if (bucket && bucket->address)
             return bucket->identity;
     }

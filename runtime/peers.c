@@ -7,6 +7,7 @@
 
 #include <link.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #define NOTE_NAME "arcprof"
 
@@ -44,13 +45,15 @@ static void ask_notes(uintptr_t next, size_t size, struct broadcast *broadcast)
     }
 }
 
-static int ask_module(struct dl_phdr_info *module, size_t size, void *broadcast)
+/* The answers are bits to be joined, but for an address, of which the first will do.  */
+static int ask_module(struct dl_phdr_info *module, size_t size, void *broadcast_)
 {
     (void)size;
+    struct broadcast *broadcast = broadcast_;
     for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++)
         if (p->p_type == PT_NOTE)
             ask_notes(module->dlpi_addr + p->p_vaddr, p->p_memsz, broadcast);
-    return 0;
+    return broadcast->request == REQUEST_DIRECTORIES && broadcast->answers;
 }
 
 uintptr_t arcprof_broadcast(int request, uintptr_t argument)
@@ -60,7 +63,12 @@ uintptr_t arcprof_broadcast(int request, uintptr_t argument)
     return broadcast.answers;
 }
 
-/* The first module is the executable.  */
+/* In a namespace of dlmopen's, the first module is a library.  */
+static bool is_executable(const struct dl_phdr_info *module)
+{
+    return !*module->dlpi_name || (uintptr_t)module->dlpi_phdr == getauxval(AT_PHDR);
+}
+
 static int locate(struct dl_phdr_info *module, size_t size, void *found_)
 {
     (void)size;
@@ -68,7 +76,8 @@ static int locate(struct dl_phdr_info *module, size_t size, void *found_)
     for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++) {
         uintptr_t start = module->dlpi_addr + p->p_vaddr;
         if (p->p_type == PT_LOAD && found->start - start < p->p_memsz) {
-            *found = (struct segment){start, start + p->p_memsz, found->is_in_library,
+            *found = (struct segment){start, start + p->p_memsz,
+                                      found->is_in_library || !is_executable(module),
                                       module->dlpi_tls_data != NULL};
             return 1;
         }
