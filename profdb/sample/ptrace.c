@@ -116,6 +116,11 @@ static void take_stop(struct tracer *tracer, pid_t id, int status)
     bool is_call = number == (SIGTRAP | 0x80), is_signal = !event && !is_call;
     bool is_ours = event == PTRACE_EVENT_STOP && number == SIGTRAP,
          is_job_stop = event == PTRACE_EVENT_STOP && !is_ours;
+    /* A thread that calls exec takes the number of the first, and its own is never reported.  */
+    unsigned long former;
+    if (event == PTRACE_EVENT_EXEC && ptrace(PTRACE_GETEVENTMSG, id, NULL, &former) == 0 &&
+        (pid_t)former != id)
+        splay_tree_remove(tracer->threads, (splay_tree_key)former);
     uint64_t address = 0;
     bool is_sample = is_ours && thread->is_interrupted && read_program_counter(id, &address);
     if (is_call && thread->transfer && !thread->is_in_transfer)

@@ -73,13 +73,28 @@ static bool poke(pid_t thread, uint64_t address, const void *bytes, size_t size)
     return !errno;
 }
 
-/* Whether only a signal, or the other end, makes this call do less than it was asked.  */
-static bool does_all_or_waits(pid_t thread, const struct user_regs_struct *call)
+struct open_file {
+    struct stat status;
+    bool is_stream; /* A socket that keeps no boundaries.  */
+};
+
+static struct open_file file_of(pid_t thread, const struct user_regs_struct *call)
 {
     char path[64], protocol[32] = "";
     snprintf(path, sizeof path, "/proc/%d/fd/%d", thread, (int)call->rdi);
-    struct stat file = {0};
-    stat(path, &file);
+    struct open_file file = {0};
+    stat(path, &file.status);
+    getxattr(path, "system.sockprotoname", protocol, sizeof protocol - 1);
+    file.is_stream = strstr(protocol, "TCP") || strstr(protocol, "STREAM");
+    return file;
+}
+
+/* Whether only a signal, or the other end, makes this call do less than it was asked.  */
+static bool does_all_or_waits(pid_t thread, const struct user_regs_struct *call)
+{
+    struct open_file file = file_of(thread, call);
+    mode_t mode = file.status.st_mode;
+    struct msghdr message;
     switch (call->orig_rax) {
     case SYS_getrandom:
     case SYS_sendfile:
@@ -88,28 +103,28 @@ static bool does_all_or_waits(pid_t thread, const struct user_regs_struct *call)
         return true;
     case SYS_write:
     case SYS_writev:
-        return !S_ISREG(file.st_mode) && !S_ISBLK(file.st_mode);
+        return !S_ISREG(mode) && !S_ISBLK(mode);
     case SYS_read:
     case SYS_readv:
     case SYS_pread64:
-        return S_ISCHR(file.st_mode) && major(file.st_rdev) == MEMORY_DEVICES &&
-               minor(file.st_rdev) < 10;
+        return S_ISCHR(mode) && major(file.status.st_rdev) == MEMORY_DEVICES &&
+               minor(file.status.st_rdev) < 10;
     case SYS_recvfrom:
+        return (call->r10 & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL && file.is_stream;
     case SYS_recvmsg:
-        /* A datagram is as long as it is.  */
-        getxattr(path, "system.sockprotoname", protocol, sizeof protocol - 1);
-        return ((call->orig_rax == SYS_recvmsg ? call->rdx : call->r10) &
-                (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL &&
-               (strstr(protocol, "TCP") || strstr(protocol, "STREAM"));
+        /* The kernel has overwritten the size of any room for descriptors, so they would be lost.
+         */
+        return (call->rdx & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL && file.is_stream &&
+               peek(thread, call->rsi, &message, sizeof message) && !message.msg_control;
     default:
         return false;
     }
 }
 
 /* Points NEXT at the first buffer that is not done, and returns its size; or 0.  */
-static uint64_t take_next_buffer(pid_t thread, struct user_regs_struct *next, uint64_t done,
-                                 bool is_message)
+static uint64_t take_next_buffer(pid_t thread, struct user_regs_struct *next, uint64_t done)
 {
+    bool is_message = next->orig_rax == SYS_sendmsg || next->orig_rax == SYS_recvmsg;
     struct msghdr message = {.msg_iov = (struct iovec *)next->rsi, .msg_iovlen = next->rdx};
     struct one_buffer one = {0};
     if (is_message && !peek(thread, next->rsi, &message, sizeof message))
@@ -125,8 +140,8 @@ static uint64_t take_next_buffer(pid_t thread, struct user_regs_struct *next, ui
              buffer = room + offsetof(struct one_buffer, buffer);
     one = (struct one_buffer){{.msg_iov = (struct iovec *)buffer, .msg_iovlen = 1},
                               {(char *)one.buffer.iov_base + done, one.buffer.iov_len - done}};
-    next->rsi = is_message ? room : buffer;
-    next->rdx = is_message ? next->rdx : 1;
+    next->rsi = is_message || next->rax == SYS_sendmsg ? room : buffer;
+    next->rdx = is_message ? next->rdx : next->rax == SYS_sendmsg ? 0 : 1;
     return poke(thread, room, &one, sizeof one) ? one.buffer.iov_len : 0;
 }
 
@@ -135,10 +150,16 @@ static struct transfer *start_transfer(pid_t thread, const struct user_regs_stru
     struct user_regs_struct next = *call;
     uint64_t done = call->rax, size;
     long number = (long)call->orig_rax;
+    /* A call that has sent anything to a socket raises no signal, and only these can say so.  */
+    next.rax = number;
+    if ((number == SYS_write || number == SYS_writev) &&
+        S_ISSOCK(file_of(thread, call).status.st_mode)) {
+        next.rax = number == SYS_write ? SYS_sendto : SYS_sendmsg;
+        next.r10 = next.r8 = next.r9 = 0;
+    }
     if (number == SYS_writev || number == SYS_readv || number == SYS_sendmsg ||
         number == SYS_recvmsg) {
-        size =
-            take_next_buffer(thread, &next, done, number == SYS_sendmsg || number == SYS_recvmsg);
+        size = take_next_buffer(thread, &next, done);
     } else if (number == SYS_sendfile) {
         size = next.r10 -= done;
     } else if (number == SYS_getrandom) {
@@ -148,10 +169,8 @@ static struct transfer *start_transfer(pid_t thread, const struct user_regs_stru
         next.rsi += done;
         size = next.rdx -= done;
     }
-    /* A call that has sent anything raises no signal.  */
-    next.rdx |= number == SYS_sendmsg ? MSG_NOSIGNAL : 0;
-    next.r10 |= number == SYS_sendto ? MSG_NOSIGNAL : 0;
-    next.rax = call->orig_rax;
+    next.rdx |= next.rax == SYS_sendmsg ? MSG_NOSIGNAL : 0;
+    next.r10 |= next.rax == SYS_sendto ? MSG_NOSIGNAL : 0;
     next.orig_rax = -1;
     next.rip -= SYSCALL_SIZE;
     if (!size || size > GREATEST_TRANSFER - done ||

@@ -48,6 +48,22 @@ static void receive_all(int end)
     }
 }
 
+/* The write has sent something by then, so it must raise no SIGPIPE.  */
+static void write_until_closed(int gathers)
+{
+    int ends[2];
+    socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
+    if (fork() == 0) {
+        recv(ends[1], got, 1, 0);
+        usleep(30000);
+        _exit(0);
+    }
+    close(ends[1]);
+    if ((gathers ? writev(ends[0], &(struct iovec){data, SIZE}, 1) : write(ends[0], data, SIZE)) <=
+        0)
+        puts("nothing was written");
+}
+
 static void handle(int number)
 {
     n_handled += number == SIGALRM;
@@ -74,6 +90,8 @@ int main(void)
         return 0;
     if (epoll_wait(events, &(struct epoll_event){0}, 1, 20) != 0)
         puts("epoll_wait failed");
+    write_until_closed(0);
+    write_until_closed(1);
     kill(pest, SIGKILL);
     waitpid(receiver, NULL, 0);
 
