@@ -52,6 +52,23 @@ static void appease_sanitizer(void)
     free(options);
 }
 
+/* A compiler that runs within "tests" is given names without it.  So each pattern of LIST is also
+   sought in the full path, below this folder.  From the heap.  */
+static char *with_full_paths(const char *list)
+{
+    char *here = lrealpath("."), *all = xstrdup(list), *copy = xstrdup(list), *rest = copy;
+    for (char *special = here; (special = strpbrk(special, ",*[\\"));)
+        *special = '?';
+    for (const char *item; (item = strsep(&rest, ","));) {
+        item += strncmp(item, "./", 2) == 0 ? 2 : 0;
+        if (*item && *item != '/')
+            all = reconcat(all, all, ",", here, "/", item, ",", here, "/*/", item, NULL);
+    }
+    free(copy);
+    free(here);
+    return all;
+}
+
 void workspace_open(struct workspace *workspace, const char *excluded)
 {
     char *library = find_library(), *preload = concat(library, "/" PRELOAD_FILE, NULL);
@@ -69,7 +86,9 @@ void workspace_open(struct workspace *workspace, const char *excluded)
     preload_library(preload, workspace->folder);
     set_variable(TOOL_VARIABLE, tool);
     set_variable(JOURNAL_VARIABLE, workspace->journal);
-    set_variable(EXCLUDE_VARIABLE, excluded);
+    char *patterns = excluded ? with_full_paths(excluded) : NULL;
+    set_variable(EXCLUDE_VARIABLE, patterns);
+    free(patterns);
     bypass_launchers();
     appease_sanitizer();
     set_variable("ARCPROF_DB", NULL);
