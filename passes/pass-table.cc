@@ -14,7 +14,9 @@
 #include "passes/multiversion/multiversion-gcc.h"
 #include "passes/order/call-profile-gcc.h"
 #include "passes/order/order-gcc.h"
+#include "passes/promote/own-names-gcc.h"
 #include "passes/promote/promote-gcc.h"
+#include "passes/promote/short-blocks-gcc.h"
 #include "passes/registers/registers-gcc.h"
 #include "passes/specialize/specialize-gcc.h"
 #include "passes/split/split-gcc.h"
@@ -30,6 +32,7 @@
 #include "plugin/instrument/loop-counters.h"
 #include "plugin/instrument/threads.h"
 #include "plugin/legality/legality.h"
+#include "plugin/legality/stack-slots.h"
 #include "plugin/pass-manager.h"
 #include "plugin/profile-pass.h"
 #include "plugin/record/source-graph.h"
@@ -79,7 +82,10 @@ const std::vector<pass_row> &pass_table()
         /* The plans come first, so that what a clone will make constant is not promoted as well;
            and the clones last, so that they inherit the promotions.  */
         {.name = "clone plans", .disable_part = "specialize", .run_on_unit = plan_clones},
-        {.name = "promotion", .disable = "promote", .run_on_unit = promote_values},
+        {.name = "promotion",
+         .disable = "promote",
+         .run_on_unit = promote_values,
+         .set_up = register_piece_callbacks},
         {.name = "cloning", .run_on_unit = make_planned_clones, .replaces_counts = true},
         {.name = "*arcprof_cap_parts",
          .position = before("increase_alignment"),
@@ -108,6 +114,11 @@ const std::vector<pass_row> &pass_table()
          .gate = binds_calls,
          .run = bind_calls,
          .set_up = register_binding_callbacks},
+        {.name = "*arcprof_own_names",
+         .position = before("cp"),
+         .gate = guesses_exported_targets,
+         .run = test_by_own_names,
+         .set_up = register_own_name_callbacks},
         {.name = "*arcprof_discount",
          .position = before("inline"),
          .gate = +[] { return arguments.generate != nullptr; },
@@ -127,6 +138,10 @@ const std::vector<pass_row> &pass_table()
          .gate = steers_inlining,
          .run = inline_hot_calls},
         /* Once all inlining is decided.  */
+        {.name = "*arcprof_recursions",
+         .position = after("inline"),
+         .gate = binds_calls,
+         .run = check_new_recursions},
         {.name = "*arcprof_settle",
          .position = after("inline"),
          .gate = binds_calls,
@@ -264,6 +279,10 @@ const std::vector<pass_row> &pass_table()
          .disable = "select",
          .gate = converts_branches,
          .run = keep_choices_apart},
+        {.name = "*arcprof_slots",
+         .position = after("optimized"),
+         .gate = shares_stack_slots,
+         .run = mention_live_variables},
         /* Round expansion.  */
         {.name = "*arcprof_stringop",
          .position = after("optimized"),

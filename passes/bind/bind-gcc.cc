@@ -12,6 +12,7 @@
 #include "plugin/base/explain.h"
 #include "plugin/base/ir.h"
 #include "plugin/base/target.h"
+#include "plugin/legality/fragile.h"
 #include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 #include "plugin/legality/warnings.h"
@@ -40,14 +41,7 @@ std::vector<cgraph_edge *> calls_of(const cgraph_node *node)
 void speculate_on_definition(cgraph_edge *call)
 {
     cgraph_node *alias = local_alias_of(call->callee);
-    ipa_ref *old = call->speculative_call_target_ref();
-    unsigned statement = old->lto_stmt_uid;
-    old->remove_reference();
-    ipa_ref *address = call->caller->create_reference(alias, IPA_REF_ADDR, call->call_stmt);
-    address->lto_stmt_uid = statement;
-    address->speculative_id = call->speculative_id;
-    address->speculative = true;
-    alias->mark_address_taken();
+    test_speculation_against(call, alias);
     call->redirect_callee(alias);
 }
 
@@ -66,6 +60,28 @@ void offer_direct_names()
     }
 }
 
+/* The linker may discard an inline function for another object's copy, and with it the static ones
+   that only it calls.  Their bound calls live on in private versions.  */
+void keep_check_above_inlines(cgraph_node *checked)
+{
+    std::set<cgraph_node *> seen;
+    for (std::vector<cgraph_node *> pending = {checked}; !pending.empty();) {
+        cgraph_node *node = pending.back();
+        pending.pop_back();
+        auto reach = [&](cgraph_node *next) {
+            if ((next->get_comdat_group() || !TREE_PUBLIC(next->decl)) && seen.insert(next).second)
+                pending.push_back(next);
+        };
+        if (node != checked && node->get_comdat_group())
+            keep_check_with_callers(node, checked);
+        for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+            reach(call->caller);
+        ipa_ref *alias;
+        FOR_EACH_ALIAS(node, alias)
+        reach(dyn_cast<cgraph_node *>(alias->referring));
+    }
+}
+
 class binder
 {
   public:
@@ -81,12 +97,10 @@ class binder
     void redirect_in_version(cgraph_edge *call);
     void redirect_in_guarded(cgraph_edge *call);
     void make_fallback(cgraph_node *node);
-    void keep_checks_of_inline(cgraph_node *node) const;
 
     std::vector<cgraph_node *> m_nodes;
     std::map<cgraph_node *, cgraph_node *> m_versions;
     std::set<cgraph_node *> m_checked, m_entered_unguarded;
-    std::multimap<cgraph_node *, cgraph_node *> m_bound_callees;
 };
 
 /* An LTO link may have found that a callee is in another module, or cannot be interposed.  */
@@ -112,6 +126,8 @@ binder::binder()
                 m_checked.insert(call->callee);
             }
         }
+    if (!in_lto_p)
+        std::for_each(m_checked.begin(), m_checked.end(), keep_check_above_inlines);
 }
 
 std::vector<bind_function> binder::choose() const
@@ -180,7 +196,6 @@ void binder::bind(cgraph_edge *call)
                           : callee->definition ? local_alias_of(callee)
                                                : direct_name_of(callee));
     check_binding_of(callee);
-    m_bound_callees.emplace(call->caller, callee);
 }
 
 /* A cold call of a function that is checked anyway is bound for free.  */
@@ -226,22 +241,6 @@ void binder::make_fallback(cgraph_node *node)
     mark_untrained(node->decl);
 }
 
-/* Its version, and those that it calls, outlast a fallback that the linker discards.  */
-void binder::keep_checks_of_inline(cgraph_node *node) const
-{
-    std::vector<cgraph_node *> pending = {m_versions.at(node)};
-    for (std::set<cgraph_node *> seen = {pending[0]}; !pending.empty();) {
-        cgraph_node *version = pending.back();
-        pending.pop_back();
-        auto callees = m_bound_callees.equal_range(version);
-        for (auto each = callees.first; each != callees.second; ++each)
-            keep_check_with_callers(node, each->second);
-        for (cgraph_edge *call : calls_of(version))
-            if (call->callee->clone_of && seen.insert(call->callee).second)
-                pending.push_back(call->callee);
-    }
-}
-
 void binder::redirect_calls()
 {
     for (cgraph_node *node : m_nodes) {
@@ -252,8 +251,6 @@ void binder::redirect_calls()
     for (cgraph_node *node : m_nodes) {
         if (cgraph_node *version = version_of(node)) {
             make_fallback(node);
-            if (node->get_comdat_group() && !in_lto_p)
-                keep_checks_of_inline(node);
             /* It has other callers than the original, and so other constants.  */
             version->versionable = !reaches_fragile_code(version);
             ipa_update_overall_fn_summary(version);
@@ -278,6 +275,30 @@ unsigned bind_calls()
     binder.make_versions();
     binder.redirect_calls();
     return TODO_remove_functions;
+}
+
+/* Of a function that has inlined a bound callee, which calls it back.  */
+static void check_if_called_back(cgraph_node *root, cgraph_node *node, bool is_in_callee)
+{
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+        bool is_root = callee_of(call)->decl == root->decl;
+        if (is_root && is_in_callee)
+            check_binding_of(root);
+        if (!call->inline_failed)
+            check_if_called_back(root, call->callee,
+                                 is_in_callee || (!is_root && is_exported(call->callee->decl)) ||
+                                     is_private_copy(call->callee->decl));
+    }
+}
+
+/* GCC takes a function's call of its own name to reach itself, and may make a loop of it.  */
+unsigned check_new_recursions()
+{
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        if (!node->inlined_to && !node->alias && is_interposable(node))
+            check_if_called_back(node, node, false);
+    return 0;
 }
 
 bool is_fallback()

@@ -112,8 +112,7 @@ bool was_written(const cgraph_node *node)
 /* Aliases and clones share the attribute.  */
 bool is_checked(tree decl)
 {
-    return TREE_PUBLIC(decl) && DECL_VISIBILITY(decl) == VISIBILITY_DEFAULT &&
-           has_any_attribute(decl, {checked_attribute});
+    return is_exported(decl) && has_any_attribute(decl, {checked_attribute});
 }
 
 void emit_binding(const std::string &name)
@@ -268,9 +267,7 @@ unsigned keep_checks()
             return;
         if (is_checked(decl) || called_directly.count(assembler_name(decl)))
             names.insert(assembler_name(decl));
-        cgraph_node *node = cgraph_node::get(decl);
-        auto more =
-            kept_by_callers.find(assembler_name(node ? node->ultimate_alias_target()->decl : decl));
+        auto more = kept_by_callers.find(assembler_name(decl));
         if (more != kept_by_callers.end())
             names.insert(more->second.begin(), more->second.end());
     });

@@ -6,6 +6,7 @@
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
 #include "plugin/base/target.h"
+#include "plugin/legality/fragile.h"
 #include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 #include "plugin/legality/warnings.h"
@@ -101,10 +102,11 @@ void guard_function(cgraph_node *node)
             call->speculative_id = first_arm_mark + arm.second;
 }
 
+/* A live arm may end in one too, which the source has after the call.  */
 bool was_removed(edge arm)
 {
-    gimple *last = gsi_stmt(gsi_last_nondebug_bb(arm->dest));
-    return last && gimple_call_builtin_p(last, BUILT_IN_UNREACHABLE);
+    gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(arm->dest));
+    return first && gimple_call_builtin_p(first, BUILT_IN_UNREACHABLE);
 }
 
 void fold(gcond *guard, edge taken)
@@ -188,7 +190,7 @@ unsigned guard_calls()
 {
     for (cgraph_node *node : functions_with_bodies()) {
         function_scope scope(node);
-        if (has_counts_for_speed())
+        if (has_counts_for_speed() && !reaches_unbuildable_code(node))
             guard_function(node);
     }
     return 0;

@@ -21,19 +21,22 @@ extern "C" {
 namespace
 {
 
-/* A weak one may have no definition, or another name in the assembly.  */
+/* A weak one may have no definition, or another name in the assembly.  mold lets another module
+   replace one that is protected.  */
 bool can_describe(const_rtx variable)
 {
     tree decl = variable ? SYMBOL_REF_DECL(variable) : NULL_TREE;
-    return decl && !DECL_WEAK(decl) && is_plain_symbol(assembler_name(decl));
+    return decl && !DECL_WEAK(decl) && DECL_VISIBILITY(decl) != VISIBILITY_PROTECTED &&
+           is_plain_symbol(assembler_name(decl));
 }
 
+/* An exported one could prove to be in another module.  */
 const_rtx some_local_variable()
 {
     const_rtx found = nullptr;
     for_each_symbol([&](const_rtx symbol) {
         if (!found && SYMBOL_REF_TLS_MODEL(symbol) == TLS_MODEL_LOCAL_DYNAMIC &&
-            can_describe(symbol))
+            can_describe(symbol) && !is_exported(SYMBOL_REF_DECL(symbol)))
             found = symbol;
     });
     return found;

@@ -8,6 +8,7 @@
 #include "plugin/base/explain.h"
 #include "plugin/base/ir.h"
 #include "plugin/base/manifests.h"
+#include "plugin/legality/fragile.h"
 #include "plugin/legality/frames.h"
 #include "plugin/legality/legality.h"
 #include "plugin/legality/warnings.h"

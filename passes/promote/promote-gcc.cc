@@ -8,6 +8,7 @@
 #include "plugin/base/explain.h"
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
+#include "plugin/legality/fragile.h"
 #include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 #include "plugin/record/sites.h"
@@ -92,6 +93,31 @@ profile_probability conditional(double share, double reaching)
     return probability_of(MIN(share / reaching, 1 - least_remainder));
 }
 
+/* The share of CALL's executions that do not end in an exception.  */
+double share_returning(gcall *call)
+{
+    edge onward = stmt_ends_bb_p(call) ? find_fallthru_edge(gimple_bb(call)->succs) : nullptr;
+    return onward ? estimated_probability(onward) : 1;
+}
+
+/* GCC's routine has both calls return every time, though they throw as often as before.  */
+void call_directly(gcall *call, cgraph_node *callee, profile_probability holds)
+{
+    double returning = share_returning(call), direct_share = holds.to_sreal().to_double();
+    basic_block direct = gimple_bb(gimple_ic(call, callee, holds)), indirect = gimple_bb(call);
+    if (returning == 1)
+        return;
+    auto return_from = [](basic_block bb, double share) {
+        for (edge e : bb->succs)
+            e->probability = probability_of(e->flags & EDGE_EH ? 1 - share : share);
+    };
+    double direct_returning = single_succ_p(direct) ? 1 : returning;
+    return_from(direct, direct_returning);
+    return_from(indirect, (returning - direct_share * direct_returning) / (1 - direct_share));
+    find_fallthru_edge(indirect->succs)->dest->count =
+        single_pred(direct)->count.apply_probability(probability_of(returning));
+}
+
 void promote_targets(const trained_unit &unit, gcall *call, const std::vector<promotion> &chosen,
                      uint64_t executions)
 {
@@ -111,10 +137,17 @@ void promote_targets(const trained_unit &unit, gcall *call, const std::vector<pr
                            display_name(callee->decl).c_str());
             continue;
         }
+        /* One that never returns is not worth it.  One that cannot throw had no more of the calls
+           than returned, whatever the captures say.  */
+        if (TREE_THIS_VOLATILE(callee->decl))
+            continue;
+        double share = TREE_NOTHROW(callee->decl)
+                           ? MIN(target.share, reaching * share_returning(call))
+                           : target.share;
         /* If the pointer is to this very definition, it matters not what its name is bound to.  */
-        gimple_ic(call, is_interposable(callee) ? local_alias_of(callee) : callee,
-                  conditional(target.share, reaching));
-        reaching -= target.share;
+        call_directly(call, is_interposable(callee) ? local_alias_of(callee) : callee,
+                      conditional(share, reaching));
+        reaching -= share;
         explain(gimple_location(call), "promoted the call to '%s' (%.0f%% of the calls)",
                 display_name(callee->decl).c_str(), 100 * target.share);
     }
@@ -240,7 +273,8 @@ void promote_function(const trained_unit &unit, const trained_function &function
 void promote_values(trained_unit &unit)
 {
     for (const auto &function : unit.by_identity)
-        function.second->profile_id = profile_id_of(function.first);
+        if (can_call_directly(function.second->decl))
+            function.second->profile_id = profile_id_of(function.first);
     if (arguments.is_linux)
         offer_far_targets(unit);
     for (const trained_function &function : unit.functions) {

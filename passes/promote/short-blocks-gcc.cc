@@ -1,6 +1,7 @@
 #include "passes/promote/short-blocks-gcc.h"
 
 #include "passes/fast-form-gcc.h"
+#include "plugin/base/arguments.h"
 #include "plugin/base/ir.h"
 #include "plugin/legality/legality.h"
 
@@ -157,7 +158,40 @@ tree piece_builder::compare()
                           gimple_build(&code, NE_EXPR, boolean_type_node, differences, zero));
 }
 
+bool overruns_its_object(tree place)
+{
+    if (TREE_CODE(TREE_OPERAND(place, 0)) != ADDR_EXPR)
+        return false;
+    tree object = TREE_OPERAND(TREE_OPERAND(place, 0), 0);
+    tree size = DECL_P(object) ? DECL_SIZE_UNIT(object) : TYPE_SIZE_UNIT(TREE_TYPE(object));
+    return size && TREE_CODE(size) == INTEGER_CST &&
+           known_gt(mem_ref_offset(place) + int_size_in_bytes(TREE_TYPE(place)),
+                    wi::to_offset(size));
+}
+
+/* After inlining, a piece may be of an object that is too small for it, and so never run.  GCC
+   takes it to be safe if its first byte is, and would move it from behind its test.  */
+void pin_overrunning_pieces(void *pass, void *)
+{
+    const char *name = static_cast<opt_pass *>(pass)->name;
+    if (strcmp(name, "lim") != 0 && strcmp(name, "ifcvt") != 0 && strcmp(name, "expand") != 0)
+        return;
+    for_each_statement([](gimple *stmt) {
+        tree place = accessed_bytes(stmt);
+        if (place && overruns_its_object(place)) {
+            TREE_THIS_VOLATILE(place) = TREE_SIDE_EFFECTS(place) = 1;
+            gimple_set_has_volatile_ops(stmt, true);
+        }
+    });
+}
+
 } // namespace
+
+void register_piece_callbacks()
+{
+    if (arguments.use)
+        register_callback(plugin_name, PLUGIN_PASS_EXECUTION, pin_overrunning_pieces, nullptr);
+}
 
 unsigned widest_piece(gimple *call)
 {

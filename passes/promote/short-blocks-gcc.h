@@ -13,4 +13,6 @@ unsigned widest_piece(gimple *call);
 
 void add_short_form(gimple *call, const short_form &form, profile_probability holds);
 
+void register_piece_callbacks();
+
 #endif

@@ -5,6 +5,7 @@
 #include "plugin/base/arguments.h"
 #include "plugin/base/explain.h"
 #include "plugin/base/functions.h"
+#include "plugin/legality/fragile.h"
 #include "plugin/legality/legality.h"
 #include "plugin/record/slices.h"
 #include "plugin/use/database.h"

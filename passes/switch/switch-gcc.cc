@@ -73,7 +73,8 @@ gimple_seq build_test(tree selector, tree item)
     gimple_seq code = nullptr;
     tree type = TREE_TYPE(selector), limit = fold_convert(type, CASE_LOW(item));
     if (CASE_HIGH(item)) {
-        type = unsigned_type_for(type);
+        /* An enum may not leave its bounds.  */
+        type = build_nonstandard_integer_type(TYPE_PRECISION(type), true);
         tree low = fold_convert(type, limit);
         selector =
             gimple_build(&code, MINUS_EXPR, type, gimple_convert(&code, type, selector), low);

@@ -96,3 +96,15 @@ bool is_one_operation(basic_block bb)
     }
     return operations <= 1;
 }
+
+void test_speculation_against(cgraph_edge *call, cgraph_node *target)
+{
+    ipa_ref *old = call->speculative_call_target_ref();
+    unsigned statement = old->lto_stmt_uid;
+    old->remove_reference();
+    ipa_ref *address = call->caller->create_reference(target, IPA_REF_ADDR, call->call_stmt);
+    address->lto_stmt_uid = statement;
+    address->speculative_id = call->speculative_id;
+    address->speculative = true;
+    target->mark_address_taken();
+}

@@ -54,6 +54,21 @@ static inline cgraph_node *callee_of(const cgraph_edge *call)
     return call->callee->ultimate_alias_target();
 }
 
+static inline bool is_exported(tree decl)
+{
+    return TREE_PUBLIC(decl) && DECL_VISIBILITY(decl) == VISIBILITY_DEFAULT;
+}
+
+/* Once the unit is done: whether its assembly defines NODE.  */
+static inline bool is_written_here(const symtab_node *node)
+{
+    return TREE_ASM_WRITTEN(node->decl) && node->definition && !node->in_other_partition &&
+           !DECL_EXTERNAL(node->decl) && !node->transparent_alias;
+}
+
+/* Has the speculative CALL be made if the pointer is to TARGET.  */
+void test_speculation_against(cgraph_edge *call, cgraph_node *target);
+
 /* Whether CALL is sure to run the body that GCC has for its callee.  */
 static inline bool reaches_own_definition(const cgraph_edge *call)
 {
@@ -124,6 +139,17 @@ static inline bool is_bookkeeping(const gimple *stmt)
     return is_gimple_debug(stmt) || gimple_clobber_p(stmt) || gimple_code(stmt) == GIMPLE_NOP ||
            gimple_code(stmt) == GIMPLE_PREDICT || gimple_call_internal_p(stmt, IFN_ASAN_MARK) ||
            gimple_call_internal_p(stmt, IFN_TSAN_FUNC_EXIT);
+}
+
+/* What STMT loads or stores, if that may alias anything, as a piece of a short form does.  */
+static inline tree accessed_bytes(gimple *stmt)
+{
+    if (!gimple_assign_single_p(stmt))
+        return NULL_TREE;
+    tree place = gimple_store_p(stmt) ? gimple_assign_lhs(stmt) : gimple_assign_rhs1(stmt);
+    return TREE_CODE(place) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(place, 1)))
+               ? place
+               : NULL_TREE;
 }
 
 /* Whether STMT chooses among its block's successors by a value.  */

@@ -47,8 +47,8 @@ bool may_be_pointed_to(cgraph_node *node)
     const char *section = node->get_section();
     if (arguments.is_linux && section && (strstr(section, "init.") || strstr(section, "exit.")))
         return false;
-    bool found_by_dlsym = may_be_shared() && TREE_ASM_WRITTEN(decl) && TREE_PUBLIC(decl) &&
-                          !DECL_COMDAT(decl) && DECL_VISIBILITY(decl) == VISIBILITY_DEFAULT;
+    bool found_by_dlsym =
+        may_be_shared() && TREE_ASM_WRITTEN(decl) && is_exported(decl) && !DECL_COMDAT(decl);
     return node->address_taken || found_by_dlsym;
 }
 
@@ -65,12 +65,6 @@ bool note_address(gimple *, tree object, tree, void *)
     if (TREE_CODE(object) == FUNCTION_DECL)
         takers[raw_name(object)].insert(raw_name(current_function_decl));
     return false;
-}
-
-bool is_written_here(const symtab_node *node)
-{
-    return TREE_ASM_WRITTEN(node->decl) && node->definition && !node->in_other_partition &&
-           !DECL_EXTERNAL(node->decl) && !node->transparent_alias;
 }
 
 std::set<std::string> keepers_of(cgraph_node *function)

@@ -14,6 +14,7 @@
 #include "plugin/instrument/counters.h"
 #include "plugin/instrument/increments.h"
 #include "plugin/instrument/runtime-calls.h"
+#include "plugin/legality/legality.h"
 
 extern "C" {
 #include "profdb/profile/privacy.h"
@@ -52,6 +53,11 @@ tree widen(gimple_seq *code, tree value)
     return gimple_convert(code, uint64_type_node, value);
 }
 
+bool captures_keep_registers()
+{
+    return target_is_x86_64() && !arguments.is_linux;
+}
+
 /* Returns the next gap.  */
 tree build_capture(gimple_seq *code, const gasm *placeholder, unsigned first_input)
 {
@@ -59,7 +65,7 @@ tree build_capture(gimple_seq *code, const gasm *placeholder, unsigned first_inp
     tree value = widen(code, placeholder_input(placeholder, first_input + 1));
     tree gap = make_ssa_name(uint64_type_node);
     gimple_seq_add_stmt(
-        code, target_is_x86_64() && !arguments.is_linux
+        code, captures_keep_registers()
                   ? build_preserving_call("__arcprof_capture_value_preserving", {site, value}, gap)
                   : build_runtime_call("__arcprof_capture_value", {site, value}, gap));
     return gap;
@@ -105,8 +111,6 @@ void expand(gasm *placeholder)
     gimple_seq_add_stmt(&slow, gimple_build_assign(unshare_expr(countdown), gap));
     gimple_stmt_iterator end = gsi_last_bb(capturing);
     gsi_insert_seq_after(&end, slow, GSI_NEW_STMT);
-    position = gsi_for_stmt(placeholder);
-    gsi_remove(&position, true);
 }
 
 } // namespace
@@ -140,6 +144,9 @@ void value_profiler::insert(const std::vector<live_site> &live)
             operands.push_back(site_address(m_sites, m_next_site + i));
             operands.push_back(live[i].operand);
         }
+        /* A transaction may have no assembly.  */
+        if (flag_tm)
+            continue;
         vec<tree, va_gc> *inputs = nullptr;
         for (tree operand : operands)
             vec_safe_push(inputs, asm_operand("r", operand));
@@ -172,6 +179,11 @@ void expand_placeholders()
                 placeholders.push_back(as_a<gasm *>(gsi_stmt(i)));
     if (!placeholders.empty())
         free_dominance_info(CDI_DOMINATORS);
-    for (gasm *placeholder : placeholders)
-        expand(placeholder);
+    bool may_capture = captures_keep_registers() || !has_register_variables();
+    for (gasm *placeholder : placeholders) {
+        if (may_capture)
+            expand(placeholder);
+        gimple_stmt_iterator position = gsi_for_stmt(placeholder);
+        gsi_remove(&position, true);
+    }
 }

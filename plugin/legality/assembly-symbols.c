@@ -15,7 +15,7 @@ static bool is_unique_label(const char *text, const char *colon)
     while (end > text && ISBLANK(end[-1]))
         end--;
     const char *start = end;
-    while (start > text && (ISIDNUM(start[-1]) || strchr(".$%=", start[-1])))
+    while (start > text && (ISIDNUM(start[-1]) || start[-1] & 0x80 || strchr(".$%=\"", start[-1])))
         start--;
     const char *percent = memchr(start, '%', (size_t)(end - start));
     return start + strspn(start, "0123456789") < end &&
@@ -28,7 +28,7 @@ bool may_define_symbol(const char *text)
         if ((*at == ':' && is_unique_label(text, at)) || (*at == '=' && at > text && at[-1] != '%'))
             return true;
     for (size_t i = 0; i < ARRAY_SIZE(defining_directives); i++)
-        if (strstr(text, defining_directives[i]))
+        if (strcasestr(text, defining_directives[i]))
             return true;
     return false;
 }

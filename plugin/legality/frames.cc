@@ -2,6 +2,7 @@
 
 #include "plugin/base/ir.h"
 #include "plugin/base/tail-calls.h"
+#include "plugin/legality/fragile.h"
 #include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 
@@ -133,8 +134,9 @@ void weigh_call(cgraph_edge *call, const inlining_estimate *callee, inlining_est
     inlining_estimate brought =
         callee ? *callee : inlining_estimate{own_frame(node), 0, is_fragile(node)};
     int own_growth = estimate_edge_growth(call), growth = own_growth + brought.growth;
-    bool is_forced = DECL_DISREGARD_INLINE_LIMITS(node->decl) ||
-                     has_any_attribute(call->caller->decl, {"flatten"});
+    bool is_forced =
+        DECL_DISREGARD_INLINE_LIMITS(node->decl) ||
+        (has_any_attribute(call->caller->decl, {"flatten"}) && !is_bound_locally(call));
     bool may_be_promoted = node->address_taken && call->caller->indirect_calls;
     bool is_usual = is_forced || (!may_be_promoted && !is_bound_locally(call) &&
                                   (is_only_call(call) || growth < usual_limit(call)));

@@ -18,9 +18,11 @@ static bool is_plain_public_definition(cgraph_node *node)
     return true;
 }
 
+/* One that is hidden and weak may be replaced too, but at the link, where no check would see.  */
 bool is_interposable(cgraph_node *node)
 {
-    return node->get_availability() == AVAIL_INTERPOSABLE && is_plain_public_definition(node);
+    return node->get_availability() == AVAIL_INTERPOSABLE && is_exported(node->decl) &&
+           is_plain_public_definition(node);
 }
 
 static bool may_be_weak(tree decl)
@@ -49,9 +51,14 @@ void mark_as_private_copy(tree decl)
     add_attribute(decl, private_copy_attribute);
 }
 
+bool is_private_copy(tree decl)
+{
+    return has_any_attribute(decl, {private_copy_attribute});
+}
+
 bool is_bound_locally(const cgraph_edge *call)
 {
     cgraph_node *callee = callee_of(call);
     return call->callee->get_availability() > AVAIL_INTERPOSABLE &&
-           (is_interposable(callee) || has_any_attribute(callee->decl, {private_copy_attribute}));
+           (is_interposable(callee) || is_private_copy(callee->decl));
 }

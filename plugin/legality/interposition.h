@@ -17,6 +17,7 @@ cgraph_node *local_alias_of(cgraph_node *node);
 
 /* For a copy of one that has no exported name.  */
 void mark_as_private_copy(tree decl);
+bool is_private_copy(tree decl);
 
 /* Whether CALL reaches such a definition in either way, and so would never be inlined at -O2.  */
 bool is_bound_locally(const cgraph_edge *call);

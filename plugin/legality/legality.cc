@@ -5,11 +5,8 @@
 
 #include "plugin/base/arguments.h"
 #include "plugin/base/ir.h"
+#include "plugin/legality/fragile.h"
 #include "plugin/legality/frames.h"
-
-extern "C" {
-#include "plugin/legality/assembly-symbols.h"
-}
 
 extern "C" {
 #include "profdb/store/remarks.h"
@@ -18,35 +15,10 @@ extern "C" {
 namespace
 {
 
-const char fragile_attribute[] = "arcprof fragile";
-
-bool defines_symbol(gimple *stmt)
-{
-    const gasm *assembly = dyn_cast<gasm *>(stmt);
-    return assembly && may_define_symbol(gimple_asm_string(assembly));
-}
-
 const gasm *asm_goto_ending(basic_block bb)
 {
     const gasm *assembly = safe_dyn_cast<gasm *>(gsi_stmt(gsi_last_nondebug_bb(bb)));
     return assembly && gimple_asm_nlabels(assembly) ? assembly : nullptr;
-}
-
-bool reads_own_frame(gimple *stmt)
-{
-    for (built_in_function code :
-         {BUILT_IN_RETURN_ADDRESS, BUILT_IN_FRAME_ADDRESS, BUILT_IN_APPLY_ARGS, BUILT_IN_RETURN,
-          BUILT_IN_DWARF_CFA, BUILT_IN_EH_RETURN, BUILT_IN_UNWIND_INIT})
-        if (gimple_call_builtin_p(stmt, code))
-            return true;
-    return false;
-}
-
-bool has_address_taken(gimple *stmt)
-{
-    const glabel *label = dyn_cast<glabel *>(stmt);
-    return label &&
-           (FORCED_LABEL(gimple_label_label(label)) || DECL_NONLOCAL(gimple_label_label(label)));
 }
 
 const char *obstacle_in(gimple *stmt)
@@ -133,7 +105,9 @@ bool subtracts_labels()
     for (varpool_node *variable = symtab->first_variable(); variable;
          variable = symtab->next_variable(variable)) {
         tree contents =
-            decl_function_context(variable->decl) ? variable->get_constructor() : NULL_TREE;
+            decl_function_context(variable->decl) || DECL_IN_CONSTANT_POOL(variable->decl)
+                ? variable->get_constructor()
+                : NULL_TREE;
         if (walk_tree(&contents, find_difference, nullptr, nullptr))
             return true;
     }
@@ -157,13 +131,11 @@ const char *obstacle_in_declaration(tree decl)
     return DECL_EXTERNAL(decl) ? "it is compiled elsewhere" : nullptr;
 }
 
-bool makes_fragile(gimple *stmt)
+/* As an enum has under -fstrict-enums.  GCC believes them of any value of the type.  */
+bool has_narrow_bounds(tree type)
 {
-    tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
-    /* Nearly all of Linux asks, to choose between equal forms.  Its checks call such an error.  */
-    return defines_symbol(stmt) || reads_own_frame(stmt) ||
-           (gimple_call_builtin_p(stmt, BUILT_IN_CONSTANT_P) && !arguments.is_linux) ||
-           (callee && has_any_attribute(callee, {"error"}));
+    return INTEGRAL_TYPE_P(type) &&
+           wi::to_wide(TYPE_MAX_VALUE(type), TYPE_PRECISION(type)) != wi::max_value(type);
 }
 
 } // namespace
@@ -205,7 +177,8 @@ bool can_speculate(gassign *stmt)
     tree result = gimple_assign_lhs(stmt), first = gimple_assign_rhs1(stmt), operand;
     if (gimple_vuse(stmt) || gimple_could_trap_p(stmt) || generic_expr_could_trap_p(first) ||
         TREE_CODE(result) != SSA_NAME || !can_use_anywhere(result) ||
-        !(is_integer(TREE_TYPE(result)) || is_real(TREE_TYPE(result))))
+        !(is_integer(TREE_TYPE(result)) || is_real(TREE_TYPE(result))) ||
+        has_narrow_bounds(TREE_TYPE(result)))
         return false;
     ssa_op_iter i;
     FOR_EACH_SSA_TREE_OPERAND (operand, stmt, i, SSA_OP_USE)
@@ -270,16 +243,29 @@ bool can_guard_call(gcall *call)
                               {"error", "warning", "omp declare simd", "omp declare variant base"});
 }
 
-/* -ffreestanding and -fno-builtin turn that option off, and so does a C library in its own code. */
 /* A sanitizer checks more in the call.  */
 bool can_access_in_pieces()
 {
     return !STRICT_ALIGNMENT && !flag_sanitize && !flag_tm && !cfun->can_throw_non_call_exceptions;
 }
 
+bool has_register_variables()
+{
+    unsigned i;
+    tree variable;
+    FOR_EACH_LOCAL_DECL(cfun, i, variable)
+    if (VAR_P(variable) && DECL_HARD_REGISTER(variable))
+        return true;
+    return false;
+}
+
+/* -ffreestanding and -fno-builtin turn that option off, and so does a C library in its own code.
+   Under the linker's --wrap, a wrapper would call itself.  */
 bool can_add_library_calls()
 {
     return flag_tree_loop_distribute_patterns && !arguments.freestanding &&
+           !has_register_variables() &&
+           strncmp(assembler_name(cfun->decl), "__wrap_", strlen("__wrap_")) != 0 &&
            !fndecl_built_in_p(cfun->decl) &&
            !has_any_attribute(cfun->decl, {"interrupt", "no_caller_saved_registers", "naked"});
 }
@@ -336,19 +322,20 @@ bool can_share_save_slots()
 }
 
 /* Tracers and live patches expect to find a function's entry as they left it, and all its calls
-   passing there.  */
+   passing there.  The address of a label in one body is no use in the other.  */
 bool can_have_private_version(cgraph_node *node)
 {
     tree decl = node->decl;
     return node->has_gimple_body_p() && !DECL_EXTERNAL(decl) && !is_fragile(node) &&
-           node->versionable && !node->function_version() && !node->comdat_local_p() &&
-           !node->calls_comdat_local && !node->ifunc_resolver && !DECL_STATIC_CONSTRUCTOR(decl) &&
-           !DECL_STATIC_DESTRUCTOR(decl) && opt_for_fn(decl, optimize) &&
-           !opt_for_fn(decl, optimize_size) && !opt_for_fn(decl, optimize_debug) && !profile_flag &&
-           !flag_live_patching && !flag_split_stack &&
-           !opt_for_fn(decl, flag_patchable_function_entry) &&
+           !reaches_unbuildable_code(node) && node->versionable && !node->function_version() &&
+           !node->comdat_local_p() && !node->calls_comdat_local && !node->ifunc_resolver &&
+           !DECL_STATIC_CONSTRUCTOR(decl) && !DECL_STATIC_DESTRUCTOR(decl) &&
+           opt_for_fn(decl, optimize) && !opt_for_fn(decl, optimize_size) &&
+           !opt_for_fn(decl, optimize_debug) && !profile_flag && !flag_live_patching &&
+           !flag_split_stack && !opt_for_fn(decl, flag_patchable_function_entry) &&
            !has_any_attribute(decl, {"always_inline", "section", "interrupt", "ms_hook_prologue",
-                                     "patchable_function_entry", "omp declare simd"});
+                                     "patchable_function_entry", "omp declare simd"}) &&
+           !hands_out_labels(node);
 }
 
 /* Stricter than GCC's test, which is private: the two must have been compiled alike.  */
@@ -385,42 +372,6 @@ const char *obstacle_to_inlining(cgraph_edge *call)
         (!DECL_FUNCTION_PERSONALITY(from) || !DECL_FUNCTION_PERSONALITY(to) ||
          DECL_FUNCTION_PERSONALITY(from) == DECL_FUNCTION_PERSONALITY(to));
     return are_alike ? nullptr : "the two are compiled with different options";
-}
-
-void mark_if_fragile()
-{
-    if (any_statement(makes_fragile))
-        add_attribute(current_function_decl, fragile_attribute);
-}
-
-bool is_fragile(cgraph_node *node)
-{
-    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-        if (!call->inline_failed && is_fragile(call->callee))
-            return true;
-    return has_any_attribute(node->decl, {fragile_attribute});
-}
-
-bool reaches_fragile_code(cgraph_node *node)
-{
-    hash_set<cgraph_node *> seen;
-    for (std::vector<cgraph_node *> pending = {node}; !pending.empty();) {
-        node = pending.back();
-        pending.pop_back();
-        if (is_fragile(node))
-            return true;
-        for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
-            cgraph_node *callee = callee_of(call);
-            if (callee->get_availability() > AVAIL_INTERPOSABLE && !seen.add(callee))
-                pending.push_back(callee);
-        }
-    }
-    return false;
-}
-
-bool defines_symbol_in_assembly()
-{
-    return any_statement(defines_symbol);
 }
 
 /* GCC stores the outputs of an asm goto on its edges, and GCC 12 does so after the copies for any

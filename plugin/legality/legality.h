@@ -27,6 +27,8 @@ bool can_guard(gimple *stmt);
 bool can_guard_call(gcall *call);
 
 /* These are of the current function.  */
+/* A new call could spoil one that is set for an asm statement.  */
+bool has_register_variables();
 /* Whether it may call memcpy or memset where at -O2 it does not.  */
 bool can_add_library_calls();
 /* Whether it may do their work itself, by loads and stores of any alignment.  */
@@ -40,20 +42,6 @@ bool can_share_save_slots();
 bool can_have_private_version(cgraph_node *node);
 
 const char *obstacle_to_inlining(cgraph_edge *call);
-
-/* A *fragile* function builds, or means what it does, only as long as it is copied no more than
-   without a profile: it asks __builtin_constant_p, calls a function with the error attribute, has
-   assembly that defines a symbol, or reads its return address.  */
-
-/* Marks the current function if it is one.  LTO carries the mark to the link.  */
-void mark_if_fragile();
-/* Counting what has been inlined into it.  */
-bool is_fragile(cgraph_node *node);
-/* Whether a constant that NODE is given could get to a fragile function.  */
-bool reaches_fragile_code(cgraph_node *node);
-
-/* Whether a second copy of some assembly in the current function would not assemble.  */
-bool defines_symbol_in_assembly();
 
 /* The pass that makes asm goto safe for GCC to expand.  */
 unsigned isolate_asm_gotos();

@@ -56,6 +56,9 @@ bool trusts_wide_alignment(gimple *stmt)
     if (gimple_call_builtin_p(stmt, BUILT_IN_ASSUME_ALIGNED))
         return TREE_CODE(gimple_call_arg(stmt, 1)) != INTEGER_CST ||
                compare_tree_int(gimple_call_arg(stmt, 1), sse_vector_bytes) > 0;
+    if (is_gimple_call(stmt) && gimple_call_fntype(stmt) &&
+        lookup_attribute("assume_aligned", TYPE_ATTRIBUTES(gimple_call_fntype(stmt))))
+        return true;
     return walk_stmt_load_store_ops(stmt, nullptr, note_wide_alignment, note_wide_alignment);
 }
 
@@ -88,7 +91,8 @@ const char *obstacle_to_wider_vectors()
         return "its calling convention could change";
     if (any_statement(is_real_assembly))
         return "it has assembly";
-    if (any_statement(trusts_wide_alignment))
+    if (any_statement(trusts_wide_alignment) ||
+        DECL_ALIGN_UNIT(DECL_RESULT(cfun->decl)) > sse_vector_bytes)
         return "it would fault on data that is less aligned than its type";
     return any_statement(has_loose_reals) ? "its floating-point results could change" : nullptr;
 }

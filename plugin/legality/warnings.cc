@@ -66,15 +66,6 @@ bool is_fast_form(gimple *stmt, const std::set<location_t> &places)
     return places.count(gimple_location(stmt)) && !place_of_general_form(stmt);
 }
 
-/* A piece of a short form.  */
-bool accesses_any_bytes(gimple *stmt)
-{
-    if (!gimple_assign_single_p(stmt))
-        return false;
-    tree place = gimple_store_p(stmt) ? gimple_assign_lhs(stmt) : gimple_assign_rhs1(stmt);
-    return TREE_CODE(place) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(place, 1)));
-}
-
 /* GCC forgets that a statement was silent when it folds or inlines it.  So this is done afresh for
    each pass that warns, and in code that never ran too, which may have inlined some that did.  */
 void silence_fast_forms(void *pass, void *)
@@ -97,7 +88,7 @@ void silence_fast_forms(void *pass, void *)
         if (!is_fast_form(stmt, places))
             return;
         silence(stmt);
-        if (accesses_any_bytes(stmt))
+        if (accessed_bytes(stmt))
             short_forms.insert(gimple_location(stmt));
     });
     /* Beside a short form GCC knows that the general one has a large size, which the source never

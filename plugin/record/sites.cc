@@ -137,17 +137,20 @@ std::vector<live_site> find_sites(value_sites *sites, const flow_map &map)
     return live;
 }
 
+/* A direct call of one of these is an error, or may become one.  */
+bool can_call_directly(tree decl)
+{
+    return !has_any_attribute(decl,
+                              {"always_inline", "error", "warning", "interrupt", "returns_twice"});
+}
+
 bool can_point_to(cgraph_node *node)
 {
     tree decl = node->decl;
     if ((node->get_availability() <= AVAIL_INTERPOSABLE &&
          !(is_interposable(node) && !node->can_be_discarded_p())) ||
         DECL_STATIC_CHAIN(decl) || node->ifunc_resolver || node->function_version() ||
-        node->comdat_local_p())
-        return false;
-    /* A direct call of one of these is an error, or may become one.  */
-    if (has_any_attribute(decl,
-                          {"always_inline", "error", "warning", "interrupt", "returns_twice"}))
+        node->comdat_local_p() || !can_call_directly(decl))
         return false;
     return node->address_taken || (TREE_PUBLIC(decl) && !DECL_EXTERNAL(decl)) ||
            (DECL_VIRTUAL_P(decl) && !DECL_EXTERNAL(decl));

@@ -21,5 +21,7 @@ std::vector<live_site> find_sites(value_sites *sites, const flow_map &map);
 bool is_value_type(tree type);
 /* Whether a pointer could hold NODE, and this unit may test for that and call it directly.  */
 bool can_point_to(cgraph_node *node);
+/* The part of that which its attributes decide.  */
+bool can_call_directly(tree decl);
 
 #endif

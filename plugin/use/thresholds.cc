@@ -9,6 +9,7 @@
 #include "plugin/use/thresholds.h"
 
 #include "plugin/base/arguments.h"
+#include "plugin/legality/fragile.h"
 #include "plugin/legality/legality.h"
 #include "plugin/use/apply-counts.h"
 #include "plugin/use/database.h"

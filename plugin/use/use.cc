@@ -9,6 +9,7 @@
 #include "plugin/base/runtime-names.h"
 #include "plugin/base/temporary-value.h"
 #include "plugin/block-table/block-table.h"
+#include "plugin/legality/fragile.h"
 #include "plugin/legality/frames.h"
 #include "plugin/legality/legality.h"
 #include "plugin/record/code.h"
