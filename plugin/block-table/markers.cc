@@ -114,6 +114,39 @@ template <class visitor> void filter_pseudo_probes(visitor visit)
 
 std::map<const void *, profile_count> counts_before;
 
+/* The markers, in the current function, of which a pseudo-probe went with a block that still ran.
+ */
+std::set<tree> incomplete;
+
+/* A block that holds code is deleted only if nothing reaches it.  */
+void note_lost_pseudo_probes(basic_block bb)
+{
+    if (bb->flags & BB_RTL) {
+        std::set<tree> lost;
+        marker facts;
+        rtx_insn *insn;
+        FOR_BB_INSNS (bb, insn) {
+            if (NONDEBUG_INSN_P(insn) && !simplejump_p(insn))
+                return;
+            lost.insert(pseudo_probe_marker(insn, &facts));
+        }
+        incomplete.insert(lost.begin(), lost.end());
+    } else if (cfun->after_inlining && gsi_end_p(gsi_start_nondebug_after_labels_bb(bb))) {
+        for (gimple_stmt_iterator i = gsi_start_bb(bb); !gsi_end_p(i); gsi_next(&i))
+            if (gimple_debug_begin_stmt_p(gsi_stmt(i)))
+                incomplete.insert(gimple_block(gsi_stmt(i)));
+    }
+}
+
+template <struct cfg_hooks *hooks> void watch_deletions()
+{
+    static void (*const delete_block)(basic_block) = hooks->delete_basic_block;
+    hooks->delete_basic_block = [](basic_block bb) {
+        note_lost_pseudo_probes(bb);
+        delete_block(bb);
+    };
+}
+
 } // namespace
 
 unsigned note_pseudo_probes()
@@ -135,6 +168,18 @@ unsigned drop_merged_pseudo_probes()
     });
     counts_before.clear();
     return 0;
+}
+
+void watch_pseudo_probes()
+{
+    watch_deletions<&gimple_cfg_hooks>();
+    watch_deletions<&rtl_cfg_hooks>();
+    watch_deletions<&cfg_layout_rtl_cfg_hooks>();
+}
+
+bool has_all_pseudo_probes(tree scope)
+{
+    return !incomplete.count(scope);
 }
 
 void admit_pseudo_probes()
@@ -206,6 +251,7 @@ tree pseudo_probe_marker(const rtx_insn *insn, marker *found)
 
 void strip_markers()
 {
+    incomplete.clear();
     bool has_own_notes = false;
     for (rtx_insn *insn = get_insns(), *next; insn; insn = next) {
         next = NEXT_INSN(insn);

@@ -28,6 +28,11 @@ unsigned give_thunks_scopes();
 unsigned note_pseudo_probes();
 unsigned drop_merged_pseudo_probes();
 
+/* Jump threading copies a path, and a copy may empty and go.  The pseudo-probes that are left of
+   that marker count only the rest of its executions, which may be none.  */
+void watch_pseudo_probes();
+bool has_all_pseudo_probes(tree scope);
+
 /* The innermost marker that SCOPE is or lies in, or null.  */
 tree find_marker(tree scope, marker *found);
 

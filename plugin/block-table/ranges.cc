@@ -1,7 +1,7 @@
 /* The block table's address ranges.  A *machine block* is machine code that is entered only at its
    top, and runs to its bottom.  It is cut into a range for each block that its instructions came
    from.  A block whose pseudo-probe (markers.cc) is in the machine block, but none of its code, has
-   an empty range.
+   an empty range.  One more, with no flags, says that another copy of the block goes uncounted.
 
    Sizes are differences of labels, which the assembler works out.  */
 #include "plugin/base/arguments.h"
@@ -67,10 +67,13 @@ class range_finder
     void take(rtx_insn *insn)
     {
         marker facts;
-        if (tree scope = pseudo_probe_marker(insn, &facts))
+        if (tree scope = pseudo_probe_marker(insn, &facts)) {
             m_pseudo_probes.push_back(make_range(nullptr, scope, facts));
-        else if (NONDEBUG_INSN_P(insn) && active_insn_p(insn))
+            if (!has_all_pseudo_probes(scope))
+                m_incomplete.push_back(m_pseudo_probes.back());
+        } else if (NONDEBUG_INSN_P(insn) && active_insn_p(insn)) {
             take_instruction(insn);
+        }
         if (LABEL_P(insn) || JUMP_P(insn) || BARRIER_P(insn))
             end_machine_block();
         if (NOTE_P(insn) && NOTE_KIND(insn) == NOTE_INSN_SWITCH_TEXT_SECTIONS)
@@ -134,11 +137,13 @@ class range_finder
             m_machine_block[0].flags = RANGE_STARTS;
             for (const range &probe : m_pseudo_probes)
                 count_pseudo_probe(probe);
+            m_machine_block.insert(m_machine_block.end(), m_incomplete.begin(), m_incomplete.end());
             m_part.ranges.insert(m_part.ranges.end(), m_machine_block.begin(),
                                  m_machine_block.end());
         }
         m_machine_block.clear();
         m_pseudo_probes.clear();
+        m_incomplete.clear();
         m_first = nullptr;
     }
 
@@ -148,7 +153,7 @@ class range_finder
     }
 
     part m_part;
-    std::vector<range> m_machine_block, m_pseudo_probes;
+    std::vector<range> m_machine_block, m_pseudo_probes, m_incomplete;
     rtx_insn *m_first = nullptr;
 };
 
@@ -269,6 +274,7 @@ void register_table_callbacks()
 {
     if (!wants_block_table())
         return;
+    watch_pseudo_probes();
     register_callback(plugin_name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
     /* Else the link would drop the pseudo-probes as it read them.  */
     if (is_link_time())

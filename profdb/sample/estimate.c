@@ -40,6 +40,7 @@ struct pseudo_probe {
     uint32_t record, copy, block, machine_block;
     uint32_t
         n_sharing; /* The pseudo-probes of the machine block, which all have the same samples.  */
+    bool is_incomplete; /* Some executions of the block are counted nowhere.  */
 };
 
 struct estimator {
@@ -73,7 +74,7 @@ static struct pseudo_probe *add_lost_probes(const struct table *table, struct ps
         const struct machine_block *machine_block = &table->machine_blocks[s];
         const struct range *first = &table->ranges[machine_block->first_range];
         const struct scope *scope = &table->scopes[first->scope];
-        struct pseudo_probe lost = {scope->record, scope->owner, first->block, s, 1};
+        struct pseudo_probe lost = {scope->record, scope->owner, first->block, s, 1, false};
         bool has_probe = false;
         for (uint32_t i = 0; i < machine_block->n_ranges; i++)
             has_probe |= first[i].flags & RANGE_COUNTS;
@@ -95,7 +96,12 @@ static struct pseudo_probe *list_pseudo_probes(const struct table *table)
         for (uint32_t i = 0; i < table->machine_blocks[s].n_ranges; i++) {
             const struct scope *scope = &table->scopes[ranges[i].scope];
             if (ranges[i].flags & RANGE_COUNTS && ranges[i].block != GRAPH_NONE)
-                *end++ = (struct pseudo_probe){scope->record, scope->owner, ranges[i].block, s, 0};
+                *end++ = (struct pseudo_probe){scope->record, scope->owner, ranges[i].block, s, 0,
+                                               false};
+            for (struct pseudo_probe *probe = first;
+                 !ranges[i].size && !ranges[i].flags && probe < end; probe++)
+                probe->is_incomplete |=
+                    probe->copy == scope->owner && probe->block == ranges[i].block;
         }
         for (struct pseudo_probe *probe = first; probe < end; probe++)
             probe->n_sharing = (uint32_t)(end - first);
@@ -130,7 +136,7 @@ static struct observation observe(const struct estimator *estimator,
 
 /* The copies of a block, summed.  */
 struct sum {
-    double count, belief, dispersion, bias, copies_seen;
+    double count, belief, dispersion, bias, copies_seen, copies_incomplete;
 };
 
 /* Returns the end of the pseudo-probes of this copy of the function.  */
@@ -151,8 +157,10 @@ static const struct pseudo_probe *add_copy(const struct estimator *estimator,
         sum->belief += belief;
         sum->dispersion += belief / one.exposure;
         sum->bias += belief * belief * one.bias;
-        if (probe == first || probe->block != probe[-1].block)
+        if (probe == first || probe->block != probe[-1].block) {
             sum->copies_seen += busiest;
+            sum->copies_incomplete += probe->is_incomplete ? busiest : 0;
+        }
     }
     return end;
 }
@@ -169,9 +177,9 @@ static const struct pseudo_probe *observe_blocks(const struct estimator *estimat
     for (uint32_t b = 0; b < n_blocks; b++) {
         const struct sum *sum = &sums[b];
         if (sum->copies_seen > 0)
-            observations[b] = (struct observation){sum->count, sum->belief / sum->dispersion,
-                                                   sum->bias / (sum->belief * sum->belief),
-                                                   fmax(1 - sum->copies_seen / all_copies, 0)};
+            observations[b] = (struct observation){
+                sum->count, sum->belief / sum->dispersion, sum->bias / (sum->belief * sum->belief),
+                fmax(1 - (sum->copies_seen - sum->copies_incomplete) / all_copies, 0)};
     }
     free(sums);
     return probe;
