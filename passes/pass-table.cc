@@ -140,7 +140,7 @@ const std::vector<pass_row> &pass_table()
         /* Once all inlining is decided.  */
         {.name = "*arcprof_recursions",
          .position = after("inline"),
-         .gate = binds_calls,
+         .gate = +[] { return binds_calls() && has_binding_state(); },
          .run = check_new_recursions},
         {.name = "*arcprof_settle",
          .position = after("inline"),

@@ -284,10 +284,12 @@ static void check_if_called_back(cgraph_node *root, cgraph_node *node, bool is_i
         bool is_root = callee_of(call)->decl == root->decl;
         if (is_root && is_in_callee)
             check_binding_of(root);
-        if (!call->inline_failed)
-            check_if_called_back(root, call->callee,
-                                 is_in_callee || (!is_root && is_exported(call->callee->decl)) ||
-                                     is_private_copy(call->callee->decl));
+        if (call->inline_failed)
+            continue;
+        cgraph_node *original = cgraph_node::get(call->callee->decl);
+        bool is_bound = is_private_copy(call->callee->decl) ||
+                        (!is_root && original && is_interposable(original));
+        check_if_called_back(root, call->callee, is_in_callee || is_bound);
     }
 }
 

@@ -102,11 +102,14 @@ void guard_function(cgraph_node *node)
             call->speculative_id = first_arm_mark + arm.second;
 }
 
-/* A live arm may end in one too, which the source has after the call.  */
+/* GCC first gives the call's result an undefined value.  A live arm may end in the built-in too,
+   where the source has it after the call.  */
 bool was_removed(edge arm)
 {
-    gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(arm->dest));
-    return first && gimple_call_builtin_p(first, BUILT_IN_UNREACHABLE);
+    gimple_stmt_iterator i = gsi_start_nondebug_after_labels_bb(arm->dest);
+    while (!gsi_end_p(i) && gimple_assign_ssa_name_copy_p(gsi_stmt(i)))
+        gsi_next_nondebug(&i);
+    return !gsi_end_p(i) && gimple_call_builtin_p(gsi_stmt(i), BUILT_IN_UNREACHABLE);
 }
 
 void fold(gcond *guard, edge taken)

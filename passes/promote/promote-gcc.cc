@@ -8,7 +8,6 @@
 #include "plugin/base/explain.h"
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
-#include "plugin/legality/fragile.h"
 #include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 #include "plugin/record/sites.h"
@@ -131,10 +130,9 @@ void promote_targets(const trained_unit &unit, gcall *call, const std::vector<pr
             foreign.push_back(target);
             continue;
         }
-        if (reaches_fragile_code(callee)) {
-            explain_missed(gimple_location(call),
-                           "not promoting the call to '%s': it may not build if inlined",
-                           display_name(callee->decl).c_str());
+        if (const char *obstacle = obstacle_to_promoting(callee)) {
+            explain_missed(gimple_location(call), "not promoting the call to '%s': %s",
+                           display_name(callee->decl).c_str(), obstacle);
             continue;
         }
         /* One that never returns is not worth it.  One that cannot throw had no more of the calls

@@ -7,6 +7,7 @@
 #include "plugin/base/ir.h"
 #include "plugin/legality/fragile.h"
 #include "plugin/legality/frames.h"
+#include "plugin/legality/interposition.h"
 
 extern "C" {
 #include "profdb/store/remarks.h"
@@ -119,6 +120,8 @@ const char *obstacle_in_declaration(tree decl)
     if (has_any_attribute(decl, {"noclone", "noipa", "always_inline", "interrupt", "naked",
                                  "returns_twice", "section", "target_clones", "omp declare simd"}))
         return "an attribute forbids it";
+    if (fndecl_built_in_p(decl))
+        return "GCC takes it for the C library's";
     if (stdarg_p(TREE_TYPE(decl)))
         return "its arguments vary in number";
     if (DECL_STATIC_CHAIN(decl) || variably_modified_type_p(TREE_TYPE(decl), decl))
@@ -129,6 +132,38 @@ const char *obstacle_in_declaration(tree decl)
     if (TREE_THIS_VOLATILE(decl))
         return "it does not return";
     return DECL_EXTERNAL(decl) ? "it is compiled elsewhere" : nullptr;
+}
+
+/* By other functions than THESE.  The system's libraries are taken to be there.  */
+bool is_needed_outside(symtab_node *symbol, const std::set<symtab_node *> &these)
+{
+    auto needs = [&](symtab_node *user) {
+        return !these.count(user) && !DECL_VIRTUAL_P(user->decl);
+    };
+    if (DECL_IN_SYSTEM_HEADER(symbol->decl) || DECL_ARTIFICIAL(symbol->decl) ||
+        DECL_SOURCE_LOCATION(symbol->decl) <= BUILTINS_LOCATION)
+        return true;
+    cgraph_node *function = dyn_cast<cgraph_node *>(symbol);
+    for (cgraph_edge *call = function ? function->callers : nullptr; call; call = call->next_caller)
+        if (needs(call->caller))
+            return true;
+    ipa_ref *reference;
+    for (unsigned i = 0; symbol->iterate_referring(i, reference); i++)
+        if (needs(reference->referring))
+            return true;
+    return false;
+}
+
+bool unit_has_resolver()
+{
+    static const bool found = [] {
+        cgraph_node *node;
+        FOR_EACH_DEFINED_FUNCTION (node)
+            if (node->ifunc_resolver)
+                return true;
+        return false;
+    }();
+    return found;
 }
 
 /* As an enum has under -fstrict-enums.  GCC believes them of any value of the type.  */
@@ -260,11 +295,12 @@ bool has_register_variables()
 }
 
 /* -ffreestanding and -fno-builtin turn that option off, and so does a C library in its own code.
-   Under the linker's --wrap, a wrapper would call itself.  */
+   Under the linker's --wrap, a wrapper would call itself.  An IFUNC resolver may run before that
+   of memset.  */
 bool can_add_library_calls()
 {
     return flag_tree_loop_distribute_patterns && !arguments.freestanding &&
-           !has_register_variables() &&
+           !has_register_variables() && !unit_has_resolver() &&
            strncmp(assembler_name(cfun->decl), "__wrap_", strlen("__wrap_")) != 0 &&
            !fndecl_built_in_p(cfun->decl) &&
            !has_any_attribute(cfun->decl, {"interrupt", "no_caller_saved_registers", "naked"});
@@ -326,16 +362,51 @@ bool can_share_save_slots()
 bool can_have_private_version(cgraph_node *node)
 {
     tree decl = node->decl;
-    return node->has_gimple_body_p() && !DECL_EXTERNAL(decl) && !is_fragile(node) &&
-           !reaches_unbuildable_code(node) && node->versionable && !node->function_version() &&
-           !node->comdat_local_p() && !node->calls_comdat_local && !node->ifunc_resolver &&
-           !DECL_STATIC_CONSTRUCTOR(decl) && !DECL_STATIC_DESTRUCTOR(decl) &&
-           opt_for_fn(decl, optimize) && !opt_for_fn(decl, optimize_size) &&
-           !opt_for_fn(decl, optimize_debug) && !profile_flag && !flag_live_patching &&
-           !flag_split_stack && !opt_for_fn(decl, flag_patchable_function_entry) &&
+    return node->has_gimple_body_p() && !DECL_EXTERNAL(decl) && !fndecl_built_in_p(decl) &&
+           !is_fragile(node) && !reaches_unbuildable_code(node) && node->versionable &&
+           !node->function_version() && !node->comdat_local_p() && !node->calls_comdat_local &&
+           !node->ifunc_resolver && !DECL_STATIC_CONSTRUCTOR(decl) &&
+           !DECL_STATIC_DESTRUCTOR(decl) && opt_for_fn(decl, optimize) &&
+           !opt_for_fn(decl, optimize_size) && !opt_for_fn(decl, optimize_debug) && !profile_flag &&
+           !flag_live_patching && !flag_split_stack &&
+           !opt_for_fn(decl, flag_patchable_function_entry) &&
            !has_any_attribute(decl, {"always_inline", "section", "interrupt", "ms_hook_prologue",
                                      "patchable_function_entry", "omp declare simd"}) &&
            !hands_out_labels(node);
+}
+
+/* The walk goes as far as GCC could inline.  */
+const char *obstacle_to_promoting(cgraph_node *target)
+{
+    if (reaches_fragile_code(target))
+        return "it may not build if inlined";
+    std::set<symtab_node *> reached = {target}, undefined;
+    for (std::vector<cgraph_node *> pending = {target}; !pending.empty();) {
+        cgraph_node *node = pending.back()->ultimate_alias_target();
+        pending.pop_back();
+        reached.insert(node);
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+            /* GCC takes a function's call of its own name to reach itself.  */
+            if (call->callee->decl == cfun->decl && is_interposable(call->callee))
+                return "its call back could pass over an interposer";
+            if (!call->callee->definition)
+                undefined.insert(call->callee);
+            else if (call->callee->get_availability() > AVAIL_INTERPOSABLE &&
+                     reached.insert(call->callee).second)
+                pending.push_back(call->callee);
+        }
+        ipa_ref *reference;
+        for (unsigned i = 0; node->iterate_reference(i, reference); i++)
+            if (!reference->referred->definition)
+                undefined.insert(reference->referred);
+    }
+    /* With no profile, GCC or the linker would drop it, and what it needs may be out of reach.  */
+    bool is_droppable =
+        !target->address_taken && (DECL_COMDAT(target->decl) || flag_function_sections);
+    for (symtab_node *symbol : undefined)
+        if (is_droppable && !is_needed_outside(symbol, reached))
+            return "it needs a symbol that this unit does not";
+    return nullptr;
 }
 
 /* Stricter than GCC's test, which is private: the two must have been compiled alike.  */

@@ -63,7 +63,6 @@ scoped_variables find_scoped_variables()
     return variables;
 }
 
-/* A use in any other block is past the scope, as of a pointer that may be to the heap instead.  */
 std::set<basic_block> blocks_that_reach(std::vector<basic_block> pending)
 {
     std::set<basic_block> found(pending.begin(), pending.end());
@@ -77,9 +76,12 @@ std::set<basic_block> blocks_that_reach(std::vector<basic_block> pending)
     return found;
 }
 
-std::vector<gimple *> uses_by_address(scoped_variable &variable)
+/* A use from which the function returns with no clobber is past the scope, as of a pointer that may
+   be to the heap instead.  */
+std::vector<gimple *> uses_by_address(scoped_variable &variable,
+                                      const std::set<basic_block> &returning)
 {
-    std::set<basic_block> in_scope = blocks_that_reach(variable.ends);
+    std::set<basic_block> ending = blocks_that_reach(variable.ends);
     std::set<tree> seen(variable.addresses.begin(), variable.addresses.end());
     std::vector<gimple *> uses;
     for (size_t n = 0; n < variable.addresses.size(); n++) {
@@ -87,7 +89,8 @@ std::vector<gimple *> uses_by_address(scoped_variable &variable)
         imm_use_iterator i;
         FOR_EACH_IMM_USE_FAST (use, i, variable.addresses[n]) {
             gimple *user = USE_STMT(use);
-            if (is_gimple_debug(user) || !in_scope.count(gimple_bb(user)))
+            if (is_gimple_debug(user) ||
+                (returning.count(gimple_bb(user)) && !ending.count(gimple_bb(user))))
                 continue;
             tree derived = derived_address(user);
             if (derived && seen.insert(derived).second)
@@ -108,11 +111,12 @@ bool shares_stack_slots()
 
 unsigned mention_live_variables()
 {
+    std::set<basic_block> returning = blocks_that_reach({EXIT_BLOCK_PTR_FOR_FN(cfun)});
     for (auto &each : find_scoped_variables()) {
         scoped_variable &variable = each.second;
         if (variable.ends.size() < 2 || variable.addresses.empty())
             continue;
-        for (gimple *user : uses_by_address(variable)) {
+        for (gimple *user : uses_by_address(variable, returning)) {
             tree address = build_fold_addr_expr(variable.decl);
             gimple_stmt_iterator position = gsi_for_stmt(user);
             gsi_insert_before(&position,

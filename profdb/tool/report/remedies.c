@@ -35,6 +35,8 @@ static const struct {
     {": it would deepen the frame of a recursion", "Make the callee's variables smaller."},
     {": it may not build", "Move its assembly, __builtin_constant_p or __builtin_return_address "
                            "into a noinline function."},
+    {": it needs a symbol", "Have this unit use that symbol, or take the target's address."},
+    {": its call back could", "Have the target call a static function."},
     {": the call is cold", NOTHING},
     {": its caller seldom makes it", NOTHING},
     {": GCC cannot copy it",
