@@ -74,7 +74,7 @@ HOST_WIDE_INT inlined_frames(cgraph_node *node)
     HOST_WIDE_INT greatest = 0;
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if (!call->inline_failed)
-            greatest = MAX(greatest, own_frame(call->callee) + inlined_frames(call->callee));
+            greatest = std::max(greatest, own_frame(call->callee) + inlined_frames(call->callee));
     return greatest;
 }
 
