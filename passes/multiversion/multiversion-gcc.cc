@@ -144,14 +144,12 @@ bool version_may_pay()
     return net_saving(saving) > 0;
 }
 
-/* A callee's assembly may clear the upper halves of registers that it seems to leave alone.  And
-   only under -fexpensive-optimizations does GCC clear them itself, without which SSE is slow.  */
-void set_version_options(tree decl)
+/* A callee's assembly may clear the upper halves of registers that it seems to leave alone.  */
+void distrust_callees(tree decl)
 {
     gcc_options options = global_options;
     cl_optimization_restore(&options, &global_options_set, opts_for_fn(decl));
     options.x_flag_ipa_ra = 0;
-    options.x_flag_expensive_optimizations = 1;
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) =
         build_optimization_node(&options, &global_options_set);
 }
@@ -174,7 +172,7 @@ cgraph_node *copy_for_v3(cgraph_node *node)
     version->force_output = true;
     version->local = false;
     mark_as_clone(version->decl);
-    set_version_options(version->decl);
+    distrust_callees(version->decl);
     return version;
 }
 

@@ -84,7 +84,8 @@ bool has_loose_reals(gimple *stmt)
 
 const char *obstacle_to_wider_vectors()
 {
-    if (!target_leaves_avx_open() ||
+    /* Without that option GCC leaves the upper halves of registers dirty, and SSE code slow.  */
+    if (!target_leaves_avx_open() || !flag_expensive_optimizations ||
         has_any_attribute(cfun->decl, {"target", "target_clones", "no_caller_saved_registers"}))
         return "its options choose its instructions";
     if (cfun->stdarg || takes_wide_vector() || any_statement(passes_wide_vector))
