@@ -77,8 +77,8 @@ void keep_check_above_inlines(cgraph_node *checked)
         for (cgraph_edge *call = node->callers; call; call = call->next_caller)
             reach(call->caller);
         ipa_ref *alias;
-        FOR_EACH_ALIAS(node, alias)
-        reach(dyn_cast<cgraph_node *>(alias->referring));
+        FOR_EACH_ALIAS (node, alias)
+            reach(dyn_cast<cgraph_node *>(alias->referring));
     }
 }
 

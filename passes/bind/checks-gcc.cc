@@ -104,11 +104,6 @@ void emit(const char *text, const std::string &name)
         *text == '?' ? fputs(name.c_str(), asm_out_file) : fputc(*text, asm_out_file);
 }
 
-bool was_written(const cgraph_node *node)
-{
-    return TREE_ASM_WRITTEN(node->decl) && !node->in_other_partition && !node->inlined_to;
-}
-
 /* Aliases and clones share the attribute.  */
 bool is_checked(tree decl)
 {
@@ -192,7 +187,7 @@ void emit_checks(void *, void *)
     std::set<std::string> checked;
     cgraph_node *node;
     FOR_EACH_FUNCTION (node) {
-        if (!was_written(node))
+        if (!is_written_here(node) || node->inlined_to)
             continue;
         std::string name = assembler_name(node->decl);
         if (is_checked(node->decl))

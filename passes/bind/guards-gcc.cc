@@ -85,16 +85,17 @@ std::vector<gcall *> calls_to_guard()
 
 void guard_function(cgraph_node *node)
 {
+    std::vector<gcall *> calls = calls_to_guard();
+    if (calls.empty() || reaches_unbuildable_code(node))
+        return;
     std::vector<std::pair<gimple *, guard_arm>> arms;
     free_dominance_info(CDI_DOMINATORS);
-    for (gcall *call : calls_to_guard()) {
+    for (gcall *call : calls) {
         gimple *copy = copy_statement(call);
         add_fast_form(call, build_binding_test(), gimple_seq_alloc_with_stmt(copy),
                       gimple_get_lhs(copy), profile_probability::always());
         arms.insert(arms.end(), {{copy, BOUND_ARM}, {call, GENERAL_ARM}});
     }
-    if (arms.empty())
-        return;
     mark_virtual_operands_for_renaming(cfun);
     finish_function_edits();
     for (const auto &arm : arms)
@@ -193,7 +194,7 @@ unsigned guard_calls()
 {
     for (cgraph_node *node : functions_with_bodies()) {
         function_scope scope(node);
-        if (has_counts_for_speed() && !reaches_unbuildable_code(node))
+        if (has_counts_for_speed())
             guard_function(node);
     }
     return 0;

@@ -288,9 +288,9 @@ bool has_register_variables()
 {
     unsigned i;
     tree variable;
-    FOR_EACH_LOCAL_DECL(cfun, i, variable)
-    if (VAR_P(variable) && DECL_HARD_REGISTER(variable))
-        return true;
+    FOR_EACH_LOCAL_DECL (cfun, i, variable)
+        if (VAR_P(variable) && DECL_HARD_REGISTER(variable))
+            return true;
     return false;
 }
 
@@ -363,16 +363,15 @@ bool can_have_private_version(cgraph_node *node)
 {
     tree decl = node->decl;
     return node->has_gimple_body_p() && !DECL_EXTERNAL(decl) && !fndecl_built_in_p(decl) &&
-           !is_fragile(node) && !reaches_unbuildable_code(node) && node->versionable &&
-           !node->function_version() && !node->comdat_local_p() && !node->calls_comdat_local &&
-           !node->ifunc_resolver && !DECL_STATIC_CONSTRUCTOR(decl) &&
-           !DECL_STATIC_DESTRUCTOR(decl) && opt_for_fn(decl, optimize) &&
-           !opt_for_fn(decl, optimize_size) && !opt_for_fn(decl, optimize_debug) && !profile_flag &&
-           !flag_live_patching && !flag_split_stack &&
-           !opt_for_fn(decl, flag_patchable_function_entry) &&
+           !is_fragile(node) && node->versionable && !node->function_version() &&
+           !node->comdat_local_p() && !node->calls_comdat_local && !node->ifunc_resolver &&
+           !DECL_STATIC_CONSTRUCTOR(decl) && !DECL_STATIC_DESTRUCTOR(decl) &&
+           opt_for_fn(decl, optimize) && !opt_for_fn(decl, optimize_size) &&
+           !opt_for_fn(decl, optimize_debug) && !profile_flag && !flag_live_patching &&
+           !flag_split_stack && !opt_for_fn(decl, flag_patchable_function_entry) &&
            !has_any_attribute(decl, {"always_inline", "section", "interrupt", "ms_hook_prologue",
                                      "patchable_function_entry", "omp declare simd"}) &&
-           !hands_out_labels(node);
+           !hands_out_labels(node) && !reaches_unbuildable_code(node);
 }
 
 /* The walk goes as far as GCC could inline.  */

@@ -111,8 +111,11 @@ bool shares_stack_slots()
 
 unsigned mention_live_variables()
 {
+    scoped_variables variables = find_scoped_variables();
+    if (variables.empty())
+        return 0;
     std::set<basic_block> returning = blocks_that_reach({EXIT_BLOCK_PTR_FOR_FN(cfun)});
-    for (auto &each : find_scoped_variables()) {
+    for (auto &each : variables) {
         scoped_variable &variable = each.second;
         if (variable.ends.size() < 2 || variable.addresses.empty())
             continue;

@@ -98,8 +98,9 @@ static struct pseudo_probe *list_pseudo_probes(const struct table *table)
             if (ranges[i].flags & RANGE_COUNTS && ranges[i].block != GRAPH_NONE)
                 *end++ = (struct pseudo_probe){scope->record, scope->owner, ranges[i].block, s, 0,
                                                false};
-            for (struct pseudo_probe *probe = first;
-                 !ranges[i].size && !ranges[i].flags && probe < end; probe++)
+            if (ranges[i].size || ranges[i].flags)
+                continue;
+            for (struct pseudo_probe *probe = first; probe < end; probe++)
                 probe->is_incomplete |=
                     probe->copy == scope->owner && probe->block == ranges[i].block;
         }
