@@ -345,7 +345,7 @@ void make_clone(const clone_plan &plan)
         any_statement(is_real_call))
         DECL_UNINLINABLE(clone->decl) = 1;
     /* In a caller the jump to the clone would be a call, with both frames on the stack.  */
-    if (has_large_frame(plan.node))
+    if (has_large_frame())
         DECL_UNINLINABLE(plan.node->decl) = 1;
     insert_guard(plan, clone, counts.guard_probability());
     finish_function_edits();

@@ -19,7 +19,7 @@ const int greatest_callee_in_recursion = 100;
 
 const char tail_call_attribute[] = "arcprof tail call";
 const char stack_arguments_attribute[] = "arcprof stack arguments";
-const char parameters_attribute[] = "arcprof parameters";
+const char in_memory_attribute[] = "arcprof in memory";
 
 /* GCC's inliner takes this reason as final, and gives it only under -flive-patching.  */
 const cgraph_inline_failed_t held_back = CIF_EXTERN_LIVE_ONLY_STATIC;
@@ -60,12 +60,24 @@ bool may_pass_on_stack(const gcall *call)
     return words > registers;
 }
 
-/* Its own variables.  Once it is inlined, the parameters that live in memory are among them.  */
+/* Of the current function.  */
+HOST_WIDE_INT bytes_of_wide_vectors()
+{
+    HOST_WIDE_INT bytes = 0;
+    for_each_statement([&](gimple *stmt) {
+        if (makes_wide_vector(stmt))
+            bytes += int_size_in_bytes(TREE_TYPE(gimple_get_lhs(stmt)));
+    });
+    return bytes;
+}
+
+/* Its own variables, and what GCC leaves out of that estimate: wide vectors, and the parameters
+   that live in memory, which are variables once it is inlined.  */
 HOST_WIDE_INT own_frame(cgraph_node *node)
 {
-    tree parameters = lookup_attribute(parameters_attribute, DECL_ATTRIBUTES(node->decl));
+    tree others = lookup_attribute(in_memory_attribute, DECL_ATTRIBUTES(node->decl));
     return ipa_size_summaries->get(node)->estimated_self_stack_size +
-           (parameters ? tree_to_shwi(TREE_VALUE(TREE_VALUE(parameters))) : 0);
+           (others ? tree_to_shwi(TREE_VALUE(TREE_VALUE(others))) : 0);
 }
 
 /* What has been inlined into it.  Calls that follow one another share their room.  */
@@ -166,14 +178,21 @@ std::vector<cgraph_node *> find_cycles()
 
 } // namespace
 
+bool makes_wide_vector(gimple *stmt)
+{
+    tree result = gimple_get_lhs(stmt);
+    return result && TREE_CODE(result) == SSA_NAME && VECTOR_TYPE_P(TREE_TYPE(result)) &&
+           TYPE_MODE(TREE_TYPE(result)) == BLKmode;
+}
+
 void note_frame()
 {
-    HOST_WIDE_INT bytes = 0;
+    HOST_WIDE_INT bytes = bytes_of_wide_vectors();
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
         if (TREE_ADDRESSABLE(parameter) || TYPE_MODE(TREE_TYPE(parameter)) == BLKmode)
             bytes += MAX(int_size_in_bytes(TREE_TYPE(parameter)), 0);
     if (bytes)
-        add_attribute(cfun->decl, parameters_attribute, bytes);
+        add_attribute(cfun->decl, in_memory_attribute, bytes);
     bool makes_tail_call = false, passes_on_stack = false;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
@@ -200,9 +219,10 @@ bool is_link_of_chain(cgraph_edge *call)
     return is_sole_call(call) && is_only_call(call);
 }
 
-bool has_large_frame(cgraph_node *node)
+bool has_large_frame()
 {
-    return estimated_stack_frame_size(node) > greatest_growth;
+    return estimated_stack_frame_size(cgraph_node::get(cfun->decl)) + bytes_of_wide_vectors() >
+           greatest_growth;
 }
 
 /* The conditions of GCC's tree-tailcall.cc and calls.cc.  No variable is live yet.  */

@@ -5,6 +5,10 @@
 
 #include "plugin/base/gcc.h"
 
+/* Whether its result is a vector that no register holds, and so has a place of its own in the
+   frame.  */
+bool makes_wide_vector(gimple *stmt);
+
 /* Notes what the inliners need to know of the current function, where LTO carries it to the link.
  */
 void note_frame();
@@ -16,8 +20,9 @@ bool needs_its_parameters(tree decl);
 /* Whether CALL is the only one that its caller makes, and the only use of its callee.  */
 bool is_link_of_chain(cgraph_edge *call);
 
-/* Whether its variables take more stack than may be spent twice.  Before the IPA passes.  */
-bool has_large_frame(cgraph_node *node);
+/* Whether the current function's variables take more stack than may be spent twice.  Before the IPA
+ * passes.  */
+bool has_large_frame();
 /* Whether a call at the current function's entry, with its own arguments, is sure to be a jump. */
 bool can_jump_to_clone();
 

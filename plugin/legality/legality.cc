@@ -28,6 +28,8 @@ const char *obstacle_in(gimple *stmt)
         return "its address is taken";
     if (defines_symbol(stmt))
         return "its assembly may define a symbol";
+    if (makes_wide_vector(stmt))
+        return "a copy of its vectors would deepen the frame";
     /* It could hold in a copy, and the value be variable again where the paths meet.  */
     if (gimple_call_builtin_p(stmt, BUILT_IN_CONSTANT_P))
         return "it asks whether a value is a constant";
@@ -346,7 +348,7 @@ const char *obstacle_to_cloning()
         return "its assembly may define a symbol";
     if (any_statement(reads_own_frame))
         return "it looks at its own frame";
-    return has_large_frame(node) && !can_jump_to_clone()
+    return has_large_frame() && !can_jump_to_clone()
                ? "its large frame would stay under the clone's"
                : nullptr;
 }
