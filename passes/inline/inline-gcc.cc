@@ -10,6 +10,7 @@
 #include "plugin/base/manifests.h"
 #include "plugin/legality/fragile.h"
 #include "plugin/legality/frames.h"
+#include "plugin/legality/hardening.h"
 #include "plugin/legality/legality.h"
 #include "plugin/legality/warnings.h"
 #include "plugin/use/counted-flow.h"
@@ -139,6 +140,8 @@ const char *inliner::refusal(cgraph_edge *call, cost_benefit *estimate) const
         return objection;
     if (is_fragile(callee_of(call)))
         return "it may not build, or mean the same, if inlined";
+    if (has_own_hardening(callee_of(call)))
+        return "it would lose a check of its hardening";
     if (const char *obstacle = m_frames.obstacle_to_inlining(call))
         return obstacle;
     return estimate->growth > m_budget ? "the budget for inlining is spent" : nullptr;

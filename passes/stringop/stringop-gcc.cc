@@ -40,11 +40,20 @@ bool runs_often(const gimple *stmt)
     return is_profitable(&estimate, effective_weight());
 }
 
+/* Neither "rep" nor the library reaches another address space, and GCC crashes where it wants them.
+ */
+bool clears_other_space(const gimple *stmt)
+{
+    return gimple_assign_single_p(stmt) &&
+           !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(gimple_assign_lhs(stmt))));
+}
+
 bool uses_pieces(unsigned HOST_WIDE_INT size, unsigned alignment, by_pieces_operation operation,
                  bool for_speed)
 {
     const gimple *stmt = currently_expanding_gimple_stmt;
     return next_uses_pieces(size, alignment, operation, for_speed) ||
+           (operation == CLEAR_BY_PIECES && stmt && clears_other_space(stmt)) ||
            (is_choosing && (operation == CLEAR_BY_PIECES || operation == SET_BY_PIECES) &&
             size <= greatest_stored_block && stmt && gimple_bb(stmt) && runs_often(stmt));
 }

@@ -132,6 +132,16 @@ static inline const char *other_coverage_option()
     return nullptr;
 }
 
+/* Whether each is to be made twice, against faults in the hardware.  */
+static inline bool hardens_tests()
+{
+#if BUILDING_GCC_MAJOR >= 12
+    return flag_harden_compares || flag_harden_conditional_branches;
+#else
+    return false;
+#endif
+}
+
 /* GCC 11 does not keep -gstatement-frontiers with a function's options.  */
 static inline void save_debug_markers_option(cl_optimization *options ATTRIBUTE_UNUSED)
 {

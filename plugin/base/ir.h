@@ -31,6 +31,13 @@ static inline void add_attribute(tree decl, const char *name)
     DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
 }
 
+/* Of the current function, by GCC too.  */
+static inline void forbid_cloning()
+{
+    add_attribute(cfun->decl, "noclone");
+    cgraph_node::get(cfun->decl)->versionable = false;
+}
+
 static inline void add_attribute(tree decl, const char *name, uint64_t number)
 {
     tree value = build_tree_list(NULL_TREE, build_int_cstu(uint64_type_node, number));

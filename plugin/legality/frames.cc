@@ -3,6 +3,7 @@
 #include "plugin/base/ir.h"
 #include "plugin/base/tail-calls.h"
 #include "plugin/legality/fragile.h"
+#include "plugin/legality/hardening.h"
 #include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 
@@ -36,13 +37,16 @@ bool calls_alloca(const cgraph_node *node)
 }
 
 /* A tail call is made only where no variable is live, and GCC does not mark the end of them all.
-   And a user who has set a limit on frames would get a warning.  */
+   A user who has set a limit on frames would get a warning.  And an array would lose its canary
+   in a function that may have none.  */
 HOST_WIDE_INT allowed_growth(const cgraph_node *caller)
 {
     bool is_limited =
         global_options_set.x_warn_frame_larger_than_size || global_options_set.x_warn_stack_usage;
-    return is_limited || has_any_attribute(caller->decl, {tail_call_attribute}) ? 0
-                                                                                : greatest_growth;
+    return is_limited ||
+                   has_any_attribute(caller->decl, {tail_call_attribute, "no_stack_protector"})
+               ? 0
+               : greatest_growth;
 }
 
 /* No 64-bit target has fewer registers for integers.  */
@@ -153,8 +157,8 @@ void weigh_call(cgraph_edge *call, const inlining_estimate *callee, inlining_est
     bool is_usual = is_forced || (!may_be_promoted && !is_bound_locally(call) &&
                                   (is_only_call(call) || growth < usual_limit(call)));
     /* In a cycle each copy brings the next, and its frame.  */
-    bool is_harmless =
-        !brought.is_fragile && brought.frame <= (callee ? allowed_growth(call->caller) : 0);
+    bool is_harmless = !brought.is_fragile && !has_own_hardening(node) &&
+                       brought.frame <= (callee ? allowed_growth(call->caller) : 0);
     if (!is_forced && (calls_alloca(node) || (!is_usual && !is_harmless))) {
         call->inline_failed = held_back;
     } else if (is_usual || own_growth < hot_limit(call)) {
@@ -204,8 +208,7 @@ void note_frame()
         add_attribute(cfun->decl, tail_call_attribute);
     if (passes_on_stack) {
         add_attribute(cfun->decl, stack_arguments_attribute);
-        add_attribute(cfun->decl, "noclone");
-        cgraph_node::get(cfun->decl)->versionable = false;
+        forbid_cloning();
     }
 }
 

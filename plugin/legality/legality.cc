@@ -7,6 +7,7 @@
 #include "plugin/base/ir.h"
 #include "plugin/legality/fragile.h"
 #include "plugin/legality/frames.h"
+#include "plugin/legality/hardening.h"
 #include "plugin/legality/interposition.h"
 
 extern "C" {
@@ -250,13 +251,15 @@ bool can_use_anywhere(tree operand)
            (!SSA_NAME_OCCURS_IN_ABNORMAL_PHI(operand) && !may_be_unset(operand));
 }
 
-/* A branch on isless or its like raises no flag for a NaN.  The mask for a move might.  */
+/* A branch on isless or its like raises no flag for a NaN.  The mask for a move might.  And GCC
+   hardens no move.  */
 bool can_remove_branch(const gcond *test)
 {
     tree_code code = gimple_cond_code(test);
     bool is_quiet = code == UNLT_EXPR || code == UNLE_EXPR || code == UNGT_EXPR ||
                     code == UNGE_EXPR || code == UNEQ_EXPR || code == LTGT_EXPR;
-    return !(flag_trapping_math && is_quiet) && !cfun->can_throw_non_call_exceptions;
+    return !(flag_trapping_math && is_quiet) && !cfun->can_throw_non_call_exceptions &&
+           !hardens_tests();
 }
 
 bool can_guard(gimple *stmt)
@@ -332,6 +335,8 @@ const char *obstacle_to_cloning()
     cgraph_node *node = cgraph_node::get(decl);
     if (needs_its_parameters(decl))
         return "a clone could lose its tail call";
+    if (declares_object_size(decl))
+        return "a clone could lose a check of its hardening";
     if (const char *obstacle = obstacle_in_declaration(decl))
         return obstacle;
     if (!optimize || optimize_debug || flag_live_patching)

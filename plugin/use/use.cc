@@ -11,6 +11,7 @@
 #include "plugin/block-table/block-table.h"
 #include "plugin/legality/fragile.h"
 #include "plugin/legality/frames.h"
+#include "plugin/legality/hardening.h"
 #include "plugin/legality/legality.h"
 #include "plugin/record/code.h"
 #include "plugin/record/flow.h"
@@ -214,6 +215,7 @@ unsigned optimise_unit(void (*transform)(trained_unit &))
         delete_runtime_calls();
         mark_if_fragile();
         note_frame();
+        keep_object_sizes();
     }
 
     transform(trained);

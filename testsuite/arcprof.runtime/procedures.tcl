@@ -60,15 +60,6 @@ proc disk-use {{db db}} {
     return [lindex [must "du -cB1 $db/*.raw | tail -n 1"] 0]
 }
 
-# Ends the scenario as unsupported unless the shell's COMMAND succeeds.
-proc needs {what command} {
-    global scenario_name
-    if {[dict get [shell $command] status] != 0} {
-        unsupported "$scenario_name: needs $what"
-        return -code return
-    }
-}
-
 # A prefix that runs a command as root, in new namespaces of the kinds that unshare's OPTIONS name.
 proc in-namespace {options} {
     return "unshare [expr {[must {id -u}] == 0 ? "" : "--map-root-user"}] $options"

@@ -32,6 +32,7 @@ static const struct {
     {": its frame is too large",
      "The caller's frame may grow little, and in a recursion not at all. Keep the callee's "
      "variables out of memory, or take the call out of the recursion."},
+    {" lose a check of its hardening", "Move its hot work into a function without the attribute."},
     {": it would deepen the frame of a recursion", "Make the callee's variables smaller."},
     {": it may not build", "Move its assembly, __builtin_constant_p or __builtin_return_address "
                            "into a noinline function."},
