@@ -23,8 +23,6 @@ static const double guard_cost = 2;
 static const double budget_share = 0.2, budget_floor = 2000;
 /* GCC unrolls a loop completely up to this many tests, and copies this many items inline.  */
 static const uint64_t unrolled_tests = 17, inlined_size = 64;
-/* Items.  A vector can hold several that are this far apart.  */
-static const uint64_t widest_stride = 8;
 /* However usual the value was, the original keeps the rest of each count.  It then stays hot, and
    is as fast as ever when other values come.  */
 static const double greatest_share = 15.0 / 16;
@@ -49,13 +47,13 @@ static bool ends_short_loop(const struct graph *graph, const struct adjacency *a
 static double saving_of(const struct graph *graph, const struct adjacency *adjacency,
                         struct binding binding)
 {
-    bool is_short_stride = binding.value + widest_stride <= 2 * widest_stride;
     double saving = 0;
     for (uint32_t i = 0; i < binding.site->n_uses; i++) {
         struct value_use use = binding.site->uses[i];
         uint64_t count = graph->blocks[use.block].count;
         /* GCC would take it out of its loops anyway, or make an addition of it.  */
-        if ((use.role == ROLE_ARITHMETIC || (use.role == ROLE_FACTOR && !is_short_stride)) &&
+        if ((use.role == ROLE_ARITHMETIC ||
+             (use.role == ROLE_FACTOR && !is_short_stride(binding.value))) &&
             count > graph->arcs[0].count)
             count = graph->arcs[0].count;
         if ((use.role == ROLE_BOUND && !ends_short_loop(graph, adjacency, use.block)) ||

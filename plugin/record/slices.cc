@@ -177,7 +177,35 @@ bool steps_counter(gassign *assign)
     return false;
 }
 
-/* A divisor or a size.  */
+/* Whether there is a way from FROM to TO within LOOP that does not pass through BB.  */
+bool can_avoid(basic_block bb, basic_block from, basic_block to, const class loop *loop)
+{
+    hash_set<basic_block> seen;
+    for (std::vector<basic_block> pending = {from}; bb != from && !pending.empty();) {
+        basic_block reached = pending.back();
+        pending.pop_back();
+        for (edge e : reached->succs) {
+            if (e->dest == to)
+                return true;
+            if (e->dest != bb && flow_bb_inside_loop_p(loop, e->dest) && !seen.add(e->dest))
+                pending.push_back(e->dest);
+        }
+    }
+    return false;
+}
+
+/* Whether BB runs in every call that returns, and on every trip round its loops.  */
+bool always_runs(basic_block bb)
+{
+    const class loop *loop = bb->loop_father;
+    for (; loop_outer(loop); bb = loop->header, loop = loop_outer(loop))
+        if (can_avoid(bb, loop->header, loop->header, loop))
+            return false;
+    return !can_avoid(bb, ENTRY_BLOCK_PTR_FOR_FN(cfun), EXIT_BLOCK_PTR_FOR_FN(cfun), loop);
+}
+
+/* A divisor or a size.  The runtime does not know which blocks run, so it may keep a large argument
+   only if that is sure to serve as one.  */
 void slicer::note_quantity(gimple *stmt, role role, tree operand)
 {
     m_slice.uses.emplace_back(stmt, role);
@@ -189,7 +217,7 @@ void slicer::note_quantity(gimple *stmt, role role, tree operand)
             return;
         operand = source;
     }
-    if (TREE_CODE(operand) == SSA_NAME)
+    if (TREE_CODE(operand) == SSA_NAME && always_runs(gimple_bb(stmt)))
         m_slice.uses.emplace_back(stmt, ROLE_WHOLE);
 }
 

@@ -10,12 +10,15 @@ static const double least_share_of_uses = 5e-6;
 
 #define BIT(role) (1U << (role))
 
+/* In any way but as a stride.  */
+static const unsigned deciding_roles = BIT(ROLE_TEST) | BIT(ROLE_SELECTOR) | BIT(ROLE_BOUND) |
+                                       BIT(ROLE_DIVISOR) | BIT(ROLE_SIZE) | BIT(ROLE_CALLEE);
+
 bool roles_decide_time(unsigned roles)
 {
     /* A constant index saves nothing, but a constant stride does.  */
     bool is_stride = roles & BIT(ROLE_ADDRESS) && roles & (BIT(ROLE_FACTOR) | BIT(ROLE_SHIFT));
-    return is_stride || roles & (BIT(ROLE_TEST) | BIT(ROLE_SELECTOR) | BIT(ROLE_BOUND) |
-                                 BIT(ROLE_DIVISOR) | BIT(ROLE_SIZE) | BIT(ROLE_CALLEE));
+    return is_stride || roles & deciding_roles;
 }
 
 static const unsigned kind_roles[N_VALUE_KINDS] = {
@@ -24,38 +27,42 @@ static const unsigned kind_roles[N_VALUE_KINDS] = {
     [VALUE_RANGE] = BIT(ROLE_SIZE),
 };
 
-/* Given a GRAPH, only those in blocks that ran.  */
-static unsigned roles_of(const struct value_site *site, const struct graph *graph)
+bool site_is_divisor_or_size(const struct value_site *site)
 {
     unsigned roles = kind_roles[site->kind];
     for (uint32_t i = 0; i < site->n_uses; i++)
-        if (!graph || graph->blocks[site->uses[i].block].count)
-            roles |= BIT(site->uses[i].role);
+        roles |= BIT(site->uses[i].role);
+    return roles & BIT(ROLE_WHOLE);
+}
+
+/* Each is judged alone: a key's hot arithmetic is no reason to keep it for one cold test.  */
+static unsigned hot_roles(const struct graph *graph, const struct value_site *site,
+                          uint64_t profile_weight)
+{
+    uint64_t uses[N_ROLES] = {0};
+    for (uint32_t i = 0; i < site->n_uses; i++) {
+        uint64_t *sum = &uses[site->uses[i].role];
+        *sum = count_add(*sum, graph->blocks[site->uses[i].block].count);
+    }
+    unsigned roles = 0;
+    for (unsigned role = 0; role < N_ROLES; role++) {
+        uint64_t count = kind_roles[site->kind] & BIT(role) ? site->total : uses[role];
+        if (count >= fewest_uses && (double)count >= least_share_of_uses * (double)profile_weight)
+            roles |= BIT(role);
+    }
     return roles;
-}
-
-bool site_is_divisor_or_size(const struct value_site *site)
-{
-    return roles_of(site, NULL) & BIT(ROLE_WHOLE);
-}
-
-static bool site_is_hot(const struct graph *graph, const struct value_site *site,
-                        uint64_t profile_weight)
-{
-    uint64_t uses = site->kind == VALUE_ARGUMENT ? 0 : site->total;
-    for (uint32_t i = 0; i < site->n_uses; i++)
-        uses = count_add(uses, graph->blocks[site->uses[i].block].count);
-    return site->total >= FEWEST_HOT_EXECUTIONS && uses >= fewest_uses &&
-           (double)uses >= least_share_of_uses * (double)profile_weight;
 }
 
 bool value_may_be_kept(const struct record *record, const struct value_site *site,
                        struct value_count value, uint64_t profile_weight)
 {
-    unsigned roles = roles_of(site, &record->graph);
-    return site_is_hot(&record->graph, site, profile_weight) && roles_decide_time(roles) &&
-           (site->type == VALUE_FUNCTION || value_is_simple(value.value) || value.is_constant ||
-            (roles & BIT(ROLE_WHOLE) && value_fits_32_bits(value.value)));
+    unsigned roles = hot_roles(&record->graph, site, profile_weight);
+    if (site->total < FEWEST_HOT_EXECUTIONS || !roles_decide_time(roles))
+        return false;
+    if (!(roles & deciding_roles))
+        return is_short_stride(value.value) || value.is_constant;
+    return site->type == VALUE_FUNCTION || value_is_simple(value.value) || value.is_constant ||
+           (roles & BIT(ROLE_WHOLE) && value_fits_32_bits(value.value));
 }
 
 uint64_t drop_private_values(struct record *record, uint64_t profile_weight)

@@ -10,6 +10,14 @@
    for each, and a clone could gain by fixing it.  Any other may be a secret.  */
 bool roles_decide_time(unsigned roles);
 
+/* A vector can hold several items that are this far apart.  GCC makes additions of a longer
+   stride whether it knows it or not.  */
+static inline bool is_short_stride(uint64_t value)
+{
+    const uint64_t longest = 8;
+    return value + longest <= 2 * longest;
+}
+
 bool site_is_divisor_or_size(const struct value_site *site);
 
 bool value_may_be_kept(const struct record *record, const struct value_site *site,

@@ -55,10 +55,11 @@ static void pass_child_of(const char *path, const char *parent, bool anywhere, c
     }
 }
 
+/* In any case, and perhaps beside a number.  */
 static void pass_name(const char *name, const char **end)
 {
-    for (const char *at = *end; name && *name && (at = strstr(at, name)); at++)
-        if (!ISALNUM(at[-1]) && !ISALNUM(at[strlen(name)]) && strchr(at, '/'))
+    for (const char *at = *end; name && *name && (at = strcasestr(at, name)); at++)
+        if (!ISALPHA(at[-1]) && !ISALPHA(at[strlen(name)]) && strchr(at, '/'))
             *end = strchr(at, '/');
 }
 
@@ -86,8 +87,10 @@ static char *from_home(const char *file, const char *folder)
     struct stat status;
     if (stat(path, &status) == 0 && status.st_uid != 0)
         pass_account(path, status.st_uid, is_outside, &end);
-    if (is_outside)
+    if (is_outside) {
         pass_name(getenv("USER"), &end);
+        pass_name(getenv("LOGNAME"), &end);
+    }
 
     char *shown = end > path + common ? concat(HOME_PREFIX, end + 1, NULL) : NULL;
     free(path);

@@ -36,7 +36,7 @@ enum role {
     ROLE_CALLEE,
     ROLE_PASSED,  /* An argument of another call.  */
     ROLE_ADDRESS, /* A part of one, perhaps through arithmetic with other variables.  */
-    ROLE_WHOLE,   /* Beside a divisor or a size that is the argument, and not some bits of it.  */
+    ROLE_WHOLE,   /* Beside a divisor or a size that is the whole argument, in every call.  */
     N_ROLES
 };
 

@@ -54,6 +54,16 @@ void stored_histograms_clear(const struct arena *arena)
     }
     histograms_command(arena->histograms, arena->header->n_sites, HISTOGRAMS_FORGET);
     histograms_command(arena->histograms, arena->header->n_sites, HISTOGRAMS_RESET);
+    /* A thread that is running may be adding to a list.  */
+    if (arena_users(arena))
+        return;
+    uint64_t n_sites = arena->header->n_sites, n_values = arena->histograms->n_values;
+    for (uint64_t i = 0; i < n_sites; i++)
+        arena->histograms->sites[i].first = 0;
+    for (uint64_t number = 1; number <= n_values && number <= histograms_room(n_sites); number++)
+        memset(histograms_entry(arena->histograms, n_sites, number), 0,
+               sizeof(struct histogram_entry));
+    arena->histograms->n_values = 0;
 }
 
 bool keeps_every_value(uint64_t version)

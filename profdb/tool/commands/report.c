@@ -3,6 +3,7 @@
 
 #include "profdb/graph/graph.h"
 #include "profdb/profile/profile.h"
+#include "profdb/profile/source-path.h"
 #include "profdb/store/folder.h"
 #include "profdb/tool/binaries.h"
 #include "profdb/tool/cli.h"
@@ -19,6 +20,12 @@
 
 /* Of the profile's weight.  */
 static const double least_applied_share = 0.9;
+
+/* The page may be shared, so it names no home.  */
+static char *shown(const char *path)
+{
+    return display_path(path, getpwd());
+}
 
 static void warn(struct report *report, char *text)
 {
@@ -38,10 +45,10 @@ static double applied_share(const struct report *report)
     return total > 0 ? applied / total : 1;
 }
 
-static void read_binaries(struct report *report, char **paths)
+static void read_binaries(struct report *report, const char *database, char **paths)
 {
     struct binaries binaries = {0};
-    uint64_t digest = digest_of(report->title);
+    uint64_t digest = digest_of(database);
     for (; *paths; paths++) {
         size_t before = binaries.remarks.size;
         struct binary binary = judge_binary(&binaries, *paths, report->profile, digest);
@@ -51,8 +58,10 @@ static void read_binaries(struct report *report, char **paths)
                 ? "some of it was compiled with no -O, where a profile gains nothing"
             : binaries.remarks.size == before ? "it has no remarks; name it as it was before strip"
                                               : NULL;
+        char *name = shown(*paths);
         if (fault)
-            warn(report, xasprintf("%s: %s", *paths, fault));
+            warn(report, xasprintf("%s: %s", name, fault));
+        free(name);
     }
     report->outcomes = find_outcomes(report->profile, &binaries);
     double applied = applied_share(report);
@@ -66,11 +75,13 @@ static void read_binaries(struct report *report, char **paths)
 static void print_against(struct report *report, const char *path, struct sources *sources)
 {
     struct profile profile = load_profile(path);
-    struct base base = base_of(path, &profile, &report->listing, sources);
+    char *title = shown(path);
+    struct base base = base_of(title, &profile, &report->listing, sources);
     report->base = &base;
     print_page(report);
     report->base = NULL;
     base_free(&base);
+    free(title);
     profile_free(&profile);
 }
 
@@ -92,14 +103,15 @@ static int run(int argc, char **argv)
 
     struct profile profile = load_profile(operands[0]);
     struct sources sources = sources_under(root, output);
-    struct report report = {operands[0],
+    char *title = shown(operands[0]);
+    struct report report = {title,
                             &profile,
                             profile_summary(&profile),
                             function_index_of(&profile),
                             listing_of(&profile, &sources),
                             .calls = call_sites_of(&profile)};
     if (operands[1])
-        read_binaries(&report, operands + 1);
+        read_binaries(&report, operands[0], operands + 1);
     struct draft draft = start_draft(output, operands);
     if (base)
         print_against(&report, base, &sources);
@@ -110,6 +122,7 @@ static int run(int argc, char **argv)
 
     placed_remarks_free(&report.remarks);
     paths_free(&report.warnings);
+    free(title);
     free(report.outcomes);
     free(report.index.entries);
     call_sites_free(&report.calls);
