@@ -24,6 +24,26 @@ static void host_name(char *name, size_t size)
         *slash = '_';
 }
 
+static char first_directory[PATH_MAX];
+
+const char *arcprof_first_directory(void)
+{
+    return *first_directory ? first_directory : NULL;
+}
+
+/* A library may be loaded after chdir, and must find the folder that the other modules did.  Until
+   then a relative path stays so, as the folders above may be closed to us.  */
+static size_t start_relative_name(char *folder, size_t size)
+{
+    const char *first = (const char *)arcprof_broadcast(REQUEST_FIRST_DIRECTORY, 0);
+    if (!getcwd(first_directory, sizeof first_directory))
+        *first_directory = '\0';
+    if (!first || strcmp(first, first_directory) == 0)
+        return 0;
+    memcpy(first_directory, first, strlen(first) + 1);
+    return (size_t)snprintf(folder, size, "%s/", first);
+}
+
 int arcprof_folder_name(char *folder, size_t size)
 {
     /* A set-uid program must not write where its caller says.  */
@@ -33,8 +53,8 @@ int arcprof_folder_name(char *folder, size_t size)
                    ? 0
                    : ENAMETOOLONG;
 
-    size_t length = 0;
-    for (const char *p = pattern; *p; p++) {
+    size_t length = *pattern == '/' ? 0 : start_relative_name(folder, size);
+    for (const char *p = pattern; *p && length < size; p++) {
         char piece[HOST_NAME_MAX + 1] = {*p};
         bool is_escape = p[0] == '%' && p[1] && strchr("hp%", p[1]);
         if (is_escape && *++p == 'h')
@@ -42,10 +62,8 @@ int arcprof_folder_name(char *folder, size_t size)
         else if (is_escape && *p == 'p')
             snprintf(piece, sizeof piece, "%d", (int)getpid());
         length += (size_t)snprintf(folder + length, size - length, "%s", piece);
-        if (length >= size)
-            return ENAMETOOLONG;
     }
-    return 0;
+    return length < size ? 0 : ENAMETOOLONG;
 }
 
 int arcprof_folder_make(char *folder)

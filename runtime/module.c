@@ -184,6 +184,8 @@ uintptr_t arcprof_serve(int request, uintptr_t argument)
         return unit_flags();
     if (request == REQUEST_DIRECTORIES)
         return (uintptr_t)arcprof_directories();
+    if (request == REQUEST_FIRST_DIRECTORY)
+        return (uintptr_t)arcprof_first_directory();
     if (request == REQUEST_MEND)
         return arcprof_arena.header && arcprof_disk_mend(argument);
     if (request == REQUEST_GUARD && arcprof_arena.header)
@@ -240,7 +242,7 @@ __attribute__((constructor(1))) void __arcprof_start(void)
 }
 
 /* The kernel's list of a thread's robust mutexes runs through the mapping, so that must stay if
-   any other thread holds a slot.  */
+   any other thread locked a slot through it.  */
 static void unload(void)
 {
     arcprof_threads_stop();

@@ -53,7 +53,9 @@ static int ask_module(struct dl_phdr_info *module, size_t size, void *broadcast_
     for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++)
         if (p->p_type == PT_NOTE)
             ask_notes(module->dlpi_addr + p->p_vaddr, p->p_memsz, broadcast);
-    return broadcast->request == REQUEST_DIRECTORIES && broadcast->answers;
+    return (broadcast->request == REQUEST_DIRECTORIES ||
+            broadcast->request == REQUEST_FIRST_DIRECTORY) &&
+           broadcast->answers;
 }
 
 uintptr_t arcprof_broadcast(int request, uintptr_t argument)

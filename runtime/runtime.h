@@ -106,6 +106,8 @@ void arcprof_disk_flush(void);
 
 /* The database's path, with ARCPROF_DB expanded.  Returns 0 or an errno.  */
 int arcprof_folder_name(char *folder, size_t size);
+/* What a relative ARCPROF_DB starts from; null until this module has read one.  */
+const char *arcprof_first_directory(void);
 int arcprof_folder_make(char *folder);
 void arcprof_folder_note_run(const char *folder);
 void arcprof_folder_note_shortfall(const char *folder);
@@ -128,7 +130,7 @@ int arcprof_slot_claim(uint64_t *slot);
 bool arcprof_slot_was_claimed(uint64_t slot);
 /* A mapped one, for a thread that can hold none.  */
 uint64_t arcprof_slot_to_share(void);
-/* Returns whether no other thread of this process has taken one in this mapping.  */
+/* Returns whether no other thread of this process has locked one through this mapping.  */
 bool arcprof_slot_release(void);
 /* How many slots other threads hold.  */
 uint64_t arcprof_slots_of_others(void);
@@ -176,11 +178,12 @@ uint64_t arcprof_identity_of(uintptr_t address);
 
 /* Any other request is an enum arcprof_command.  */
 enum module_request {
-    REQUEST_STATUS = -1,      /* Answered with enum module_status.  */
-    REQUEST_DIRECTORIES = -2, /* Answered with arcprof_directories.  */
-    REQUEST_FLAGS = -3,       /* Answered with enum arcprof_unit_flags.  */
-    REQUEST_GUARD = -4,       /* For arcprof_disk_guard.  */
-    REQUEST_MEND = -5         /* Answered with arcprof_disk_mend.  */
+    REQUEST_STATUS = -1,         /* Answered with enum module_status.  */
+    REQUEST_DIRECTORIES = -2,    /* Answered with arcprof_directories.  */
+    REQUEST_FLAGS = -3,          /* Answered with enum arcprof_unit_flags.  */
+    REQUEST_GUARD = -4,          /* For arcprof_disk_guard.  */
+    REQUEST_MEND = -5,           /* Answered with arcprof_disk_mend.  */
+    REQUEST_FIRST_DIRECTORY = -6 /* Answered with arcprof_first_directory.  */
 };
 
 enum module_status {

@@ -12,8 +12,9 @@
  */
 static const uint64_t number_bits = (1 << 22) - 1;
 
-/* A bit for each slot that this process has taken; the last stands for all later ones.  */
-static _Atomic uint64_t taken;
+/* A bit for each slot that this process has taken, and for each that it locked through this mapping
+   and not an earlier one.  The last bit stands for all later slots.  */
+static _Atomic uint64_t taken, locked;
 
 int arcprof_lock_make(pthread_mutex_t *mutex)
 {
@@ -102,6 +103,7 @@ int arcprof_slot_claim(uint64_t *slot)
         }
         lock->owner = (identity & ~number_bits) | slot_holder(&arcprof_arena, *slot);
         taken |= bit_of(*slot);
+        locked |= bit_of(*slot);
         note_use(*slot);
         return 0;
     }
@@ -137,13 +139,14 @@ bool arcprof_slot_release(void)
         pthread_mutex_unlock(&arcprof_arena.locks[slot].mutex);
     }
     for (slot = 0; slot < arcprof_arena.state->slots_used; slot++)
-        if (taken & bit_of(slot) && slot_holder(&arcprof_arena, slot))
+        if (locked & bit_of(slot) && slot_holder(&arcprof_arena, slot))
             return false;
-    taken = 0;
+    arcprof_slots_forget();
     return true;
 }
 
 void arcprof_slots_forget(void)
 {
     taken = 0;
+    locked = 0;
 }
