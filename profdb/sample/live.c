@@ -240,3 +240,17 @@ pid_t *list_threads(pid_t process)
     free(processes.data);
     return (pid_t *)threads.data;
 }
+
+uint64_t status_field(pid_t thread, const char *name, int base)
+{
+    char *path = xasprintf("/proc/%d/status", thread), line[256];
+    FILE *status = fopen(path, "re");
+    uint64_t value = 0;
+    while (status && fgets(line, sizeof line, status))
+        if (strncmp(line, name, strlen(name)) == 0 && line[strlen(name)] == ':')
+            value = strtoull(line + strlen(name) + 1, NULL, base);
+    if (status)
+        fclose(status);
+    free(path);
+    return value;
+}

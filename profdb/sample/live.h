@@ -36,6 +36,8 @@ bool session_is_over(const struct session *session);
 int64_t nanoseconds_now(void);
 /* Without stopping it.  Returns false unless all SIZE bytes were read.  */
 bool read_memory(pid_t thread, uint64_t address, void *bytes, size_t size);
+/* The number on that line of its status in /proc, or 0.  */
+uint64_t status_field(pid_t thread, const char *name, int base);
 
 /* Finds the module of REGION, if it has a table, and maps it.  BUILD_ID is null if not known.  */
 void session_map(struct session *session, pid_t process, struct code_region region,

@@ -313,13 +313,15 @@ static void take_header(struct perf_text *text, const char *line)
 /* LINE has lost any stack that could be read.  */
 static void look_for_other_forms(struct perf_text *text, const char *line)
 {
+    /* A thread's name may have one too, but with no address after it.  */
+    const char *arrow = strstr(line, " => ");
     if (strncmp(line, PERF_DATA_MAGIC, strlen(PERF_DATA_MAGIC)) == 0)
         refuse(text, xstrdup("it is a recording, not text; give the name of its file, or the "
                              "output of 'perf script'"));
     else if (strstr(line, "/-/-/") && strstr(line, "+0x"))
         refuse(text, xstrdup("its branch stacks have symbols (brstacksym), not addresses; print "
                              "them with -F +brstack"));
-    else if (strstr(line, " => "))
+    else if (arrow && ISXDIGIT(arrow[strspn(arrow, " =>")]))
         refuse(text, xstrdup("it has single branches, from a hardware trace; print stacks of them, "
                              "with --itrace=i100usl -F +brstack"));
 }

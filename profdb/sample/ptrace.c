@@ -87,16 +87,7 @@ static void add_sample(struct tracer *tracer, pid_t id, struct thread *thread, u
 /* A tracee stops even for a signal that it ignores.  */
 static bool has_handler(pid_t thread, int number)
 {
-    char *path = xasprintf("/proc/%d/status", thread), line[256];
-    FILE *status = fopen(path, "re");
-    unsigned long long caught = 0;
-    /* NOLINTNEXTLINE(cert-err34-c): the kernel wrote the numbers.  */
-    while (status && fgets(line, sizeof line, status) && sscanf(line, "SigCgt: %llx", &caught) != 1)
-        continue;
-    if (status)
-        fclose(status);
-    free(path);
-    return caught >> (number - 1) & 1;
+    return status_field(thread, "SigCgt", 16) >> (number - 1) & 1;
 }
 
 /* If we were killed during a transfer, the program would take the rest for the whole.  */

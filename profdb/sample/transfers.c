@@ -19,13 +19,18 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
+#include <sys/time.h>
 #include <sys/uio.h>
 #include <sys/user.h>
 #include <sys/xattr.h>
+#include <unistd.h>
 
 enum {
     RESTART_UNLESS_HANDLED = 514, /* The kernel's own code.  */
-    EPOLL_PWAIT2 = 441,           /* Older headers lack it.  */
+    /* Older headers lack these three.  */
+    PIDFD_OPEN = 434,
+    PIDFD_GETFD = 438,
+    EPOLL_PWAIT2 = 441,
     LONG_MODE = 0x33,
     SYSCALL_SIZE = 2,
     RED_ZONE = 128,
@@ -97,10 +102,11 @@ static bool does_all_or_waits(pid_t thread, const struct user_regs_struct *call)
     struct msghdr message;
     switch (call->orig_rax) {
     case SYS_getrandom:
-    case SYS_sendfile:
     case SYS_sendmsg:
     case SYS_sendto:
         return true;
+    case SYS_sendfile:
+        return !S_ISFIFO(mode);
     case SYS_write:
     case SYS_writev:
         return !S_ISREG(mode) && !S_ISBLK(mode);
@@ -179,11 +185,51 @@ static struct transfer *start_transfer(pid_t thread, const struct user_regs_stru
     return XDUP(struct transfer, (&(struct transfer){*call, size}));
 }
 
+/* The option of a socket that limits the wait of system call NUMBER, or 0.  */
+static int timeout_option(long number)
+{
+    switch (number) {
+    case SYS_accept:
+    case SYS_accept4:
+    case SYS_read:
+    case SYS_readv:
+    case SYS_recvfrom:
+    case SYS_recvmmsg:
+    case SYS_recvmsg:
+        return SO_RCVTIMEO;
+    case SYS_sendfile:
+    case SYS_sendmmsg:
+    case SYS_sendmsg:
+    case SYS_sendto:
+    case SYS_write:
+    case SYS_writev:
+        return SO_SNDTIMEO;
+    default:
+        return 0;
+    }
+}
+
+static int64_t timeout_of_socket(pid_t thread, int socket, int option)
+{
+    int process = (int)syscall(PIDFD_OPEN, status_field(thread, "Tgid", 10), 0),
+        copy = (int)syscall(PIDFD_GETFD, process, socket, 0);
+    struct timeval time = {0};
+    getsockopt(copy, SOL_SOCKET, option, &time, &(socklen_t){sizeof time});
+    close(copy);
+    close(process);
+    return timerisset(&time) && time.tv_sec < INT32_MAX
+               ? time.tv_sec * 1000000000 + time.tv_usec * 1000
+               : -1;
+}
+
 /* Nanoseconds, or negative if it has none.  */
 static int64_t timeout_of(pid_t thread, const struct user_regs_struct *call, long *result)
 {
     long number = (long)call->orig_rax;
-    *result = number == SYS_rt_sigtimedwait || number == SYS_semtimedop ? -EAGAIN : 0;
+    int option = timeout_option(number);
+    *result = option || number == SYS_rt_sigtimedwait || number == SYS_semtimedop ? -EAGAIN : 0;
+    if (option)
+        return timeout_of_socket(thread, (int)call->rdi, option);
     if (number == SYS_epoll_wait || number == SYS_epoll_pwait)
         return (int)call->r10 * INT64_C(1000000);
     uint64_t address = number == SYS_rt_sigtimedwait                        ? call->rdx

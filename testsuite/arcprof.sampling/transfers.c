@@ -7,7 +7,9 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/random.h>
+#include <sys/sendfile.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -64,6 +66,23 @@ static void write_until_closed(int gathers)
         puts("nothing was written");
 }
 
+/* These end short of themselves, and would wait for ever if they were made to go on.  */
+static void stop_short(void)
+{
+    int ends[2], file = fileno(tmpfile());
+    alarm(20);
+    if (pipe(ends) != 0 || write(file, data, SIZE) != SIZE)
+        puts("no file");
+    for (int i = 0; i < 10000; i++)
+        if (read(ends[0], got, (size_t)sendfile(ends[1], file, &(off_t){0}, SIZE)) <= 0)
+            puts("sendfile failed");
+    socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0, 50000},
+               sizeof(struct timeval));
+    if (recv(ends[0], got, 1, 0) != -1 || errno != EAGAIN)
+        puts("recv did not time out");
+}
+
 static void handle(int number)
 {
     n_handled += number == SIGALRM;
@@ -90,6 +109,7 @@ int main(void)
         return 0;
     if (epoll_wait(events, &(struct epoll_event){0}, 1, 20) != 0)
         puts("epoll_wait failed");
+    stop_short();
     write_until_closed(0);
     write_until_closed(1);
     kill(pest, SIGKILL);
