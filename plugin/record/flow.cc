@@ -4,6 +4,7 @@
 #include "plugin/record/flow.h"
 
 #include "plugin/base/ir.h"
+#include "plugin/record/referents.h"
 #include "plugin/record/source.h"
 #include "plugin/record/tree-hash.h"
 
@@ -251,6 +252,7 @@ void store_inlinees(struct record *record, const inlined_blocks &inlined)
         struct inlinee *inlinee = &record->inlinees[record->n_inlinees++];
         inlinee->name = entry.first;
         source_copy(&inlinee->source, &entry.second.first->source);
+        add_referents(&record->referents, entry.second.first->referents);
         inlinee->n_blocks = blocks.size();
         inlinee->blocks = XDUPVEC(uint32_t, blocks.data(), blocks.size());
     }

@@ -8,6 +8,7 @@
 #include "plugin/record/source.h"
 
 #include "plugin/base/ir.h"
+#include "plugin/record/referents.h"
 #include "plugin/record/tree-hash.h"
 
 extern "C" {
@@ -36,6 +37,7 @@ class source_hasher final : tree_hasher
     /* Also found by run.  */
     uint64_t passed = 0;
     std::vector<uint64_t> called;
+    struct referents referents = {};
 
   private:
     uint64_t local(tree variable, bool) override;
@@ -315,6 +317,7 @@ struct source source_hasher::run(tree decl)
     for (gimple *stmt : statements)
         survey(stmt);
     spread_decisive();
+    referents = find_referents(statements);
 
     for (tree parameter = DECL_ARGUMENTS(decl); parameter; parameter = DECL_CHAIN(parameter))
         local(parameter, false);
@@ -364,8 +367,12 @@ unsigned note_source()
     source_function &entry = sources[name_hash(name)];
     free(entry.source.callees);
     source_hasher hasher;
-    entry = {name, DECL_SOURCE_LOCATION(decl), hasher.run(decl), uint32_t(hasher.passed),
-             hasher.called};
+    entry = {name,
+             DECL_SOURCE_LOCATION(decl),
+             hasher.run(decl),
+             uint32_t(hasher.passed),
+             hasher.called,
+             hasher.referents};
 
     /* The variants of a constructor or destructor share an origin.  The base variant, whose name
        sorts last, is the one with the user's code.  */

@@ -14,6 +14,7 @@ struct source_function {
     struct source source;
     uint32_t passed;              /* A hash of the constants that it only passes on.  */
     std::vector<uint64_t> called; /* The name_hash of those that it calls directly.  */
+    struct referents referents;
 };
 
 /* By name_hash.  They outlast the functions that early inlining removes.  */

@@ -3,6 +3,7 @@
 #include "plugin/base/arguments.h"
 #include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
+#include "plugin/record/referents.h"
 #include "plugin/record/source.h"
 
 extern "C" {
@@ -134,6 +135,7 @@ static void describe(struct record *record, flow_map *map, uint64_t digest)
     if (const source_function *written = source_named(record->name)) {
         source_copy(&record->source, &written->source);
         record->passed = written->passed;
+        add_referents(&record->referents, written->referents);
     } else {
         /* GCC made it, as an OpenMP region or a target clone, of the function before the dot.  */
         if (const source_function *parent =

@@ -97,6 +97,12 @@ static int compare_metadata(const struct record *a, const struct record *b)
 
 void record_absorb(struct record *sum, struct record *addend)
 {
+    /* Counts from before and after such an edit are of neither.  */
+    struct referents referents = sum->referents;
+    if (referents.names != addend->referents.names)
+        referents = (struct referents){0};
+    else if (addend->referents.places < referents.places)
+        referents = addend->referents;
     if (compare_metadata(addend, sum) < 0) {
         struct record least = *addend;
         *addend = *sum;
@@ -108,6 +114,7 @@ void record_absorb(struct record *sum, struct record *addend)
     for (uint32_t a = 0; a < to->n_arcs; a++)
         to->arcs[a].count = count_add(to->arcs[a].count, addend->graph.arcs[a].count);
     sites_absorb(&sum->sites, &addend->sites);
+    sum->referents = referents;
     sum->flags |= addend->flags;
     sum->libraries |= addend->libraries;
     sum->samples = count_add(sum->samples, addend->samples);

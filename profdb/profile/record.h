@@ -43,6 +43,13 @@ struct sketch {
     uint8_t bytes[SKETCH_SIZE];
 };
 
+/* Hashes of what a function refers to, where its shape cannot tell one from another: virtual
+   methods, variables in a namespace or class, and types at run time.  Both are 0 if it has none. */
+struct referents {
+    uint32_t names;  /* A rename changes only this.  */
+    uint32_t places; /* Of their declarations.  An edit elsewhere changes only this.  */
+};
+
 enum record_flags {
     /* Flow inference repaired frames that were cut off, or chose among arcs with no counter.  */
     RECORD_REPAIRED = 1,
@@ -79,10 +86,11 @@ struct record {
     uint32_t line;
     struct sketch sketch;
     uint32_t n_counters;
-    uint32_t text;   /* A hash of its unit's files, or 0.  */
-    uint32_t passed; /* A hash of the constants that the source's shape leaves out.  */
-    uint32_t traits; /* enum trait.  */
-    uint32_t bytes;  /* In a late record: the size of the machine code, less its cold part.  */
+    uint32_t text;              /* A hash of its unit's files, or 0.  */
+    uint32_t passed;            /* A hash of the constants that the source's shape leaves out.  */
+    struct referents referents; /* With those of its inlinees.  */
+    uint32_t traits;            /* enum trait.  */
+    uint32_t bytes; /* In a late record: the size of the machine code, less its cold part.  */
     uint32_t n_calls;
     uint32_t spans_size;
     struct call *calls;

@@ -260,6 +260,13 @@ static bool passed_constant_decides(struct renames *renames, const struct record
     return false;
 }
 
+/* A record of version 1 does not say.  */
+static bool refers_to_others(const struct record *function, const struct record *record)
+{
+    struct referents old = record->referents, now = function->referents;
+    return old.names && old.names != now.names && old.places != now.places;
+}
+
 void lookup_functions(struct renames *renames, const struct record *functions, size_t n_functions,
                       struct finding *findings)
 {
@@ -273,8 +280,10 @@ void lookup_functions(struct renames *renames, const struct record *functions, s
     lookup_by_former_names(renames, functions, n_functions, findings, tried);
     free(tried);
     for (size_t i = 0; i < n_functions; i++)
-        if (findings[i].verdict == VERDICT_INLINED &&
-            passed_constant_decides(renames, &functions[i], &findings[i].record))
+        if ((findings[i].verdict == VERDICT_INLINED &&
+             passed_constant_decides(renames, &functions[i], &findings[i].record)) ||
+            (findings[i].verdict == VERDICT_EXACT &&
+             refers_to_others(&functions[i], &findings[i].record)))
             findings[i].verdict = VERDICT_STALE;
 }
 
