@@ -200,12 +200,13 @@ std::string range_numbers(const part &part)
 /* Gold resolves a reference to dropped code as its addend.  The assembler makes a label into an
    offset in its section, which a partial link may put behind others until the offset looks like an
    address.  A symbol needs no addend, and ".reloc" keeps it.  No partial link joins the sections of
-   COMDAT groups, so they can do without.  */
+   COMDAT groups, so they can do without.  Of two names for an address, perf shows the one with
+   fewer underscores in front.  */
 std::string base_directives(unsigned base, bool is_grouped)
 {
     if (is_grouped)
         return "\n\t.dc.a " + label_name(base);
-    std::string symbol = "arcprof.base." + std::to_string(sections.size());
+    std::string symbol = "___arcprof.base." + std::to_string(sections.size());
     return "\n\t.set " + symbol + ", " + label_name(base) + "\n\t.reloc ., BFD_RELOC_" +
            std::to_string(POINTER_SIZE) + ", " + symbol + "\n\t.dc.a 0";
 }
