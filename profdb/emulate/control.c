@@ -34,19 +34,32 @@ static void go_to(struct machine *machine, uint64_t target)
     machine->is_stopped = machine->has_read_unknown;
 }
 
-/* On what is unknown, it goes as it has gone at other times.  To stop would starve the code after
- * it. */
+/* As the branch has gone at other times, or else as its two ways are busy.  To stop would starve
+   the code after it, such as a whole loop that keeps a constant in a vector register.  */
+static bool guess_jump(struct machine *machine, const struct instruction *instruction)
+{
+    const struct guest *guest = machine->memory.guest;
+    double falls = instruction->known_ways[false], jumps = instruction->known_ways[true];
+    if (falls + jumps == 0) {
+        const void *file = instruction->visited.file;
+        uint64_t next = instruction->visited.address + instruction->length;
+        falls = guest->frequency(guest->context, file, next);
+        jumps =
+            guest->frequency(guest->context, file, next + (uint64_t)instruction->operands->value);
+    }
+    machine->is_stopped = falls + jumps == 0;
+    machine->random = hash_word(machine->random, 0);
+    return (double)(uint32_t)machine->random * 0x1p-32 * (falls + jumps) < jumps;
+}
+
 void jump_if(struct machine *machine, const struct instruction *instruction)
 {
     uint32_t *ways = ((struct instruction *)instruction)->known_ways;
     bool jumps = holds(machine, instruction);
-    uint64_t n_known = (uint64_t)ways[false] + ways[true];
-    if (!machine->has_read_unknown)
-        ways[jumps] += n_known < UINT32_MAX;
-    else if (n_known)
-        jumps = (machine->random = hash_word(machine->random, 0)) % n_known < ways[true];
+    if (machine->has_read_unknown)
+        jumps = guess_jump(machine, instruction);
     else
-        machine->is_stopped = true;
+        ways[jumps] += ways[jumps] < UINT32_MAX;
     machine->address += jumps ? (uint64_t)instruction->operands->value : 0;
 }
 

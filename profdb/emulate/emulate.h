@@ -41,6 +41,8 @@ struct guest {
     void *context;
     bool (*read_page)(void *context, uint64_t address, uint8_t *bytes);
     bool (*find_code)(void *context, uint64_t address, struct guest_code *code);
+    /* How often the code at ADDRESS of FILE seems to run, in any unit; or 0.  */
+    double (*frequency)(void *context, const void *file, uint64_t address);
 };
 
 /* An instruction, however often and wherever its file is mapped.  */
@@ -57,8 +59,8 @@ struct emulator *emulator_create(void);
 void emulator_free(struct emulator *emulator);
 
 /* Puts the instructions that the thread will run into PATH, and returns how many those are.  It
-   stops at LIMIT, at a system call, or where the way depends on what is not known.  STATE becomes
-   that at the end, with 0 for what is not known.  */
+   stops at LIMIT, at a system call, or where it cannot guess the way.  STATE becomes that at the
+   end, with 0 for what is not known.  */
 size_t emulate(struct emulator *emulator, const struct guest *guest, struct thread_state *state,
                struct visited **path, size_t limit);
 

@@ -59,18 +59,24 @@ static uint64_t find_thread_pointer(const struct snapshot *snapshot)
     return 0;
 }
 
-static struct module *module_of_code(const struct bursts *bursts, const struct visited *instruction)
+static struct module *module_of_file(const struct bursts *bursts, const void *file)
 {
     struct module *module = bursts->recording->modules;
-    while (module && module != instruction->file)
+    while (module && module != file)
         module = module->next;
     return module;
 }
 
+static double frequency(void *bursts, const void *file, uint64_t address)
+{
+    const struct module *module = module_of_file(bursts, file);
+    return module ? module_frequency_at(module, address) : 0;
+}
+
 static void add_calls(const struct bursts *bursts, const struct visited *call)
 {
-    struct module *caller = call->target ? module_of_code(bursts, call) : NULL;
-    struct module *callee = caller ? module_of_code(bursts, call->target) : NULL;
+    struct module *caller = call->target ? module_of_file(bursts, call->file) : NULL;
+    struct module *callee = caller ? module_of_file(bursts, call->target->file) : NULL;
     if (callee)
         module_add_branch(caller, call->address, callee, call->target->address,
                           call->passes_to_target);
@@ -105,8 +111,9 @@ void bursts_follow(struct bursts *bursts, struct snapshot *snapshot)
     uint64_t stack_pointer = snapshot->state.registers[RSP];
     bursts->snapshot = snapshot;
     snapshot->state.thread_pointer = find_thread_pointer(snapshot);
-    size_t length = emulate(bursts->emulator, &(struct guest){bursts, read_page, find_code},
-                            &snapshot->state, bursts->path, BURST_LENGTH);
+    size_t length =
+        emulate(bursts->emulator, &(struct guest){bursts, read_page, find_code, frequency},
+                &snapshot->state, bursts->path, BURST_LENGTH);
     uint8_t stack[GUEST_PAGE_SIZE];
     if (!read_memory(snapshot->thread, stack_pointer, stack, snapshot->stack_size)) {
         bursts->recording->is_memory_closed |= errno == EPERM;
@@ -114,7 +121,7 @@ void bursts_follow(struct bursts *bursts, struct snapshot *snapshot)
         add_path(bursts, length,
                  snapshot->weight * BURST_LENGTH / fmax((double)length, SHORT_BURST));
         bursts->recording->bursts++;
-        struct module *module = module_of_code(bursts, bursts->path[0]);
+        struct module *module = module_of_file(bursts, bursts->path[0]->file);
         if (module)
             module->bursts++;
     }
@@ -122,7 +129,7 @@ void bursts_follow(struct bursts *bursts, struct snapshot *snapshot)
 
 static void add_instruction(const struct visited *instruction, void *bursts)
 {
-    struct module *module = module_of_code(bursts, instruction);
+    struct module *module = module_of_file(bursts, instruction->file);
     if (module)
         module_add_run(module, instruction->address, instruction->address, instruction->passes);
     add_calls(bursts, instruction);

@@ -20,9 +20,6 @@
 
 /* Relative variances: of the time that an instruction takes, and of a count from branch stacks.  */
 static const double timer_bias = 1, stack_bias = 0.01;
-/* The mean size of an instruction.  The branch that ends a machine block takes the time of one
- * more.  */
-static const double bytes_per_instruction = 4;
 /* An instruction that waits, for memory or after a misprediction, draws samples out of all
    proportion to its executions.  Its samples count up to this many times those of the machine
    block's others.  */
@@ -112,11 +109,6 @@ static struct pseudo_probe *list_pseudo_probes(const struct table *table)
     qsort(probes, (size_t)(end - probes), sizeof *probes, by_place);
     *end = (struct pseudo_probe){.record = GRAPH_NONE};
     return probes;
-}
-
-static double instructions_of(const struct machine_block *machine_block)
-{
-    return (double)(machine_block->end - machine_block->start) / bytes_per_instruction + 1;
 }
 
 static struct observation observe(const struct estimator *estimator,

@@ -41,6 +41,15 @@ uint32_t *module_samples_at(const struct module *module, uint64_t address)
     return &module->by_address[(address - table->machine_blocks[0].start) % span_of(table)];
 }
 
+double module_frequency_at(const struct module *module, uint64_t address)
+{
+    const struct table *table = &module->binary.table;
+    const struct machine_block *machine_block = table_machine_block_at(table, address);
+    return machine_block ? module->tallies[machine_block - table->machine_blocks].time /
+                               instructions_of(machine_block)
+                         : 0;
+}
+
 struct module *module_create(struct binary *binary)
 {
     struct module *module = XCNEW(struct module);

@@ -53,6 +53,9 @@ void module_add_branch(struct module *module, uint64_t from, struct module *targ
 /* The table covers ADDRESS.  */
 uint32_t *module_samples_at(const struct module *module, uint64_t address);
 
+/* The time so far of the machine block at ADDRESS, for each of its instructions; or 0.  */
+double module_frequency_at(const struct module *module, uint64_t address);
+
 /* Null, or why the samples cannot be of this build.  */
 const char *module_misfit(const struct module *module);
 

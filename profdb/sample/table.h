@@ -31,6 +31,13 @@ struct machine_block {
     bool is_first;     /* Of the function, or of its cold part.  */
 };
 
+/* An estimate.  The branch that ends it takes the time of one more.  */
+static inline double instructions_of(const struct machine_block *machine_block)
+{
+    const double bytes_per_instruction = 4;
+    return (double)(machine_block->end - machine_block->start) / bytes_per_instruction + 1;
+}
+
 struct table {
     uint32_t n_records, n_ranges, n_machine_blocks, n_strings;
     struct record *records; /* By ascending record_id, with the compiler's estimates.  */

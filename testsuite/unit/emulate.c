@@ -32,6 +32,13 @@ static bool read_page(void *unused, uint64_t address, uint8_t *bytes)
                             &(struct iovec){(void *)address, GUEST_PAGE_SIZE}, 1, 0) > 0;
 }
 
+static uint64_t busy_address;
+
+static double frequency(void *unused, const void *file, uint64_t address)
+{
+    return file == unused && address == busy_address;
+}
+
 /* The function returns to address 0.  */
 static bool find_code(void *unused, uint64_t address, struct guest_code *code)
 {
@@ -48,7 +55,8 @@ static struct thread_state emulated(function *run, uint64_t a, uint64_t b, bool 
         0};
     __asm__("mov %%fs:0, %0" : "=r"(state.thread_pointer));
     state.thread_pointer *= knows_thread;
-    emulate(emulator, &(struct guest){NULL, read_page, find_code}, &state, path, PATH_LIMIT);
+    emulate(emulator, &(struct guest){NULL, read_page, find_code, frequency}, &state, path,
+            PATH_LIMIT);
     return state;
 }
 
@@ -173,10 +181,13 @@ __asm__("first_difference:\n\tmov $-1, %eax\n\tbzhi %esi, %eax, %eax\n\tkmovd %e
         "kmovd %k3, %eax\n\ttzcnt %eax, %eax\n1:\tret\n"
         "on_unknown:\n\tmovq %xmm3, %rax\n\ttest %rdi, %rdi\n\tcmovne %rdi, %rax\n\tcmp $1, "
         "%rax\n\tje 1f\n\tmov $7, %eax\n1:\tret\n"
+        "never_known:\n\tmov $1, %eax\n\tcomiss %xmm0, %xmm1\n\tja its_target\n"
+        "its_next:\n\tmov $2, %eax\nits_target:\n\tret\n"
         "with_canary:\n\tpush %rsi\n\tmov (%rsp), %rdx\n\tsub %fs:0x28, %rdx\n\tjne 1f\n\tpop "
         "%rax\n\tret\n1:\tud2\n"
         "with_system_call:\n\tmovq $1, (%rdi)\n\tmov $60, %eax\n\tsyscall\n\tret");
-function first_difference, on_unknown, with_canary, with_system_call;
+function first_difference, on_unknown, never_known, its_next, its_target, with_canary,
+    with_system_call;
 
 static void has_masks(struct check *check)
 {
@@ -194,6 +205,16 @@ static void knows_its_limits(struct check *check)
     uint64_t untouched = 0;
     CHECK(check, emulated(with_system_call, (uintptr_t)&untouched, 0, true).address != 0);
     CHECK_EQUAL(check, untouched, 0);
+}
+
+static void goes_the_busy_way(struct check *check)
+{
+    busy_address = (uintptr_t)its_next;
+    CHECK_EQUAL(check, emulated(never_known, 0, 0, true).registers[RAX], 2);
+    busy_address = (uintptr_t)its_target;
+    struct thread_state state = emulated(never_known, 0, 0, true);
+    CHECK_EQUAL(check, state.registers[RAX], 1);
+    CHECK_EQUAL(check, state.address, 0);
 }
 
 int main(void)
@@ -214,6 +235,7 @@ int main(void)
     }
     check_run(&suite, "emulate: AVX-512's masks", has_masks);
     check_run(&suite, "emulate: what is unknown, and system calls", knows_its_limits);
+    check_run(&suite, "emulate: a branch that is never known", goes_the_busy_way);
     emulator_free(emulator);
     return check_exit_status(&suite);
 }
