@@ -72,11 +72,15 @@
 #include <ipa-inline.h>
 #include <ipa-utils.h>
 
-/* Debian's GCC 11 lacks a header that gcov-io.h includes, and these are all that we need.  */
+#if BUILDING_GCC_MAJOR >= 12
+#include <gcov-io.h>
+#else
+/* Debian's GCC 11 lacks a header that gcov-io.h includes.  */
 struct gcov_summary {
     unsigned runs;
     gcov_type sum_max;
 };
+#endif
 extern gcov_summary *profile_info;
 /* Its header includes one that is not installed.  */
 extern bool can_conditionally_move_p(machine_mode mode);
@@ -130,6 +134,14 @@ static inline const char *other_coverage_option()
         return "-fcondition-coverage";
 #endif
     return nullptr;
+}
+
+/* From GCC 16, a summary says below which count a zero cannot be trusted.  */
+static inline void trust_every_count(gcov_summary *summary ATTRIBUTE_UNUSED)
+{
+#if BUILDING_GCC_MAJOR >= 16
+    summary->cutoff = 1;
+#endif
 }
 
 /* Whether each is to be made twice, against faults in the hardware.  */

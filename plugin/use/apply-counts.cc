@@ -148,6 +148,7 @@ void announce_profile(const struct summary &summary)
     static gcov_summary whole;
     whole.runs = 1;
     whole.sum_max = scaled(summary.max_count);
+    trust_every_count(&whole);
     profile_info = &whole;
 }
 
