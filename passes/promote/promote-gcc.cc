@@ -95,22 +95,27 @@ profile_probability conditional(double share, double reaching)
 /* The share of CALL's executions that do not end in an exception.  */
 double share_returning(gcall *call)
 {
-    edge onward = stmt_ends_bb_p(call) ? find_fallthru_edge(gimple_bb(call)->succs) : nullptr;
-    return onward ? estimated_probability(onward) : 1;
+    for (edge e : gimple_bb(call)->succs)
+        if (e->flags & EDGE_EH && stmt_ends_bb_p(call))
+            return 1 - estimated_probability(e);
+    return 1;
 }
 
 /* GCC's routine has both calls return every time, though they throw as often as before.  */
 void call_directly(gcall *call, cgraph_node *callee, profile_probability holds)
 {
     double returning = share_returning(call), direct_share = holds.to_sreal().to_double();
-    basic_block direct = gimple_bb(gimple_ic(call, callee, holds)), indirect = gimple_bb(call);
+    gcall *direct_call = gimple_ic(call, callee, holds);
+    basic_block direct = gimple_bb(direct_call), indirect = gimple_bb(call);
     if (returning == 1)
         return;
     auto return_from = [](basic_block bb, double share) {
         for (edge e : bb->succs)
-            e->probability = probability_of(e->flags & EDGE_EH ? 1 - share : share);
+            e->probability = probability_of(e->flags & EDGE_EH         ? 1 - share
+                                            : e->flags & EDGE_ABNORMAL ? 0
+                                                                       : share);
     };
-    double direct_returning = single_succ_p(direct) ? 1 : returning;
+    double direct_returning = share_returning(direct_call) == 1 ? 1 : returning;
     return_from(direct, direct_returning);
     return_from(indirect, (returning - direct_share * direct_returning) / (1 - direct_share));
     find_fallthru_edge(indirect->succs)->dest->count =
