@@ -10,6 +10,7 @@
 #include "plugin/base/ir.h"
 #include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
+#include "plugin/legality/targets.h"
 #include "plugin/record/sites.h"
 #include "plugin/use/database.h"
 

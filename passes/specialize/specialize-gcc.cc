@@ -7,6 +7,7 @@
 #include "plugin/base/functions.h"
 #include "plugin/legality/fragile.h"
 #include "plugin/legality/legality.h"
+#include "plugin/legality/targets.h"
 #include "plugin/record/slices.h"
 #include "plugin/use/database.h"
 #include "plugin/use/guided.h"
@@ -75,6 +76,11 @@ const char *obstacle_to(const clone_plan &plan)
 {
     if (const char *obstacle = obstacle_to_cloning())
         return obstacle;
+    for (const fixed_parameter &fixed : plan.fixed)
+        if (TREE_CODE(fixed.value) == ADDR_EXPR)
+            if (const char *obstacle =
+                    obstacle_to_promoting(cgraph_node::get(TREE_OPERAND(fixed.value, 0))))
+                return obstacle;
     /* Such code fails the build for a bad constant, even on a path that the value never takes.  */
     return reaches_fragile_code(plan.node)
                ? "it asks whether a value is a constant, or calls code that a constant could break"

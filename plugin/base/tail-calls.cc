@@ -49,16 +49,24 @@ static bool only_returns_after(gcall *call)
     return false;
 }
 
+bool must_be_tail_call(gimple *stmt)
+{
+    return is_gimple_call(stmt) && gimple_call_must_tail_p(as_a<gcall *>(stmt));
+}
+
 gcall *find_tail_call(basic_block bb)
 {
-    if (!flag_optimize_sibling_calls || !optimize || cfun->calls_setjmp || cfun->calls_alloca ||
-        cfun->has_nonlocal_label || bb->index < NUM_FIXED_BLOCKS || !single_succ_p(bb))
+    if (bb->index < NUM_FIXED_BLOCKS)
         return nullptr;
-    for (gimple_stmt_iterator i = gsi_last_bb(bb); !gsi_end_p(i); gsi_prev(&i))
-        if (gcall *call = dyn_cast<gcall *>(gsi_stmt(i)))
-            return !gimple_call_internal_p(call) &&
-                           (gimple_call_tail_p(call) || only_returns_after(call))
-                       ? call
-                       : nullptr;
-    return nullptr;
+    gcall *call = nullptr;
+    for (gimple_stmt_iterator i = gsi_last_bb(bb); !call && !gsi_end_p(i); gsi_prev(&i))
+        call = dyn_cast<gcall *>(gsi_stmt(i));
+    if (!call || must_be_tail_call(call))
+        return call;
+    bool is_allowed = flag_optimize_sibling_calls && optimize && !cfun->calls_setjmp &&
+                      !cfun->calls_alloca && !cfun->has_nonlocal_label && single_succ_p(bb);
+    return is_allowed && !gimple_call_internal_p(call) &&
+                   (gimple_call_tail_p(call) || only_returns_after(call))
+               ? call
+               : nullptr;
 }

@@ -9,4 +9,7 @@
 /* The call in BB, of the current function, after which that only returns; or null.  */
 gcall *find_tail_call(basic_block bb);
 
+/* It has the attribute musttail.  */
+bool must_be_tail_call(gimple *stmt);
+
 #endif

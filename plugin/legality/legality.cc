@@ -5,6 +5,7 @@
 
 #include "plugin/base/arguments.h"
 #include "plugin/base/ir.h"
+#include "plugin/base/tail-calls.h"
 #include "plugin/legality/fragile.h"
 #include "plugin/legality/frames.h"
 #include "plugin/legality/hardening.h"
@@ -137,26 +138,6 @@ const char *obstacle_in_declaration(tree decl)
     return DECL_EXTERNAL(decl) ? "it is compiled elsewhere" : nullptr;
 }
 
-/* By other functions than THESE.  The system's libraries are taken to be there.  */
-bool is_needed_outside(symtab_node *symbol, const std::set<symtab_node *> &these)
-{
-    auto needs = [&](symtab_node *user) {
-        return !these.count(user) && !DECL_VIRTUAL_P(user->decl);
-    };
-    if (DECL_IN_SYSTEM_HEADER(symbol->decl) || DECL_ARTIFICIAL(symbol->decl) ||
-        DECL_SOURCE_LOCATION(symbol->decl) <= BUILTINS_LOCATION)
-        return true;
-    cgraph_node *function = dyn_cast<cgraph_node *>(symbol);
-    for (cgraph_edge *call = function ? function->callers : nullptr; call; call = call->next_caller)
-        if (needs(call->caller))
-            return true;
-    ipa_ref *reference;
-    for (unsigned i = 0; symbol->iterate_referring(i, reference); i++)
-        if (needs(reference->referring))
-            return true;
-    return false;
-}
-
 bool unit_has_resolver()
 {
     static const bool found = [] {
@@ -265,9 +246,9 @@ bool can_remove_branch(const gcond *test)
 bool can_guard(gimple *stmt)
 {
     /* GCC's routine for an indirect call copes with exceptions, but crashes on a call that writes
-       no memory.  */
+       no memory, and keeps a static chain that the target may not take.  */
     if (is_gimple_call(stmt) && !gimple_call_fndecl(stmt))
-        return gimple_vdef(stmt);
+        return gimple_vdef(stmt) && !gimple_call_chain(stmt);
     tree result = gimple_get_lhs(stmt);
     return !stmt_ends_bb_p(stmt) && !stmt_could_throw_p(cfun, stmt) &&
            (!result || (TREE_CODE(result) == SSA_NAME && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result)));
@@ -333,7 +314,7 @@ const char *obstacle_to_cloning()
 {
     tree decl = current_function_decl;
     cgraph_node *node = cgraph_node::get(decl);
-    if (needs_its_parameters(decl))
+    if (needs_its_parameters(decl) || any_statement(must_be_tail_call))
         return "a clone could lose its tail call";
     if (declares_object_size(decl))
         return "a clone could lose a check of its hardening";
@@ -379,40 +360,6 @@ bool can_have_private_version(cgraph_node *node)
            !has_any_attribute(decl, {"always_inline", "section", "interrupt", "ms_hook_prologue",
                                      "patchable_function_entry", "omp declare simd"}) &&
            !hands_out_labels(node) && !reaches_unbuildable_code(node);
-}
-
-/* The walk goes as far as GCC could inline.  */
-const char *obstacle_to_promoting(cgraph_node *target)
-{
-    if (reaches_fragile_code(target))
-        return "it may not build if inlined";
-    std::set<symtab_node *> reached = {target}, undefined;
-    for (std::vector<cgraph_node *> pending = {target}; !pending.empty();) {
-        cgraph_node *node = pending.back()->ultimate_alias_target();
-        pending.pop_back();
-        reached.insert(node);
-        for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
-            /* GCC takes a function's call of its own name to reach itself.  */
-            if (call->callee->decl == cfun->decl && is_interposable(call->callee))
-                return "its call back could pass over an interposer";
-            if (!call->callee->definition)
-                undefined.insert(call->callee);
-            else if (call->callee->get_availability() > AVAIL_INTERPOSABLE &&
-                     reached.insert(call->callee).second)
-                pending.push_back(call->callee);
-        }
-        ipa_ref *reference;
-        for (unsigned i = 0; node->iterate_reference(i, reference); i++)
-            if (!reference->referred->definition)
-                undefined.insert(reference->referred);
-    }
-    /* With no profile, GCC or the linker would drop it, and what it needs may be out of reach.  */
-    bool is_droppable =
-        !target->address_taken && (DECL_COMDAT(target->decl) || flag_function_sections);
-    for (symtab_node *symbol : undefined)
-        if (is_droppable && !is_needed_outside(symbol, reached))
-            return "it needs a symbol that this unit does not";
-    return nullptr;
 }
 
 /* Stricter than GCC's test, which is private: the two must have been compiled alike.  */

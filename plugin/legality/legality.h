@@ -36,8 +36,6 @@ bool can_access_in_pieces();
 const char *obstacle_to_splitting();
 const char *obstacle_to_cloning();
 bool can_share_save_slots();
-/* Whether it may call TARGET directly, in place of a pointer.  */
-const char *obstacle_to_promoting(cgraph_node *target);
 
 /* From the IPA passes: whether NODE may have a copy with the same parameters, to which its very
    first instruction jumps.  */

@@ -95,7 +95,9 @@ std::vector<gimple *> uses_by_address(scoped_variable &variable,
             tree derived = derived_address(user);
             if (derived && seen.insert(derived).second)
                 variable.addresses.push_back(derived);
-            if (!is_a<gphi *>(user) && gimple_vuse(user) && !gimple_clobber_p(user))
+            /* Nothing may come before setjmp in its block.  */
+            if (!is_a<gphi *>(user) && gimple_vuse(user) && !gimple_clobber_p(user) &&
+                !(is_gimple_call(user) && gimple_call_flags(user) & ECF_RETURNS_TWICE))
                 uses.push_back(user);
         }
     }

@@ -137,10 +137,12 @@ std::vector<live_site> find_sites(value_sites *sites, const flow_map &map)
     return live;
 }
 
-/* A direct call of one of these is an error, or may become one.  */
+/* A direct call of one of these is an error, or may become one.  And GCC takes a built-in function
+   for the C library's, which touches none of the program's variables.  */
 bool can_call_directly(tree decl)
 {
-    return !has_any_attribute(decl,
+    return !fndecl_built_in_p(decl) &&
+           !has_any_attribute(decl,
                               {"always_inline", "error", "warning", "interrupt", "returns_twice"});
 }
 

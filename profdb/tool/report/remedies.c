@@ -36,6 +36,7 @@ static const struct {
     {": it would deepen the frame of a recursion", "Make the callee's variables smaller."},
     {": it may not build", "Move its assembly, __builtin_constant_p or __builtin_return_address "
                            "into a noinline function."},
+    {": its copy here could replace", "Define the target in a source file, and build with -flto."},
     {": it needs a symbol", "Have this unit use that symbol, or take the target's address."},
     {": its call back could", "Have the target call a static function."},
     {": the call is cold", NOTHING},
