@@ -5,7 +5,6 @@
 #include <libiberty.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* libdw downloads from the servers that this names.  */
 #define SERVERS_VARIABLE "DEBUGINFOD_URLS"
@@ -20,15 +19,18 @@ char *read_build_id(Elf *elf)
     return text;
 }
 
-/* With no LINK, the name sought is that of PATH with ".debug".  */
-static char *search(Dwfl_Module *module, const char *path, const char *link)
+/* For libdw to call: it then owns the file.  With no link, the name sought is that of PATH with
+   ".debug".  */
+static int search(Dwfl_Module *module, void **found, const char *name, Dwarf_Addr base,
+                  const char *path, const char *link, GElf_Word checksum, char **result)
 {
-    char *found = NULL;
-    int fd = dwfl_standard_find_debuginfo(module, NULL, path, 0, path, link, 0, &found);
+    if (*found)
+        return -1;
+    int fd = dwfl_standard_find_debuginfo(module, NULL, name, base, path, NULL, 0, result);
     if (fd < 0)
-        return NULL;
-    close(fd);
-    return found;
+        fd = dwfl_standard_find_debuginfo(module, NULL, name, base, path, link, checksum, result);
+    *found = fd < 0 ? NULL : xstrdup(*result);
+    return fd;
 }
 
 char *find_debug_file(Elf *elf, const char *path)
@@ -40,16 +42,15 @@ char *find_debug_file(Elf *elf, const char *path)
     servers = servers ? xstrdup(servers) : NULL;
     unsetenv(SERVERS_VARIABLE);
 
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = search};
     Dwfl *session = dwfl_begin(&callbacks);
     char *real = lrealpath(path), *found = NULL;
     Dwfl_Module *module = dwfl_report_elf(session, real, real, -1, 0, true);
-    /* Until it has read the module, libdw would take a file of any build.  */
-    GElf_Addr bias;
-    if (module && dwfl_module_getelf(module, &bias)) {
-        GElf_Word checksum;
-        found = search(module, real, NULL);
-        found = found ? found : search(module, real, dwelf_elf_gnu_debuglink(elf, &checksum));
+    if (module) {
+        void **noted;
+        dwfl_module_getdwarf(module, &(Dwarf_Addr){0});
+        dwfl_module_info(module, &noted, NULL, NULL, NULL, NULL, NULL, NULL);
+        found = *noted;
     }
     dwfl_end(session);
     free(real);

@@ -165,7 +165,7 @@ const char *module_misfit(const struct module *module)
     const struct fit_signs *signs = &module->signs;
     if (module->is_vouched_for)
         return NULL;
-    if (signs->wrong_build_id)
+    if (signs->wrong_build_id && !module->is_listed)
         return "its build ID is not the one in the recording";
     if (signs->wrong_mapping)
         return "the code that was sampled has another size";

@@ -34,7 +34,9 @@ struct module {
     uint64_t samples, samples_with_stacks, bursts;
     double weight;
 
-    bool is_vouched_for; /* The recording has its build ID, or the file was seen running.  */
+    bool is_vouched_for; /* A mapping had its build ID, or the file was seen running.  */
+    /* The recording lists that ID.  perf reads those at the end, when a file may be another.  */
+    bool is_listed;
     struct fit_signs signs;
 };
 

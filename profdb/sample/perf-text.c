@@ -85,10 +85,8 @@ static struct module *find_by_build_id(struct perf_text *text, const char *path,
         /* Older versions of perf pad a short one with zeros.  */
         size_t length = strlen(module->binary.build_id);
         if (length && strncmp(id, module->binary.build_id, length) == 0 &&
-            !id[length + strspn(id + length, "0")]) {
-            module->is_vouched_for = true;
+            !id[length + strspn(id + length, "0")])
             return module;
-        }
     }
     struct module *namesake = find_by_name(text->recording, path);
     if (namesake)
@@ -115,8 +113,11 @@ static struct module *module_of(struct perf_text *text, const char *path, const 
 
 void perf_text_read_build_ids(struct perf_text *text, FILE *input)
 {
-    for (char id[128], path[4096]; fscanf(input, "%127s%*[ ]%4095[^\n]", id, path) == 2;)
-        module_of(text, path, id);
+    for (char id[128], path[4096]; fscanf(input, "%127s%*[ ]%4095[^\n]", id, path) == 2;) {
+        struct module *module = module_of(text, path, id);
+        if (module)
+            module->is_listed = true;
+    }
 }
 
 /* PID/TID: [START(SIZE) @ OFFSET ...]: PERMISSIONS PATH  */
@@ -136,8 +137,10 @@ static bool take_mapping(struct perf_text *text, const char *event)
     if (process < 0 || !strchr(permissions, 'x'))
         return true;
     region.path = close + path;
-    region.module =
-        module_of(text, region.path, sscanf(event + rest, " <%127[0-9a-f]>", id) == 1 ? id : NULL);
+    bool has_id = sscanf(event + rest, " <%127[0-9a-f]>", id) == 1;
+    region.module = module_of(text, region.path, has_id ? id : NULL);
+    if (region.module && has_id)
+        region.module->is_vouched_for = true;
     recording_map(text->recording, (int)process, region);
     text->has_mappings = true;
     return true;

@@ -46,7 +46,7 @@ static bool read_through_perf(struct perf_text *text, const char *fields, const 
     /* Symbols are slow to find, but without build IDs they show best whose samples these are.  */
     bool has_ids = true;
     for (const struct module *module = text->recording->modules; module; module = module->next)
-        has_ids &= module->is_vouched_for;
+        has_ids &= module->is_listed;
     char *all_fields = concat(fields, has_ids ? "" : ",sym,symoff,dso", NULL);
     perf = start_perf((const char *[]){"perf", "script", "--force", "-i", path, "-F", all_fields,
                                        "--header", "--hide-call-graph", "--show-mmap-events",
