@@ -3,6 +3,7 @@
 #include "profdb/profile/prior.h"
 
 #include "profdb/graph/graph.h"
+#include "profdb/profile/privacy.h"
 #include "profdb/profile/record.h"
 #include "profdb/profile/values.h"
 
@@ -95,6 +96,9 @@ double profile_take_prior(struct profile *fresh, struct profile *prior)
             record->flags = record->samples = 0;
         take_values(record, earlier);
     }
+    uint64_t whole = profile_summary(fresh).weight;
+    for (size_t i = 0; i < fresh->n_records; i++)
+        drop_private_values(&fresh->records[i], whole);
     profile_free(prior);
     return weight > 0 ? known / weight : 0;
 }
