@@ -37,18 +37,27 @@ std::vector<const char *> input_files()
     return files;
 }
 
+/* GCC escapes every other character that means something to make.  */
+const char *escape_colons(const char *file)
+{
+    std::string escaped;
+    for (; *file; file++)
+        escaped += *file == ':' ? "\\:" : std::string(1, *file);
+    return xstrdup(escaped.c_str());
+}
+
 void add_dependencies()
 {
     if (mkdeps *dependencies = cpp_get_deps(parse_in))
         for (const char *file : input_files())
-            deps_add_dep(dependencies, file);
+            deps_add_dep(dependencies, escape_colons(file));
 }
 
 void add_fortran_dependencies(void *, void *)
 {
     if (gfc_cpp_makedep())
         for (const char *file : input_files())
-            gfc_cpp_add_dep(file, false);
+            gfc_cpp_add_dep(escape_colons(file), false);
 }
 
 void change_file(lc_reason reason, const char *name, unsigned line)

@@ -12,7 +12,8 @@ ARCPROF := $(dir $(lastword $(MAKEFILE_LIST)))../bin/arcprof
 ARCPROF_DB ?= arcprof.profdb
 ARCPROF_MODE ?= use
 ARCPROF_OUTPUT ?= .
-ARCPROF_STAMP ?= .arcprof-stamp
+ARCPROF_STAMP ?= .arcprof-stamp$(if $(filter-out .,$(ARCPROF_OUTPUT)),-$(firstword \
+	$(shell echo '$(ARCPROF_OUTPUT)' | cksum)))
 
 arcprof_ask = $(shell '$(ARCPROF)' flags $(ARCPROF_MODE) '$(ARCPROF_DB)' --cc '$(subst ','\'',$1)' $2 \
 	--or-into arcprof-counts $(if $(filter-out 0,$(ARCPROF_REQUIRED)),,--optional))$(if \
@@ -48,8 +49,13 @@ arcprof_state := $(ARCPROF_CFLAGS) $(if $(findstring -use=,$(ARCPROF_CFLAGS)), \
 # a prerequisite of everything, the stamp would also rerun a rule that copies a default over the
 # user's file.
 ifneq ($(strip $(file <$(ARCPROF_STAMP))),$(strip $(arcprof_state)))
-$(shell find $(wildcard $(ARCPROF_OUTPUT)) -name .git -prune -o -type f \
+$(shell find -H $(wildcard $(ARCPROF_OUTPUT)) -name .git -prune -o -type f \
 	\( -name '*.o' -o -name '*.lo' -o -name '*.so*' -o -perm -u+x \) -print0 | \
 	LC_ALL=C xargs -0r grep -alZ -m 1 -E '^(.ELF|pic_object=)' | xargs -0r touch -c -d @1)
 $(file >$(ARCPROF_STAMP),$(strip $(arcprof_state)))
 endif
+
+# A dependency file may name a profile that has since been deleted or moved.
+/%/last-run: ;
+/%/snapshot: ;
+/%/$(notdir $(ARCPROF_DB)): ;

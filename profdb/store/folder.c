@@ -10,6 +10,7 @@
 
 #include <fnmatch.h>
 #include <fts.h>
+#include <splay-tree.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -81,6 +82,18 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+/* As through a link to the latest run's folder.  */
+static bool is_second_name(splay_tree seen, const struct stat *status)
+{
+    char *key = xasprintf("%jx %jx", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+    bool was_seen = splay_tree_lookup(seen, (splay_tree_key)key);
+    if (was_seen)
+        free(key);
+    else
+        splay_tree_insert(seen, (splay_tree_key)key, 0);
+    return was_seen;
+}
+
 bool folder_scan(struct folder *folder, const char *path, char **error)
 {
     *folder = (struct folder){0};
@@ -93,15 +106,18 @@ bool folder_scan(struct folder *folder, const char *path, char **error)
     if (!walk)
         return FAIL_SYSTEM(error, path, "cannot read");
     bool fine = true;
+    splay_tree seen = splay_tree_new(splay_tree_compare_strings, splay_tree_delete_pointers, NULL);
     for (FTSENT *entry; fine && (entry = fts_read(walk));) {
         errno = entry->fts_errno;
         if (entry->fts_info == FTS_F)
-            fine = note_file(folder, entry->fts_path, entry->fts_name, error);
+            fine = is_second_name(seen, entry->fts_statp) ||
+                   note_file(folder, entry->fts_path, entry->fts_name, error);
         /* A draft can vanish between the listing and the look at it.  */
         else if (errno != ENOENT && (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
                                      entry->fts_info == FTS_NS))
             fine = FAIL_SYSTEM(error, entry->fts_path, "cannot read");
     }
+    splay_tree_delete(seen);
     fts_close(walk);
 
     if (fine && folder->raw_files.count + folder->estimates.count == 0)
