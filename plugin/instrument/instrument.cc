@@ -104,6 +104,7 @@ unsigned instrument_unit()
         }
         record_encode(&records, record, &plans[i]);
         manifest_add(&manifest, {record_id(record), MANIFEST_INSTRUMENTED, 0});
+        manifest_add(&manifest, {record_place(record), MANIFEST_DEFINED, 0});
     }
 
     if (options_profile_values(&arguments) && !arguments.is_linux)

@@ -35,6 +35,7 @@ void describe_code(struct record *record, const flow_map &map, uint64_t digest)
     tree decl = current_function_decl;
     bool inlinable = optimize && !DECL_UNINLINABLE(decl) &&
                      cgraph_node::get(decl)->get_availability() > AVAIL_INTERPOSABLE;
-    record->traits =
-        (inlinable ? TRAIT_INLINABLE : 0) | (obstacle_to_cloning() ? 0 : TRAIT_CLONABLE);
+    record->traits = (inlinable ? TRAIT_INLINABLE : 0) |
+                     (obstacle_to_cloning() ? 0 : TRAIT_CLONABLE) |
+                     (TREE_PUBLIC(decl) ? 0 : TRAIT_INTERNAL);
 }

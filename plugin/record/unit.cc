@@ -30,18 +30,21 @@ bool can_profile(tree decl)
            (!arguments.generate || options_select_file(&arguments, source_file(decl)));
 }
 
-/* Of the names that the unit gives the linker, other than inline and template ones: which of
-   those it has depends on the optimiser.  Never 0.  */
+/* Which inline and template names a unit has depends on the optimiser.  */
+static bool is_given_to_linker(tree decl)
+{
+    return TREE_PUBLIC(decl) && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) &&
+           !DECL_ARTIFICIAL(decl);
+}
+
+/* Of the names that the unit gives the linker.  Never 0.  */
 static uint64_t unit_digest()
 {
     uint64_t digest = 0;
     symtab_node *symbol;
-    FOR_EACH_DEFINED_SYMBOL (symbol) {
-        tree decl = symbol->decl;
-        if (TREE_PUBLIC(decl) && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) &&
-            !DECL_ARTIFICIAL(decl))
-            digest += name_hash(assembler_name(decl));
-    }
+    FOR_EACH_DEFINED_SYMBOL (symbol)
+        if (is_given_to_linker(symbol->decl))
+            digest += name_hash(assembler_name(symbol->decl));
     /* A unit that only registers itself from a constructor has no such name.  */
     if (digest == 0)
         for (const auto &function : unit_sources())
@@ -60,6 +63,20 @@ static struct sketch unit_sketch()
             sketch_add(&sketch, minima.data(), function.first);
     }
     return sketch;
+}
+
+/* The least hash of the name of a function that it gives the linker; or that of main, if it has no
+ * other; or 0.  */
+static uint64_t unit_anchor()
+{
+    std::set<std::pair<bool, uint64_t>> names;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node) {
+        uint64_t name = name_hash(assembler_name(node->decl));
+        if (is_given_to_linker(node->decl) && unit_sources().count(name))
+            names.emplace(MAIN_NAME_P(DECL_NAME(node->decl)), name);
+    }
+    return names.empty() ? 0 : names.begin()->second;
 }
 
 /* Preprocessed source names the profile's files and the guide.  */
@@ -149,6 +166,7 @@ static void describe(struct record *record, flow_map *map, uint64_t digest)
 unit::unit() : digest(unit_digest()), text(unit_text())
 {
     struct sketch sketch = unit_sketch();
+    uint64_t anchor = unit_anchor();
     for (cgraph_node *node : functions_with_bodies()) {
         if (!can_profile(node->decl))
             continue;
@@ -165,6 +183,7 @@ unit::unit() : digest(unit_digest()), text(unit_text())
         maps.emplace_back();
         records.back().sketch = sketch;
         records.back().text = text;
+        records.back().anchor = is_local(node->decl) ? anchor : 0;
         describe(&records.back(), &maps.back(), digest);
     }
     findings.resize(nodes.size());
@@ -174,8 +193,10 @@ unit::~unit()
 {
     for (struct record &record : records)
         record_free(&record);
-    for (finding &found : findings)
+    for (finding &found : findings) {
         record_free(&found.record);
+        free(found.other_units);
+    }
     renames_free(&renames);
 }
 

@@ -73,17 +73,31 @@ void describe_use(unit &unit, const std::vector<double> &recovered, struct manif
                 manifest_add(manifest, unprofiled(unit.nodes[i]->decl, unit.records[i]));
             continue;
         }
-        uint64_t id = record_id(&found.record);
-        manifest_add(
-            manifest,
-            {id, found.verdict == VERDICT_EXACT ? MANIFEST_EXACT : MANIFEST_MATCHED, recovered[i]});
-        if (found.verdict == VERDICT_INLINED && !inlines_edited_code(unit, found.record))
-            manifest_add(manifest, {reinlined_word(id), MANIFEST_REINLINED, 0});
+        struct record used = found.record;
+        for (size_t k = 0; k <= found.n_other_units; k++) {
+            used.unit = k ? found.other_units[k - 1] : used.unit;
+            uint64_t id = record_id(&used);
+            manifest_add(manifest,
+                         {id, found.verdict == VERDICT_EXACT ? MANIFEST_EXACT : MANIFEST_MATCHED,
+                          recovered[i]});
+            if (found.verdict == VERDICT_INLINED && !inlines_edited_code(unit, used))
+                manifest_add(manifest, {reinlined_word(id), MANIFEST_REINLINED, 0});
+        }
     }
     if (!is_all_exact && unit.is_unedited())
         manifest_add(manifest, {unit.text, MANIFEST_UNEDITED, 0});
     if (flag_generate_lto && !unit.nodes.empty())
         notice_link_without_plugin();
+}
+
+void describe_functions(const unit &unit, struct manifest *manifest)
+{
+    for (size_t i = 0; i < unit.nodes.size(); i++) {
+        if (!arguments.use)
+            manifest_add(manifest, {record_place(&unit.records[i]), MANIFEST_DEFINED, 0});
+        if (unit.findings[i].verdict != VERDICT_EXACT)
+            manifest_add(manifest, {own_word(record_id(&unit.records[i])), MANIFEST_OWN, 0});
+    }
 }
 
 void register_provenance_callbacks()

@@ -11,6 +11,9 @@ extern "C" {
 /* RECOVERED has the share of each function's record that was used.  */
 void describe_use(unit &unit, const std::vector<double> &recovered, struct manifest *manifest);
 
+/* So that prune keeps the records that are taken of the unit as it is now.  */
+void describe_functions(const unit &unit, struct manifest *manifest);
+
 void register_provenance_callbacks();
 
 #endif

@@ -121,6 +121,9 @@ std::map<uint64_t, cgraph_node *> identify_functions(const unit &unit)
         if (unit.findings[i].verdict != VERDICT_UNKNOWN) {
             const struct record &old = unit.findings[i].record;
             functions.emplace(function_identity(old.name, old.unit), unit.nodes[i]);
+            for (size_t k = 0; k < unit.findings[i].n_other_units; k++)
+                functions.emplace(function_identity(old.name, unit.findings[i].other_units[k]),
+                                  unit.nodes[i]);
             found.add(unit.nodes[i]);
         }
     cgraph_node *node;
@@ -209,6 +212,7 @@ unsigned optimise_unit(void (*transform)(trained_unit &))
     std::vector<cgraph_node *> never_run;
     if (arguments.use)
         never_run = annotate(unit, trained);
+    describe_functions(unit, &trained.manifest);
     trained.by_identity = identify_functions(unit);
     for (cgraph_node *node : functions_with_bodies()) {
         function_scope scope(node);

@@ -43,6 +43,11 @@ uint64_t record_id(const struct record *record)
     return hash_word(hash_word(name_hash(record->name), record->unit), record->checksum);
 }
 
+uint64_t record_place(const struct record *record)
+{
+    return hash_string(name_hash(record->name), lbasename(record->file));
+}
+
 int record_compare(const struct record *a, const struct record *b)
 {
     int order = strcmp(a->name, b->name);
@@ -72,6 +77,7 @@ static int compare_metadata(const struct record *a, const struct record *b)
     /* Less 1, so that a record from samples, which has none, comes last.  */
     order = order ? order : ORDER(a->n_counters - 1, b->n_counters - 1);
     order = order ? order : memcmp(a->sketch.bytes, b->sketch.bytes, SKETCH_SIZE);
+    order = order ? order : ORDER(b->anchor, a->anchor);
     order = order ? order : ORDER(a->passed, b->passed);
     order = order ? order : ORDER(b->text, a->text);
     order = order ? order : ORDER(a->traits, b->traits);

@@ -30,7 +30,8 @@ struct call {
 /* What a compiler could do with the function.  */
 enum trait {
     TRAIT_INLINABLE = 1,
-    TRAIT_CLONABLE = 2
+    TRAIT_CLONABLE = 2,
+    TRAIT_INTERNAL = 4 /* Its name is not public.  */
 };
 
 enum {
@@ -85,6 +86,7 @@ struct record {
     char *file;
     uint32_t line;
     struct sketch sketch;
+    uint64_t anchor; /* If it has a unit: the name_hash of a public function there, or 0.  */
     uint32_t n_counters;
     uint32_t text;              /* A hash of its unit's files, or 0.  */
     uint32_t passed;            /* A hash of the constants that the source's shape leaves out.  */
@@ -107,6 +109,9 @@ uint64_t record_checksum(const struct record *record);
 
 /* A hash of the name, the unit and the checksum.  */
 uint64_t record_id(const struct record *record);
+
+/* A hash of the name and of the file's base name.  It outlasts edits.  */
+uint64_t record_place(const struct record *record);
 
 /* The canonical order: by name, unit and checksum.  */
 int record_compare(const struct record *a, const struct record *b);

@@ -24,7 +24,8 @@ enum section {
     SECTION_CONSTANTS,
     SECTION_LIBRARIES,
     SECTION_TEXT,
-    SECTION_REFERENTS
+    SECTION_REFERENTS,
+    SECTION_ANCHOR
 };
 
 static void put_source(struct writer *writer, const struct source *source)
@@ -258,6 +259,10 @@ static void put_section(struct writer *writer, enum section section, const struc
         if (record->text)
             put_word(writer, record->text, 4);
         break;
+    case SECTION_ANCHOR:
+        if (record->anchor)
+            put_word(writer, record->anchor, 8);
+        break;
     case SECTION_REFERENTS:
         if (record->referents.names) {
             put_word(writer, record->referents.names, 4);
@@ -303,6 +308,8 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
         record->libraries = get_word(reader, 8);
     } else if (section == SECTION_TEXT) {
         record->text = (uint32_t)get_word(reader, 4);
+    } else if (section == SECTION_ANCHOR) {
+        record->anchor = get_word(reader, 8);
     } else if (section == SECTION_REFERENTS) {
         record->referents.names = (uint32_t)get_word(reader, 4);
         record->referents.places = (uint32_t)get_word(reader, 4);
@@ -314,7 +321,7 @@ static void get_section(struct reader *reader, uint64_t section, struct record *
 void record_encode(struct writer *writer, const struct record *record, const struct plan *plan)
 {
     struct writer body = {0}, part = {0};
-    for (enum section section = SECTION_IDENTITY; section <= SECTION_REFERENTS; section++) {
+    for (enum section section = SECTION_IDENTITY; section <= SECTION_ANCHOR; section++) {
         part.size = 0;
         put_section(&part, section, record, plan);
         if (part.size) {

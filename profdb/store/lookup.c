@@ -112,7 +112,9 @@ static void rank_record(const struct search *search, const struct record *record
         verdict == VERDICT_EXACT ? 0 : resemblance(&record->graph, &function->graph);
 
     /* Many programs have a main in a main.c, or in a unit that has little else.  */
-    bool is_akin = rank[BY_SAME_UNIT] || rank[BY_AGREEMENT] >= related_agreement;
+    bool is_akin =
+        (rank[BY_SAME_UNIT] && (function->unit || !(function->traits & TRAIT_INTERNAL))) ||
+        rank[BY_AGREEMENT] >= related_agreement;
     bool is_alone = sketch_is_empty(&record->sketch) || sketch_is_empty(&function->sketch);
     if (strcmp(function->name, "main") == 0 ? rank[BY_SAME_FILE] && (is_akin || is_alone)
                                             : rank[BY_SAME_FILE] || is_akin)
@@ -153,7 +155,7 @@ static void consider(struct search *search, struct record *record, bool by_shape
 
     if (order > 0) {
         record_free(best);
-        *search->best = (struct finding){verdict, *record};
+        *search->best = (struct finding){.verdict = verdict, .record = *record};
         memcpy(search->rank, rank, sizeof rank);
     } else {
         record_free(record);
@@ -178,7 +180,7 @@ static void search_key(struct search *search, uint64_t key, bool by_shape)
 static struct search start_search(struct renames *renames, const struct record *function,
                                   struct finding *finding)
 {
-    *finding = (struct finding){VERDICT_UNKNOWN, {0}};
+    *finding = (struct finding){.verdict = VERDICT_UNKNOWN};
     return (struct search){.renames = renames,
                            .function = function,
                            .graph_hash = graph_hash(&function->graph),
@@ -267,6 +269,48 @@ static bool refers_to_others(const struct record *function, const struct record 
     return old.names && old.names != now.names && old.places != now.places;
 }
 
+/* A unit's digest changes with its public names.  No two units of a program have one of those in
+   common, so one that had a name of this unit's was this unit.  */
+static bool is_of_other_release(const struct renames *renames, const struct record *function,
+                                const struct record *found, const struct record *record)
+{
+    return record->unit != found->unit && record->checksum == found->checksum &&
+           strcmp(record->name, found->name) == 0 && strcmp(record->file, function->file) == 0 &&
+           find_definition(renames, record->anchor) &&
+           agreement(&record->sketch, &function->sketch) >= related_agreement;
+}
+
+/* The counts of a global function are summed over releases, so a local one's must be too.  */
+static void add_other_releases(struct renames *renames, const struct record *function,
+                               struct finding *finding)
+{
+    struct record *sum = &finding->record;
+    uint64_t unit = sum->unit;
+    struct entries found;
+    if (renames->error ||
+        !merged_find(renames->database, key_of_name(name_hash(sum->name)), &found,
+                     &renames->error) ||
+        found.count == 1 || found.count > shape_limit)
+        return;
+    struct record record;
+    for (uint64_t i = 0; i < found.count &&
+                         merged_fetch(renames->database, found.first + i, &record, &renames->error);
+         i++) {
+        if (!is_of_other_release(renames, function, sum, &record)) {
+            record_free(&record);
+            continue;
+        }
+        finding->other_units =
+            XRESIZEVEC(uint64_t, finding->other_units, finding->n_other_units + 1);
+        finding->other_units[finding->n_other_units++] = record.unit;
+        record.unit = unit;
+        if (record_compare(sum, &record) == 0)
+            record_absorb(sum, &record);
+        else
+            record_free(&record);
+    }
+}
+
 void lookup_functions(struct renames *renames, const struct record *functions, size_t n_functions,
                       struct finding *findings)
 {
@@ -279,6 +323,9 @@ void lookup_functions(struct renames *renames, const struct record *functions, s
             lookup_by_shape(renames, &functions[i], &findings[i]);
     lookup_by_former_names(renames, functions, n_functions, findings, tried);
     free(tried);
+    for (size_t i = 0; i < n_functions; i++)
+        if (findings[i].verdict != VERDICT_UNKNOWN && findings[i].record.unit)
+            add_other_releases(renames, &functions[i], &findings[i]);
     for (size_t i = 0; i < n_functions; i++)
         if ((findings[i].verdict == VERDICT_INLINED &&
              passed_constant_decides(renames, &functions[i], &findings[i].record)) ||

@@ -14,7 +14,10 @@ enum verdict {
 
 struct finding {
     enum verdict verdict;
-    struct record record; /* The caller frees it.  */
+    struct record record; /* The caller frees it, and OTHER_UNITS.  */
+    /* Of the same function in other releases of its unit, whose counts RECORD includes.  */
+    uint64_t *other_units;
+    size_t n_other_units;
 };
 
 /* Fills a finding for each of FUNCTIONS, which are records without counts.  Check

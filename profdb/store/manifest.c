@@ -44,7 +44,7 @@ bool manifest_decode(struct reader reader, struct manifest *manifest)
         while (reader_left(&entries)) {
             uint64_t record = get_word(&entries, 8), kind = get_word(&entries, 1);
             uint64_t recovered = get_word(&entries, 2);
-            if (kind > MANIFEST_REINLINED || recovered > WHOLE_SHARE)
+            if (kind > MANIFEST_OWN || recovered > WHOLE_SHARE)
                 return false;
             manifest_add(manifest, (struct manifest_entry){record, (enum manifest_kind)kind,
                                                            (double)recovered / WHOLE_SHARE});

@@ -19,8 +19,10 @@ enum manifest_kind {
     MANIFEST_PROFILE,    /* The digest of the profile that the following entries come from.  */
     MANIFEST_UNLINKED,   /* Nothing: an LTO link compiled the unit without the plugin.  */
     MANIFEST_UNPROFILED, /* The remark_key of a function with no record.  */
-    MANIFEST_UNEDITED, /* The text of a unit that was trained as it is, but with other options.  */
-    MANIFEST_REINLINED /* The reinlined_word of a record whose function only inlines otherwise.  */
+    MANIFEST_UNEDITED,  /* The text of a unit that was trained as it is, but with other options.  */
+    MANIFEST_REINLINED, /* The reinlined_word of a record whose function only inlines otherwise.  */
+    MANIFEST_DEFINED,   /* The record_place of a function, where no profile was used.  */
+    MANIFEST_OWN /* The own_word of the record that a function would have, and was not given.  */
 };
 
 struct manifest_entry {
@@ -38,6 +40,11 @@ enum {
 static inline uint64_t reinlined_word(uint64_t record)
 {
     return ~record;
+}
+
+static inline uint64_t own_word(uint64_t record)
+{
+    return record + 1;
 }
 
 /* The high bits of a name's hash, and the function's rank in the low ones.  */

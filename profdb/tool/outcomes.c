@@ -50,12 +50,7 @@ static uint64_t key_of_file(const struct record *record)
     return hash_string(unit_key(record), lbasename(record->file));
 }
 
-/* Two bodies of one function agree in one of these.  */
-static uint64_t key_by_file(const struct record *record)
-{
-    return hash_string(name_hash(record->name), lbasename(record->file));
-}
-
+/* Two bodies of one function agree in this, or in their places.  */
 static uint64_t key_by_unit(const struct record *record)
 {
     return hash_word(name_hash(record->name), unit_key(record));
@@ -121,9 +116,11 @@ struct record_outcome *find_outcomes(const struct profile *profile, struct binar
         found[i].is_unedited =
             has_entry(&binaries->manifest, record->text, MANIFEST_UNEDITED) ||
             has_entry(&binaries->manifest, reinlined_word(record_id(record)), MANIFEST_REINLINED);
+        found[i].present |=
+            has_entry(&binaries->manifest, own_word(record_id(record)), MANIFEST_OWN);
         if (found[i].present) {
             set_add(&named, name_hash(record->name));
-            set_add(&named, key_by_file(record));
+            set_add(&named, record_place(record));
             set_add(&named, key_by_unit(record));
         }
         if (found[i].present && speaks_for_unit(record))
@@ -138,7 +135,7 @@ struct record_outcome *find_outcomes(const struct profile *profile, struct binar
         const struct record *record = &profile->records[i];
         if (found[i].present)
             continue;
-        if (set_has(&named, key_by_file(record)) || set_has(&named, key_by_unit(record)))
+        if (set_has(&named, record_place(record)) || set_has(&named, key_by_unit(record)))
             found[i].outcome = OUTCOME_SUPERSEDED;
         else if (set_has(&named, key_of_file(record)))
             found[i].outcome = OUTCOME_GONE;
@@ -146,6 +143,8 @@ struct record_outcome *find_outcomes(const struct profile *profile, struct binar
         found[i].present = set_has(&binaries->symbols, name) && !set_has(&named, name);
         if (found[i].present)
             set_add(&linked, unit_key(record));
+        found[i].present |= found[i].outcome != OUTCOME_SUPERSEDED &&
+                            has_entry(&binaries->manifest, record_place(record), MANIFEST_DEFINED);
     }
     set_sort(&linked);
     for (size_t i = 0; i < profile->n_records; i++)

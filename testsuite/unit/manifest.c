@@ -90,7 +90,7 @@ static void only_whole_units_are_read(struct check *check)
 
 static void impossible_entries_are_refused(struct check *check)
 {
-    static const struct manifest_entry entries[] = {{1, MANIFEST_REINLINED + 1, 0},
+    static const struct manifest_entry entries[] = {{1, MANIFEST_OWN + 1, 0},
                                                     {1, MANIFEST_MATCHED, 1.5}};
     for (size_t i = 0; i < 2; i++) {
         struct writer section = {0};
