@@ -38,14 +38,14 @@ _FOR_PASSES = ["bzip2", "jsoncpp", "libxml2", "lua", "sqlite", "stb", "tommath",
 KERNELS = ["modulus", "width", "stride"]
 
 _HEADLINE = ["O2", "O2-again", "gcc-pgo", "arcprof", "gcc-pgo-lto", "gcc-pgo-lto-bolt",
-             "gcc-pgo-lto-tuned", "clang-pgo-thinlto", "arcprof-lto", "arcprof-lto-refined",
-             "arcprof-lto+cold=size"]
+             "gcc-pgo-lto-tuned", "clang-pgo-thinlto", "arcprof-lto"]
+_CHOICES = ["arcprof-lto-refined", "arcprof-lto+cold=size"]
 _PASSES = ["bind", "specialize", "promote", "multiversion", "switch", "stringop", "inline",
            "select", "superblock", "registers", "split", "layout", "dispatch", "order", "all"]
 _PLACING_PASSES = ["superblock", "split", "layout", "dispatch", "order", "all"]
 _ORDERS = ["gcc-pgo", "arcprof", *(f"order-{name}" for name in
                                    ("none", "lld", "c3", "ph", "cdsort"))]
-_LARGE = ["gcc-pgo-lto", "gcc-pgo-lto-bolt", "arcprof-lto"]
+_LARGE = ["gcc-pgo-lto", "gcc-pgo-lto-bolt", "clang-pgo-thinlto", "arcprof-lto"]
 
 _ALONE = Method(30, count_instructions=False)
 _TOGETHER = Method(16, count_instructions=False, is_together=True)
@@ -162,10 +162,10 @@ def _report(machine: Machine) -> tuple[int, int, float]:
 
 
 RUNS: dict[str, Callable[[Machine], object]] = {
-    "shipped": _compare(SHIPPED, _HEADLINE, _ALONE),
-    "shipped-newest": lambda machine: RUNS["shipped"](machine.with_newest_gcc()),
-    "large": _compare(["cpython", "postgresql"], [*_LARGE, "clang-pgo-thinlto"], _ALONE),
-    "cc1": _compare(["cc1"], _LARGE, _ALONE, Linkage.STATIC),
+    "shipped": _compare(SHIPPED, [*_HEADLINE, *_CHOICES], _ALONE),
+    "shipped-newest": lambda machine: _compare(SHIPPED, _HEADLINE, _ALONE)(
+        machine.with_newest_gcc()),
+    "large": _compare(["cpython", "postgresql"], _LARGE, _ALONE),
     "interposed": _compare(_LIBRARIES, ["O2", "arcprof", "arcprof-lto"],
                            replace(_TOGETHER, interposes=True)),
     "passes": _compare(_FOR_PASSES, ["arcprof-lto", *(f"arcprof-lto+disable={name}"
@@ -175,7 +175,7 @@ RUNS: dict[str, Callable[[Machine], object]] = {
                                             for name in _PLACING_PASSES), "arcprof-lto-refined",
                            "gcc-pgo-lto", "gcc-pgo-lto-bolt", "clang-pgo-thinlto"],
                           Method(0, count_instructions=False, simulates=True), Linkage.STATIC),
-    "order": _compare(["cpython", "cc1"], _ORDERS, replace(_ALONE, simulates=True), Linkage.STATIC),
+    "order": _compare(["cpython"], _ORDERS, replace(_ALONE, simulates=True), Linkage.STATIC),
     "kernels": _compare([name + suffix for name in KERNELS for suffix in ("", "-wrong")],
                         ["O2", "gcc-pgo", "arcprof", "arcprof+disable=specialize"], _TOGETHER),
     "blas": _compare(["cblas"], ["O2", "gcc-pgo", "arcprof", "arcprof+disable=multiversion"],

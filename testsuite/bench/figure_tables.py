@@ -101,15 +101,6 @@ def _each_program(results: Results) -> str:
         for run, gcc in zip(_SHIPPED_RUNS, results("gccs")))
 
 
-def _large(results: Results) -> str:
-    trials = results("large") + results("cc1")
-    baseline, *names = trials[0].builds
-    return _table([f"Run time against {title(baseline)}", *_program_titles(trials)],
-                  [[_row_title(name), *(_interval(trial.ratio(name, baseline))
-                                        if name in trial.builds else "" for trial in trials)]
-                   for name in names])
-
-
 def _with_mean(trials: Sequence[Trial], label: Callable[[str], str]) -> str:
     baseline, *names = trials[0].builds
     return _table([f"Run time against {title(baseline)}", *_program_titles(trials), "Mean", "Text"],
@@ -280,7 +271,8 @@ def _report(results: Results) -> str:
 
 
 FIGURES: dict[str, Callable[[Results], str]] = {
-    "means": _means, "peers": _peers, "each-program": _each_program, "large": _large,
+    "means": _means, "peers": _peers, "each-program": _each_program,
+    "large": lambda results: _by_variant(results("large")),
     "interposed": lambda results: _with_mean(results("interposed"), _row_title),
     "passes": lambda results: _with_mean(results("passes"), _argument_title),
     "front-end": _front_end, "order": _order, "kernels": _kernels,
