@@ -144,7 +144,8 @@ static uint64_t manifest_sum(const struct manifest *manifest)
 {
     uint64_t sum = 0;
     for (size_t e = 0; e < manifest->n_entries; e++)
-        sum += manifest->entries[e].record;
+        if (manifest->entries[e].kind != MANIFEST_DEFINED)
+            sum += manifest->entries[e].record;
     return sum;
 }
 
