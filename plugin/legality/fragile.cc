@@ -96,8 +96,11 @@ void mark_if_fragile()
         add_attribute(current_function_decl, fragile_attribute);
     if (any_statement(can_fail_build))
         add_attribute(current_function_decl, unbuildable_attribute);
-    if (any_statement(has_address_taken))
+    if (any_statement(has_address_taken)) {
         add_attribute(current_function_decl, labels_attribute);
+        /* GCC 16 would clone it for a hot call's constants, and one body jump into the other.  */
+        forbid_cloning();
+    }
 }
 
 bool is_fragile(cgraph_node *node)
