@@ -60,11 +60,6 @@ static void imply_for_use()
     IMPLY(flag_tree_loop_distribution, 1);
     IMPLY(flag_unroll_jam, 1);
     IMPLY(flag_unroll_loops, 1);
-    /* From GCC 13 on x86, only the user's own -funroll-loops lifts this.  */
-#ifdef ix86_unroll_only_small_loops
-    if (!was_given(OPT_munroll_only_small_loops))
-        ix86_unroll_only_small_loops = 0;
-#endif
     IMPLY(flag_unswitch_loops, 1);
     IMPLY(flag_version_loops_for_strides, 1);
     IMPLY(flag_cunroll_grow_size, flag_unroll_loops || flag_peel_loops || optimize >= 3);
