@@ -64,7 +64,8 @@ for suite in $suites; do
   fi
 done
 
-echo "$suites" | xargs -n 1 -P "$(nproc)" "$source_dir/run.sh" --one
+# One more than the cores, since suites also sleep and wait for their files.
+echo "$suites" | xargs -n 1 -P "$(($(nproc) + 1))" "$source_dir/run.sh" --one
 results=$(for suite in $suites; do cat "$ARCPROF_BUILD/check/$suite/arcprof.sum"; done)
 printf '%s\n' "$results" | grep -Eq "^PASS|$failures" ||
   echo "run.sh: no test in these suites matches '${RUNTESTFLAGS-}'" >&2
