@@ -318,6 +318,8 @@ const char *obstacle_to_cloning()
         return "a clone could lose its tail call";
     if (declares_object_size(decl))
         return "a clone could lose a check of its hardening";
+    if (any_statement(has_address_taken))
+        return "it takes the address of a label";
     if (const char *obstacle = obstacle_in_declaration(decl))
         return obstacle;
     if (!optimize || optimize_debug || flag_live_patching)
@@ -328,8 +330,6 @@ const char *obstacle_to_cloning()
     if (!tree_versionable_function_p(decl) || cfun->calls_setjmp || node->function_version() ||
         node->comdat_local_p() || node->calls_comdat_local)
         return "GCC cannot copy it";
-    if (any_statement(has_address_taken))
-        return "it takes the address of a label";
     if (defines_symbol_in_assembly())
         return "its assembly may define a symbol";
     if (any_statement(reads_own_frame))

@@ -83,10 +83,10 @@ struct record {
     struct value_sites sites;
 
     /* Where and how the function was seen.  Records are summed even if these differ.  */
+    uint64_t anchor; /* If it has a unit: the name_hash of a public function there, or 0.  */
     char *file;
     uint32_t line;
     struct sketch sketch;
-    uint64_t anchor; /* If it has a unit: the name_hash of a public function there, or 0.  */
     uint32_t n_counters;
     uint32_t text;              /* A hash of its unit's files, or 0.  */
     uint32_t passed;            /* A hash of the constants that the source's shape leaves out.  */
