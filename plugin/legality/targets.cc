@@ -57,8 +57,10 @@ symbol_set reached_from(cgraph_node *target, bool all)
         pending.pop_back();
         reached.insert(symbol);
         auto reach = [&](symtab_node *next, bool goes_on) {
-            if ((!next->definition || goes_on) && reached.insert(next).second && goes_on)
+            if (goes_on && reached.insert(next).second)
                 pending.push_back(next);
+            else if (!next->definition)
+                reached.insert(next);
         };
         cgraph_node *function = dyn_cast<cgraph_node *>(symbol);
         for (cgraph_edge *call = function ? function->callees : nullptr; call;

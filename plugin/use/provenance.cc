@@ -61,6 +61,13 @@ bool inlines_edited_code(unit &unit, const struct record &record)
 
 } // namespace
 
+std::vector<uint64_t> units_of(const finding &found)
+{
+    std::vector<uint64_t> units = {found.record.unit};
+    units.insert(units.end(), found.other_units, found.other_units + found.n_other_units);
+    return units;
+}
+
 void describe_use(unit &unit, const std::vector<double> &recovered, struct manifest *manifest)
 {
     manifest_add(manifest, used_profile());
@@ -73,14 +80,15 @@ void describe_use(unit &unit, const std::vector<double> &recovered, struct manif
                 manifest_add(manifest, unprofiled(unit.nodes[i]->decl, unit.records[i]));
             continue;
         }
+        manifest_kind kind = found.verdict == VERDICT_EXACT ? MANIFEST_EXACT : MANIFEST_MATCHED;
+        bool is_reinlined =
+            found.verdict == VERDICT_INLINED && !inlines_edited_code(unit, found.record);
         struct record used = found.record;
-        for (size_t k = 0; k <= found.n_other_units; k++) {
-            used.unit = k ? found.other_units[k - 1] : used.unit;
+        for (uint64_t digest : units_of(found)) {
+            used.unit = digest;
             uint64_t id = record_id(&used);
-            manifest_add(manifest,
-                         {id, found.verdict == VERDICT_EXACT ? MANIFEST_EXACT : MANIFEST_MATCHED,
-                          recovered[i]});
-            if (found.verdict == VERDICT_INLINED && !inlines_edited_code(unit, used))
+            manifest_add(manifest, {id, kind, recovered[i]});
+            if (is_reinlined)
                 manifest_add(manifest, {reinlined_word(id), MANIFEST_REINLINED, 0});
         }
     }

@@ -119,10 +119,8 @@ std::map<uint64_t, cgraph_node *> identify_functions(const unit &unit)
     hash_set<cgraph_node *> found;
     for (size_t i = 0; i < unit.nodes.size(); i++)
         if (unit.findings[i].verdict != VERDICT_UNKNOWN) {
-            const struct record &old = unit.findings[i].record;
-            functions.emplace(function_identity(old.name, old.unit), unit.nodes[i]);
-            for (size_t k = 0; k < unit.findings[i].n_other_units; k++)
-                functions.emplace(function_identity(old.name, unit.findings[i].other_units[k]),
+            for (uint64_t digest : units_of(unit.findings[i]))
+                functions.emplace(function_identity(unit.findings[i].record.name, digest),
                                   unit.nodes[i]);
             found.add(unit.nodes[i]);
         }

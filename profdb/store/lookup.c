@@ -286,11 +286,8 @@ static void add_other_releases(struct renames *renames, const struct record *fun
 {
     struct record *sum = &finding->record;
     uint64_t unit = sum->unit;
-    struct entries found;
-    if (renames->error ||
-        !merged_find(renames->database, key_of_name(name_hash(sum->name)), &found,
-                     &renames->error) ||
-        found.count == 1 || found.count > shape_limit)
+    struct entries found = find_namesakes(renames, name_hash(sum->name));
+    if (found.count == 1 || found.count > shape_limit)
         return;
     struct record record;
     for (uint64_t i = 0; i < found.count &&

@@ -47,7 +47,7 @@ static const struct inlinee *find_inlinee(const struct record *record, uint64_t 
     return NULL;
 }
 
-static struct entries find_namesakes(struct renames *renames, uint64_t name)
+struct entries find_namesakes(struct renames *renames, uint64_t name)
 {
     struct entries found = {0};
     if (!renames->error)

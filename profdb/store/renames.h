@@ -27,6 +27,9 @@ void renames_free(struct renames *renames);
 
 struct definition *find_definition(const struct renames *renames, uint64_t name);
 
+/* The database's records of that name_hash; none once there is an error.  */
+struct entries find_namesakes(struct renames *renames, uint64_t name);
+
 /* Whether CURRENT says what OLD said, allowing for renamed callees.  OLD is the source of
    RECORD or of one of its inlinees.  With LEARN, the renames are noted in the definitions.  */
 bool source_is_unchanged(struct renames *renames, const struct record *record,
