@@ -21,6 +21,10 @@ enum {
     N_DECLS
 };
 
+/* The base is not carried into a block with more predecessors.  GCC's def-use chains would link
+   each of their definitions to each use beyond, which for a switch in a loop is quadratic.  */
+const unsigned widest_join = 400;
+
 tree runtime_decls[N_DECLS];
 
 const ggc_root_tab delta_roots[] = {
@@ -261,6 +265,8 @@ class base_plan
 
     bool is_better_put_off(basic_block bb) const
     {
+        if (EDGE_COUNT(bb->preds) > widest_join)
+            return true;
         double now = 0, later = m_first[bb->index] == BASE_USED ? cost_at(bb->count) : 0;
         bool is_always_lost = true;
         for (edge e : bb->preds) {
