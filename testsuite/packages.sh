@@ -115,6 +115,7 @@ for group in $groups; do
       need "g++-$major" "$gcc" -E -x c++ /dev/null
       for name in clang-19 cmake lld-19 valgrind python3; do program "$name"; done
       program dpkg-dev dpkg-source
+      program time /usr/bin/time
       program tcl tclsh
       header zlib1g-dev zlib.h
       header libogg-dev ogg/ogg.h

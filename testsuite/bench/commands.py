@@ -60,21 +60,19 @@ class Cost:
     peak_bytes: float  # resident in its largest process
 
 
-def wait_for(child: "subprocess.Popen[bytes]") -> Cost:
+def wait_for(child: "subprocess.Popen[bytes]") -> float:
+    """Return its CPU time, user and system."""
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+    return usage.ru_utime + usage.ru_stime
 
 
 def cost_of(command: Command, directory: Path) -> Cost:
-    with tempfile.TemporaryFile("w+", errors="replace") as output:
-        with subprocess.Popen(command, cwd=directory, stdin=subprocess.DEVNULL, stdout=output,
-                              stderr=output) as child:
-            cost = wait_for(child)
-        if child.returncode != 0:
-            output.seek(0)
-            raise failure(command, child.returncode, output.read())
-    return cost
+    """A child of ours would start with our own peak, so GNU time comes between."""
+    with tempfile.NamedTemporaryFile("r") as peak:
+        before = child_seconds()
+        run([require("time", "time"), "-f", "%M", "-o", peak.name, *command], directory)
+        return Cost(child_seconds() - before, int(peak.read()) * 1024)
 
 
 def child_seconds() -> float:

@@ -116,7 +116,7 @@ class Runner:
                 try:
                     assert child.stderr
                     messages = child.stderr.read()
-                    cost = wait_for(child)
+                    seconds = wait_for(child)
                 finally:
                     watchdog.cancel()
         # A runtime that cannot write its counts only complains, and would look cheap.
@@ -125,7 +125,7 @@ class Runner:
                       if b"Unable to track new values" not in line]
         if child.returncode != 0 or complaints:
             raise failure(command, child.returncode, messages.decode(errors="replace"))
-        return cost.seconds
+        return seconds
 
     def _instructions(self, step: Step) -> float:
         report = self.directory / "cachegrind.out"
