@@ -28,8 +28,9 @@ void parse_arguments(const plugin_name_args *plugin, const char *const *disable_
         std::string key(text, strcspn(text, "="));
         if (!options_parse(&arguments, key.c_str(), equals ? equals + 1 : nullptr, &error))
             fail(error);
-        if (key == "use" || key == "generate" || key == "guide")
-            hide_from_record(&option);
+        for (const char *with_path : {"use", "generate", "guide", "include", "exclude"})
+            if (key == with_path)
+                hide_from_record(&option);
     }
     if (!options_finish(&arguments, &error))
         fail(error);
