@@ -106,7 +106,8 @@ bool compare_builds(struct timing *timing, const struct paths *products)
         return false;
     if (!runs_products) {
         puts("\nNo gain can be measured: the command runs nothing that both builds left here.  "
-             "Does it run an installed copy?");
+             "Does it run an installed copy?  If it builds programs of its own, have --build "
+             "make them.");
         timing->rounds = 0;
         return true;
     }

@@ -136,6 +136,8 @@ void train_step(struct job *job)
         abandon(job);
     if (!job->has_profile && access(job->counts, F_OK) == 0)
         name_unloaded_libraries(&job->products, job->counts);
+    if (!job->has_profile && job->excluded)
+        name_idle_exclusions(job->excluded);
     if (!save_counts(job, job->output)) {
         fputs("arcprof: training ran nothing that the build compiled.  Does it run an installed "
               "copy?\n",

@@ -6,6 +6,8 @@
 #include "profdb/tool/optimize/interception.h"
 
 #include <errno.h>
+#include <fnmatch.h>
+#include <fts.h>
 #include <ftw.h>
 #include <libiberty.h>
 #include <stdio.h>
@@ -67,6 +69,30 @@ static char *with_full_paths(const char *list)
     free(copy);
     free(here);
     return all;
+}
+
+static bool is_under_here(const char *item)
+{
+    const char *wildcard = item[strlen(item) - 1] == '/' ? "*" : "";
+    char *pattern = concat("*/", item + (strncmp(item, "./", 2) == 0 ? 2 : 0), wildcard, NULL);
+    FTS *walk = fts_open((char *[]){".", NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
+    FTSENT *entry = NULL;
+    while (walk && (entry = fts_read(walk)) && fnmatch(pattern, entry->fts_path, 0) != 0)
+        continue;
+    if (walk)
+        fts_close(walk);
+    free(pattern);
+    return entry != NULL;
+}
+
+void name_idle_exclusions(const char *list)
+{
+    char *copy = xstrdup(list), *rest = copy;
+    for (const char *item; (item = strsep(&rest, ","));)
+        if (*item && *item != '/' && !is_under_here(item))
+            fprintf(stderr, "arcprof: warning: --exclude %s matches nothing under this folder\n",
+                    item);
+    free(copy);
 }
 
 void workspace_open(struct workspace *workspace, const char *excluded)

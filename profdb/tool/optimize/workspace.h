@@ -12,6 +12,8 @@ struct workspace {
 
 /* EXCLUDED is for the plugin's exclude=, or null.  */
 void workspace_open(struct workspace *workspace, const char *excluded);
+/* Warns of each pattern of LIST that matches nothing under this folder.  */
+void name_idle_exclusions(const char *list);
 void workspace_close(struct workspace *workspace);
 void remove_tree(const char *path);
 
