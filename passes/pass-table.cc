@@ -31,6 +31,7 @@
 #include "plugin/instrument/inlining.h"
 #include "plugin/instrument/loop-counters.h"
 #include "plugin/instrument/threads.h"
+#include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
 #include "plugin/legality/stack-slots.h"
 #include "plugin/pass-manager.h"
@@ -79,6 +80,8 @@ const std::vector<pass_row> &pass_table()
          .steers = {"feedback_fnsplit", splits_by_counts}},
         /* While the indirect calls have all their targets.  */
         {.name = "call profile", .disable = "order", .run_on_unit = start_call_profile},
+        /* Before a call can leave its function.  */
+        {.name = "recursion", .run_on_unit = +[](trained_unit &) { bind_recursive_calls(); }},
         /* The plans come first, so that what a clone will make constant is not promoted as well;
            and the clones last, so that they inherit the promotions.  */
         {.name = "clone plans", .disable_part = "specialize", .run_on_unit = plan_clones},
@@ -266,7 +269,8 @@ const std::vector<pass_row> &pass_table()
         {.name = "*arcprof_asm_goto",
          .position = after("optimized"),
          .precedes = {"expand"},
-         .run = isolate_asm_gotos},
+         .run = isolate_asm_gotos,
+         .steers = {"gcse2", removes_loads_after_reload}},
         /* No pass will make more calls.  */
         {.name = "arcprof_plt",
          .position = after("optimized"),

@@ -82,8 +82,9 @@ struct gcov_summary {
 };
 #endif
 extern gcov_summary *profile_info;
-/* Its header includes one that is not installed.  */
+/* Their headers include one that is not installed.  */
 extern bool can_conditionally_move_p(machine_mode mode);
+extern bool can_vec_perm_var_p(machine_mode mode);
 
 /* Unlike in_lto_p, this is known while the plugin loads.  */
 static inline bool is_link_time()

@@ -65,17 +65,14 @@ bool may_pass_on_stack(const gcall *call)
 }
 
 /* Of the current function.  */
-HOST_WIDE_INT bytes_of_wide_vectors()
+HOST_WIDE_INT bytes_of_vectors()
 {
     HOST_WIDE_INT bytes = 0;
-    for_each_statement([&](gimple *stmt) {
-        if (makes_wide_vector(stmt))
-            bytes += int_size_in_bytes(TREE_TYPE(gimple_get_lhs(stmt)));
-    });
+    for_each_statement([&](gimple *stmt) { bytes += vector_bytes_in_frame(stmt); });
     return bytes;
 }
 
-/* Its own variables, and what GCC leaves out of that estimate: wide vectors, and the parameters
+/* Its own variables, and what GCC leaves out of that estimate: some vectors, and the parameters
    that live in memory, which are variables once it is inlined.  */
 HOST_WIDE_INT own_frame(cgraph_node *node)
 {
@@ -182,16 +179,21 @@ std::vector<cgraph_node *> find_cycles()
 
 } // namespace
 
-bool makes_wide_vector(gimple *stmt)
+HOST_WIDE_INT vector_bytes_in_frame(gimple *stmt)
 {
     tree result = gimple_get_lhs(stmt);
-    return result && TREE_CODE(result) == SSA_NAME && VECTOR_TYPE_P(TREE_TYPE(result)) &&
-           TYPE_MODE(TREE_TYPE(result)) == BLKmode;
+    if (!result || TREE_CODE(result) != SSA_NAME || !VECTOR_TYPE_P(TREE_TYPE(result)))
+        return 0;
+    machine_mode mode = TYPE_MODE(TREE_TYPE(result));
+    bool shuffles_in_memory =
+        is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == VEC_PERM_EXPR &&
+        TREE_CODE(gimple_assign_rhs3(stmt)) != VECTOR_CST && !can_vec_perm_var_p(mode);
+    return int_size_in_bytes(TREE_TYPE(result)) * ((mode == BLKmode) + 2 * shuffles_in_memory);
 }
 
 void note_frame()
 {
-    HOST_WIDE_INT bytes = bytes_of_wide_vectors();
+    HOST_WIDE_INT bytes = bytes_of_vectors();
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
         if (TREE_ADDRESSABLE(parameter) || TYPE_MODE(TREE_TYPE(parameter)) == BLKmode)
             bytes += MAX(int_size_in_bytes(TREE_TYPE(parameter)), 0);
@@ -224,7 +226,7 @@ bool is_link_of_chain(cgraph_edge *call)
 
 bool has_large_frame()
 {
-    return estimated_stack_frame_size(cgraph_node::get(cfun->decl)) + bytes_of_wide_vectors() >
+    return estimated_stack_frame_size(cgraph_node::get(cfun->decl)) + bytes_of_vectors() >
            greatest_growth;
 }
 

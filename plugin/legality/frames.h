@@ -5,9 +5,9 @@
 
 #include "plugin/base/gcc.h"
 
-/* Whether its result is a vector that no register holds, and so has a place of its own in the
-   frame.  */
-bool makes_wide_vector(gimple *stmt);
+/* What each copy of STMT adds to the frame: a result that no register holds, or the operands of a
+   shuffle that the target has no instruction for.  */
+HOST_WIDE_INT vector_bytes_in_frame(gimple *stmt);
 
 /* Notes what the inliners need to know of the current function, where LTO carries it to the link.
  */

@@ -30,7 +30,7 @@ const char *obstacle_in(gimple *stmt)
         return "its address is taken";
     if (defines_symbol(stmt))
         return "its assembly may define a symbol";
-    if (makes_wide_vector(stmt))
+    if (vector_bytes_in_frame(stmt))
         return "a copy of its vectors would deepen the frame";
     /* It could hold in a copy, and the value be variable again where the paths meet.  */
     if (gimple_call_builtin_p(stmt, BUILT_IN_CONSTANT_P))
@@ -52,6 +52,15 @@ const char *obstacle_in_gimple(basic_block bb)
     return bb_has_abnormal_pred(bb) || get_abnormal_succ_dispatcher(bb)
                ? "longjmp may come or go there"
                : nullptr;
+}
+
+bool has_asm_goto_insn()
+{
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun)
+        if (JUMP_P(BB_END(bb)) && is_assembly(BB_END(bb)))
+            return true;
+    return false;
 }
 
 const char *obstacle_in_rtl(basic_block bb)
@@ -303,10 +312,8 @@ const char *obstacle_to_splitting()
         return "the linker could keep one part and drop the other";
     /* GCC repairs the jumps between the parts as if each had one label, apart from its
        fall-through. Assembly may also have a short jump, which cannot leave its section.  */
-    basic_block bb;
-    FOR_EACH_BB_FN (bb, cfun)
-        if (JUMP_P(BB_END(bb)) && is_assembly(BB_END(bb)))
-            return "it has an asm goto";
+    if (has_asm_goto_insn())
+        return "it has an asm goto";
     return subtracts_labels() ? "it subtracts labels" : nullptr;
 }
 
@@ -413,4 +420,11 @@ unsigned isolate_asm_gotos()
     for (edge e : shared)
         split_edge(e);
     return 0;
+}
+
+/* GCC's pass puts copies on edges.  If an asm goto's label is also its fall-through, the one edge
+   may become two before that, and the jump then misses its copy.  */
+bool removes_loads_after_reload(bool would_run, bool)
+{
+    return would_run && !has_asm_goto_insn();
 }

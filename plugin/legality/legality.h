@@ -45,6 +45,8 @@ const char *obstacle_to_inlining(cgraph_edge *call);
 
 /* The pass that makes asm goto safe for GCC to expand.  */
 unsigned isolate_asm_gotos();
+/* Steers -fgcse-after-reload, which use= turns on.  */
+bool removes_loads_after_reload(bool would_run, bool);
 
 static inline bool may_overflow(tree_code code)
 {

@@ -9,7 +9,9 @@
 #include "plugin/use/thresholds.h"
 
 #include "plugin/base/arguments.h"
+#include "plugin/base/ir.h"
 #include "plugin/legality/fragile.h"
+#include "plugin/legality/frames.h"
 #include "plugin/legality/legality.h"
 #include "plugin/use/apply-counts.h"
 #include "plugin/use/database.h"
@@ -97,7 +99,8 @@ void override_gate(void *gate, void *)
         is_asked_for(current_pass))
         return;
     /* The passes on GIMPLE look for the one on RTL.  */
-    if (current_pass->type == GIMPLE_PASS && defines_symbol_in_assembly())
+    if (current_pass->type == GIMPLE_PASS &&
+        (defines_symbol_in_assembly() || any_statement(vector_bytes_in_frame)))
         uncopyable_function = DECL_UID(cfun->decl);
     if (DECL_UID(cfun->decl) == uncopyable_function ||
         (is_among(current_pass, growing_passes) && hardly_ran(cfun->decl)))
