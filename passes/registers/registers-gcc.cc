@@ -32,6 +32,9 @@ const size_t preserved_registers = 6;
 /* Instructions of hot text, for a store or a load.  Most go to the function's cold part.  */
 const double save_size = 0.25;
 
+/* Words by which the slots may exceed the registers that the prologue no longer saves.  */
+const size_t greatest_deepening = 4;
+
 /* While the current function has ours.  */
 std::unique_ptr<temporary_value<ira_region>> chosen_regions;
 
@@ -85,17 +88,20 @@ cost_benefit choose_values(std::vector<call_site> &calls, double entries)
             crossings[value] += control_flow_insn_p(call.insn) ? entries : call.count;
     auto stays = [&](unsigned value) { return crossings[value] >= rare_crossings * entries; };
 
-    size_t needed_before = 0, needed_after = 0;
+    size_t needed_before = 0, needed_after = 0, n_slots = 0;
     cost_benefit estimate = {};
     for (call_site &call : calls) {
         size_t all = call.live.size();
         call.live.erase(std::remove_if(call.live.begin(), call.live.end(), stays), call.live.end());
         needed_before = MAX(needed_before, MIN(all, preserved_registers));
         needed_after = MAX(needed_after, MIN(all - call.live.size(), preserved_registers));
+        n_slots = MAX(n_slots, call.live.size());
         estimate.growth += 2 * save_size * double(call.live.size());
         estimate.saving -= 2 * call.count * double(call.live.size());
     }
-    estimate.saving += 2 * entries * double(needed_before - needed_after);
+    size_t freed = needed_before - needed_after;
+    if (n_slots <= freed + greatest_deepening)
+        estimate.saving += 2 * entries * double(freed);
     return estimate;
 }
 
