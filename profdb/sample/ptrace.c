@@ -20,8 +20,6 @@
 
 /* Samples a second.  A stop takes up to 50 microseconds in a virtual machine.  */
 static const unsigned usual_frequency = 251;
-/* So that a short run has enough samples, its first come this many times as often.  */
-static const unsigned early_samples = 1000, early_haste = 4;
 /* Nanoseconds.  Nothing tells us of a dlclose, so mappings are read again this often.  */
 static const int64_t mapping_lifetime = 50000000;
 /* Nanoseconds.  At the end, a transfer gets this long before it is left short.  */
@@ -207,12 +205,6 @@ static void settle(struct tracer *tracer)
     }
 }
 
-static int64_t find_period(const struct session *session)
-{
-    unsigned haste = session->recording->samples < early_samples ? early_haste : 1;
-    return 1000000000 / (session->frequency ? session->frequency : haste * usual_frequency);
-}
-
 static void *trace(void *tracer_)
 {
     struct tracer *tracer = tracer_;
@@ -226,7 +218,6 @@ static void *trace(void *tracer_)
     for (int64_t tick = 0; !session_is_over(tracer->session); take_news(tracer)) {
         int64_t now = nanoseconds_now();
         if (now >= tick) {
-            tracer->period = find_period(tracer->session);
             splay_tree_foreach(tracer->threads, interrupt_if_running, NULL);
             /* Irregular, so as not to fall into step with the program.  */
             tick = now + (int64_t)((0.5 + erand48(seed)) * (double)tracer->period);
@@ -240,8 +231,9 @@ static void *trace(void *tracer_)
 
 int sample_by_ptrace(struct session *session)
 {
-    struct tracer tracer = {session, splay_tree_new(splay_tree_compare_ints, NULL, delete_thread),
-                            find_period(session), 0, false};
+    struct tracer tracer = {
+        session, splay_tree_new(splay_tree_compare_ints, NULL, delete_thread),
+        1000000000 / (session->frequency ? session->frequency : usual_frequency), 0, false};
     session->method = "ptrace";
     sigset_t news, before;
     sigemptyset(&news);
