@@ -52,7 +52,8 @@ static int by_rank(const void *left, const void *right)
 
 void sort_ranked(struct ranked *items, size_t count)
 {
-    qsort(items, count, sizeof *items, by_rank);
+    if (count)
+        qsort(items, count, sizeof *items, by_rank);
 }
 
 void replace_stray_bytes(char *text)
