@@ -31,8 +31,8 @@
 #include "plugin/instrument/inlining.h"
 #include "plugin/instrument/loop-counters.h"
 #include "plugin/instrument/threads.h"
-#include "plugin/legality/interposition.h"
 #include "plugin/legality/legality.h"
+#include "plugin/legality/recursion.h"
 #include "plugin/legality/stack-slots.h"
 #include "plugin/pass-manager.h"
 #include "plugin/profile-pass.h"
@@ -143,8 +143,8 @@ const std::vector<pass_row> &pass_table()
         /* Once all inlining is decided.  */
         {.name = "*arcprof_recursions",
          .position = after("inline"),
-         .gate = +[] { return binds_calls() && has_binding_state(); },
-         .run = check_new_recursions},
+         .gate = +[] { return arguments.use != nullptr; },
+         .run = find_calls_back},
         {.name = "*arcprof_settle",
          .position = after("inline"),
          .gate = binds_calls,
@@ -178,6 +178,11 @@ const std::vector<pass_row> &pass_table()
          .gate = has_binding_state,
          .run = fold_guards,
          .replaces_counts = true},
+        {.name = "*arcprof_calls_back",
+         .position = before("ehdisp"),
+         .precedes = {"tailc"},
+         .gate = is_called_back,
+         .run = disguise_calls_back},
         {.name = "*arcprof_fallback",
          .position = before("ehdisp"),
          .gate = is_fallback,

@@ -277,32 +277,6 @@ unsigned bind_calls()
     return TODO_remove_functions;
 }
 
-/* Of a function that has inlined a bound callee, which calls it back.  */
-static void check_if_called_back(cgraph_node *root, cgraph_node *node, bool is_in_callee)
-{
-    for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
-        bool is_root = callee_of(call)->decl == root->decl;
-        if (is_root && is_in_callee)
-            check_binding_of(root);
-        if (call->inline_failed)
-            continue;
-        cgraph_node *original = cgraph_node::get(call->callee->decl);
-        bool is_bound = is_private_copy(call->callee->decl) ||
-                        (!is_root && original && is_interposable(original));
-        check_if_called_back(root, call->callee, is_in_callee || is_bound);
-    }
-}
-
-/* GCC takes a function's call of its own name to reach itself, and may make a loop of it.  */
-unsigned check_new_recursions()
-{
-    cgraph_node *node;
-    FOR_EACH_DEFINED_FUNCTION (node)
-        if (!node->inlined_to && !node->alias && is_interposable(node))
-            check_if_called_back(node, node, false);
-    return 0;
-}
-
 bool is_fallback()
 {
     return has_any_attribute(cfun->decl, {fallback_attribute});

@@ -4,8 +4,6 @@
 
 bool binds_calls();
 unsigned bind_calls();
-/* The pass that follows inlining.  */
-unsigned check_new_recursions();
 
 /* For an original that has left its counts to its private version.  */
 bool is_fallback();

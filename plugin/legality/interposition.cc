@@ -1,6 +1,5 @@
 #include "plugin/legality/interposition.h"
 
-#include "plugin/base/functions.h"
 #include "plugin/base/ir.h"
 
 static const char private_copy_attribute[] = "arcprof private copy";
@@ -45,20 +44,6 @@ cgraph_node *local_alias_of(cgraph_node *node)
     cgraph_node *alias = dyn_cast<cgraph_node *>(node->noninterposable_alias());
     gcc_assert(alias && alias->get_availability() > AVAIL_INTERPOSABLE);
     return alias;
-}
-
-void bind_recursive_calls()
-{
-    for (cgraph_node *node : functions_with_bodies()) {
-        if (!is_interposable(node) || may_be_weak(node->decl) || node->has_aliases_p())
-            continue;
-        function_scope scope(node);
-        for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-            if (call->callee == node) {
-                call->redirect_callee(local_alias_of(node));
-                cgraph_edge::redirect_call_stmt_to_callee(call);
-            }
-    }
 }
 
 void mark_as_private_copy(tree decl)

@@ -15,10 +15,6 @@ bool can_have_direct_name(cgraph_node *node);
 /* A name for this definition of an interposable function, which nothing can interpose.  */
 cgraph_node *local_alias_of(cgraph_node *node);
 
-/* GCC sends a function's calls of itself to such a name, but only once they could have moved to a
-   clone or a part.  From there they would reach an interposer.  */
-void bind_recursive_calls();
-
 /* For a copy of one that has no exported name.  */
 void mark_as_private_copy(tree decl);
 bool is_private_copy(tree decl);

@@ -4,7 +4,6 @@
 
 #include "plugin/base/ir.h"
 #include "plugin/legality/fragile.h"
-#include "plugin/legality/interposition.h"
 
 #include <fnmatch.h>
 
@@ -47,8 +46,8 @@ bool may_be_dropped(const symtab_node *symbol)
     return DECL_COMDAT(symbol->decl) || !TREE_PUBLIC(symbol->decl) || flag_function_sections;
 }
 
-/* What GCC could inline in TARGET; and with ALL, whatever else it may bring back.  */
-symbol_set reached_from(cgraph_node *target, bool all)
+/* What GCC could inline in TARGET, and whatever else it may bring back.  */
+symbol_set reached_from(cgraph_node *target)
 {
     symbol_set reached;
     for (std::vector<symtab_node *> pending = {target}; !pending.empty();) {
@@ -67,24 +66,11 @@ symbol_set reached_from(cgraph_node *target, bool all)
              call = call->next_callee)
             reach(call->callee, call->callee->get_availability() > AVAIL_INTERPOSABLE);
         ipa_ref *reference;
-        for (unsigned i = 0; all && symbol->iterate_reference(i, reference); i++)
+        for (unsigned i = 0; symbol->iterate_reference(i, reference); i++)
             reach(reference->referred,
                   reference->referred->definition && may_be_dropped(reference->referred));
     }
     return reached;
-}
-
-/* GCC takes a function's call of its own name to reach itself.  */
-bool may_call_back(cgraph_node *target)
-{
-    cgraph_node *self = cgraph_node::get(cfun->decl);
-    if (!is_interposable(self))
-        return false;
-    symbol_set inlinable = reached_from(target, false);
-    for (cgraph_edge *call = self->callers; call; call = call->next_caller)
-        if (inlinable.count(call->caller))
-            return true;
-    return false;
 }
 
 /* Another module may have its own.  */
@@ -101,11 +87,9 @@ const char *obstacle_to_promoting(cgraph_node *target)
 {
     if (reaches_fragile_code(target))
         return "it may not build if inlined";
-    if (may_call_back(target))
-        return "its call back could pass over an interposer";
     if (target->address_taken || !(DECL_COMDAT(target->decl) || flag_function_sections))
         return nullptr;
-    symbol_set reached = reached_from(target, true);
+    symbol_set reached = reached_from(target);
     if (std::any_of(reached.begin(), reached.end(), [&](symtab_node *symbol) {
             return !symbol->definition && !is_needed_outside(symbol, reached);
         }))
