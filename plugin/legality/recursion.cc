@@ -20,23 +20,12 @@ void bind_recursive_calls()
     }
 }
 
-static bool may_be_promoted_or_bound(tree callee)
+static bool calls_back(cgraph_node *root, cgraph_node *node)
 {
-    cgraph_node *original = cgraph_node::get(DECL_ORIGIN(callee));
-    return is_private_copy(callee) ||
-           (original && (original->address_taken || is_interposable(original)));
-}
-
-static bool calls_back(cgraph_node *root, cgraph_node *node, bool is_ours)
-{
-    for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
-        tree callee = callee_of(call)->decl;
-        if (call->inline_failed
-                ? is_ours && callee == root->decl
-                : calls_back(root, call->callee,
-                             is_ours || (callee != root->decl && may_be_promoted_or_bound(callee))))
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (call->inline_failed ? node->decl != root->decl && callee_of(call)->decl == root->decl
+                                : calls_back(root, call->callee))
             return true;
-    }
     return false;
 }
 
@@ -44,8 +33,7 @@ unsigned find_calls_back()
 {
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION (node)
-        if (!node->inlined_to && !node->alias && is_interposable(node) &&
-            calls_back(node, node, false))
+        if (!node->inlined_to && !node->alias && is_interposable(node) && calls_back(node, node))
             add_attribute(node->decl, called_back_attribute);
     return 0;
 }

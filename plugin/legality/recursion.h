@@ -6,7 +6,7 @@
 /* Sends such calls to a local name, before they can move to a clone or a part.  */
 void bind_recursive_calls();
 
-/* Once inlining is decided: finds the functions to which promotion or binding brings such calls. */
+/* Once inlining is decided: finds the functions to which it brings such calls.  */
 unsigned find_calls_back();
 bool is_called_back();
 /* Once it is done: hides from GCC whom they call.  */
