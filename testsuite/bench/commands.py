@@ -64,7 +64,7 @@ def wait_for(child: "subprocess.Popen[bytes]") -> float:
     """Return its CPU time, user and system."""
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def cost_of(command: Command, directory: Path) -> Cost:
