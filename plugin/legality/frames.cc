@@ -139,13 +139,30 @@ int hot_limit(const cgraph_edge *call)
                opt_for_fn(caller, param_max_inline_insns_single));
 }
 
-/* Adds to CALLER what CALL may bring it, or else holds the call back.  CALLEE is null if the two
-   are in a cycle.  */
-void weigh_call(cgraph_edge *call, const inlining_estimate *callee, inlining_estimate *caller)
+using inlining_estimates = std::map<const cgraph_node *, inlining_estimate>;
+
+bool may_yet_be_inlined(cgraph_edge *call)
+{
+    return is_undecided(call) && ipa_fn_summaries->get(callee_of(call))->inlinable;
+}
+
+/* NODE's own calls are still to be weighed, so any of them may bring its frame.  */
+inlining_estimate estimate_in_cycle(cgraph_node *node, const inlining_estimates &estimates)
+{
+    HOST_WIDE_INT brought = 0;
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (may_yet_be_inlined(call) && estimates.count(callee_of(call)))
+            brought = MAX(brought, estimates.at(callee_of(call)).frame);
+    return {own_frame(node) + brought, 0, is_fragile(node)};
+}
+
+/* Adds to CALLER what CALL may bring it, or else holds the call back.  */
+void weigh_call(cgraph_edge *call, const inlining_estimates &estimates, inlining_estimate *caller)
 {
     cgraph_node *node = callee_of(call);
+    bool is_in_cycle = !estimates.count(node);
     inlining_estimate brought =
-        callee ? *callee : inlining_estimate{own_frame(node), 0, is_fragile(node)};
+        is_in_cycle ? estimate_in_cycle(node, estimates) : estimates.at(node);
     int own_growth = estimate_edge_growth(call), growth = own_growth + brought.growth;
     bool is_forced =
         DECL_DISREGARD_INLINE_LIMITS(node->decl) ||
@@ -155,7 +172,7 @@ void weigh_call(cgraph_edge *call, const inlining_estimate *callee, inlining_est
                                   (is_only_call(call) || growth < usual_limit(call)));
     /* In a cycle each copy brings the next, and its frame.  */
     bool is_harmless = !brought.is_fragile && !has_own_hardening(node) &&
-                       brought.frame <= (callee ? allowed_growth(call->caller) : 0);
+                       brought.frame <= (is_in_cycle ? 0 : allowed_growth(call->caller));
     if (!is_forced && (calls_alloca(node) || (!is_usual && !is_harmless))) {
         call->inline_failed = held_back;
     } else if (is_usual || own_growth < hot_limit(call)) {
@@ -246,16 +263,14 @@ bool can_jump_to_clone()
 
 void hold_back_unusual_inlining()
 {
-    std::map<const cgraph_node *, inlining_estimate> estimates;
+    inlining_estimates estimates;
     for (cgraph_node *node : find_cycles()) {
         if (!ipa_fn_summaries->get(node))
             continue;
         inlining_estimate own = {own_frame(node), 0, is_fragile(node)};
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-            if (is_undecided(call) && ipa_fn_summaries->get(callee_of(call))->inlinable) {
-                auto callee = estimates.find(callee_of(call));
-                weigh_call(call, callee == estimates.end() ? nullptr : &callee->second, &own);
-            }
+            if (may_yet_be_inlined(call))
+                weigh_call(call, estimates, &own);
         estimates[node] = own;
     }
     ipa_free_postorder_info();
