@@ -38,7 +38,6 @@ static const struct {
                            "into a noinline function."},
     {": its copy here could replace", "Define the target in a source file, and build with -flto."},
     {": it needs a symbol", "Have this unit use that symbol, or take the target's address."},
-    {": its call back could", "Have the target call a static function."},
     {": the call is cold", NOTHING},
     {": its caller seldom makes it", NOTHING},
     {": GCC cannot copy it",
