@@ -82,8 +82,8 @@ class Builder:
             elif original is None:
                 seconds = self._compile(directory, recipe, variant, profile)
             else:
-                seconds = original.compile_seconds + self._rewrite(directory, variant, original,
-                                                                   profile)
+                seconds = original.compile_seconds + self._rewrite(directory, program, variant,
+                                                                   original, profile)
             if self.toolchains.identity(variant.tool) != self._identities[variant.tool]:
                 raise BenchError(f"{variant.tool.name} changed during the benchmark; run it again")
             (directory / _FACTS).write_text(json.dumps({"compile_seconds": seconds}))
@@ -153,12 +153,14 @@ class Builder:
             run(link, directory, directory / _LOG)
         return child_seconds() - start
 
-    def _rewrite(self, directory: Path, variant: Variant, original: Build,
+    def _rewrite(self, directory: Path, program: Program, variant: Variant, original: Build,
                  profile: Profile | None) -> float:
         *others, module = modules_of(original.executable)
         for other in others:
             shutil.copy(other, directory)
         command = self.toolchains.bolt.command(directory, module, profile)
+        if others:
+            command += [f"-skip-funcs={pattern}" for pattern in program.bolt_skips]
         start = child_seconds()
         run([*command, *variant.flags, "-o", module.name], directory, directory / _LOG)
         return child_seconds() - start

@@ -43,6 +43,8 @@ class Program:
     is_large: bool = False
     # GCC 16 gives some of its functions other graphs under -flto, and then refuses their counts.
     gcc_trains_with_lto: bool = False
+    # Patterns of functions with computed gotos, which BOLT cannot rewrite in a shared library.
+    bolt_skips: tuple[str, ...] = ()
 
     def at(self, source: Source) -> "Program":
         """Return the same workload on another release."""
@@ -172,7 +174,8 @@ PROGRAMS = {program.name: program for program in [
             _ninja_steps("train.ninja"), _ninja_steps("measure.ninja"), inputs.write_ninja),
     Program("cpython", "CPython 3.11 on scripts", Source(recipes.cpython, "python3.11"),
             (Step(f"-B -S {INPUTS}/train.py"),), (Step(f"-B -S {INPUTS}/measure.py"),), "cpython",
-            (("PYTHONHOME", TREE), ("PYTHONPATH", f"{TREE}/Lib"), ("PYTHONHASHSEED", "0"))),
+            (("PYTHONHOME", TREE), ("PYTHONPATH", f"{TREE}/Lib"), ("PYTHONHASHSEED", "0")),
+            bolt_skips=("_PyEval_EvalFrameDefault.*", "sre_ucs._match.*")),
     Program("libxml2", "libxml2's xmllint formatting, canonicalising and querying",
             Source(recipes.libxml2, "libxml2"),
             _xmllint_steps("train.xml", "sum(//item[@count>4]/price)"),
