@@ -149,12 +149,12 @@ def _linux(machine: Machine) -> dict[str, list[int]]:
 def _report(machine: Machine) -> tuple[int, int, float]:
     """Return the functions in PostgreSQL's report, its bytes, and its seconds to show."""
     variant = variants.parse("arcprof-lto")
-    profile = machine.builder([variant], Linkage.SHIPPED).build(PROGRAMS["postgresql"],
-                                                                variant).profile
-    assert profile
+    build = machine.builder([variant], Linkage.SHIPPED).build(PROGRAMS["postgresql"], variant)
+    assert build.profile
     with tempfile.TemporaryDirectory() as scratch:
         page = Path(scratch) / "report.html"
-        functions = machine.toolchains.arcprof.write_report(profile, page)
+        functions = machine.toolchains.arcprof.write_report(build.profile, build.executable.parent,
+                                                            page)
         browse = ["sh", "-c", 'echo seconds | "$@"', "sh", sys.executable,
                   str(cache.CHECKOUT / "testsuite/arcprof.views/browse.py"), str(page)]
         return (functions, page.stat().st_size,

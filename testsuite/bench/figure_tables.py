@@ -19,7 +19,7 @@ from trial import Trial
 Results = Callable[[str], Any]  # by the name of a run; "gccs" gives the compilers' versions
 Rows = Sequence[Sequence[str]]
 
-_SHIPPED_RUNS = ("shipped", "shipped-newest")
+SHIPPED_RUNS = ("shipped", "shipped-newest")
 
 
 def _table(header: Sequence[str], rows: Rows) -> str:
@@ -71,7 +71,7 @@ def _by_variant(trials: Sequence[Trial]) -> str:
 
 def _means(results: Results) -> str:
     parts = []
-    for run, gcc in zip(_SHIPPED_RUNS, results("gccs")):
+    for run, gcc in zip(SHIPPED_RUNS, results("gccs")):
         trials = results(run)
         parts.append(_table([f"GCC {gcc}, against `-O2`", "Held out", "All", "Text"], [
             [_row_title(name), _interval(mean(held_out(trials), name)),
@@ -83,7 +83,7 @@ def _means(results: Results) -> str:
 def _peers(results: Results) -> str:
     pairs = [("arcprof", "gcc-pgo"), *(("arcprof-lto", peer) for peer in (
         "gcc-pgo-lto", "gcc-pgo-lto-bolt", "gcc-pgo-lto-tuned", "clang-pgo-thinlto"))]
-    sets = [part for run in _SHIPPED_RUNS for part in (held_out(results(run)), results(run))]
+    sets = [part for run in SHIPPED_RUNS for part in (held_out(results(run)), results(run))]
     return _table(["Run time of", "Against", *(heading for gcc in results("gccs")
                                                for heading in (f"GCC {gcc}: held out", "All"))],
                   [[title(ours), title(peer), *(_interval(mean(each, ours, peer)) for each in sets)]
@@ -98,7 +98,7 @@ def _each_program(results: Results) -> str:
                [[title(trial.program.name), _milliseconds(trial, "O2"),
                  *(f"{trial.ratio(name, 'O2').value:.3f}" for name in names)]
                 for trial in results(run)])
-        for run, gcc in zip(_SHIPPED_RUNS, results("gccs")))
+        for run, gcc in zip(SHIPPED_RUNS, results("gccs")))
 
 
 def _with_mean(trials: Sequence[Trial], label: Callable[[str], str]) -> str:

@@ -11,7 +11,7 @@ import figure_runs
 import figure_tables
 from commands import BenchError, run
 from figure_runs import Machine
-from figure_tables import Results, held_out, mean, text_ratio
+from figure_tables import SHIPPED_RUNS, Results, held_out, mean, text_ratio
 
 _PAGES = ("README.md", "doc/benchmark.md")
 _MARKED = re.compile(r"^(<!-- ([a-z-]+) -->\n).*?^(<!-- end -->)$", re.MULTILINE | re.DOTALL)
@@ -24,22 +24,24 @@ def _gcc_version(machine: Machine) -> str:
 def _provenance(results: Results) -> str:
     commit = run(["git", "log", "-1", "--format=%h", "--", "passes", "plugin", "profdb", "runtime"],
                  cache.CHECKOUT).strip()
-    return (f"All are of the code of commit `{commit}`, on {figure_runs.processor()}, with GCC "
-            f"{results('gccs')[0]} unless they name another.")
+    return (f"All are of the code of commit `{commit}`, with GCC {results('gccs')[0]} unless they "
+            f"name another. Times are from {figure_runs.processor()}.")
 
 
 def _headline(results: Results) -> str:
     trials = results("shipped")
 
     def saved(name: str) -> str:
-        return f"{1 - mean(trials, name).value:.0%}"
+        percents = {round(100 * (1 - mean(results(each), name).value)) for each in SHIPPED_RUNS}
+        return " to ".join(map(str, sorted(percents))) + "%"
 
     training = mean(results("training"), "arcprof-instrumented").value
     return (f"On {len(trials)} programs as Debian ships them, {len(held_out(trials))} of them "
             f"never tuned on, it saves **{saved('arcprof')}** of the run time of `-O2`, and "
-            f"**{saved('arcprof-lto')}** with LTO. GCC's PGO saves {saved('gcc-pgo')}, and Clang's "
-            f"with ThinLTO {saved('clang-pgo-thinlto')}. A training build takes {training:.2f} "
-            f"times as long to run, and the result has "
+            f"**{saved('arcprof-lto')}** with LTO, depending on the GCC.\n"
+            f"GCC's PGO saves {saved('gcc-pgo')}, and "
+            f"Clang's with ThinLTO {saved('clang-pgo-thinlto')}. A training build takes "
+            f"{training:.2f} times as long to run, and the optimised one has "
             f"{text_ratio(trials, 'arcprof', 'O2'):.2f} times the code.")
 
 
@@ -83,4 +85,4 @@ def write(machine: Machine) -> None:
                                     page.read_text()))
     (cache.CHECKOUT / "doc/speed.svg").write_text(chart.draw({
         f"GCC {gcc}": {name: mean(results(each), name) for name in chart.VARIANTS}
-        for gcc, each in zip(results("gccs"), ("shipped", "shipped-newest"))}))
+        for gcc, each in zip(results("gccs"), SHIPPED_RUNS)}))

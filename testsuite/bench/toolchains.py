@@ -161,10 +161,10 @@ class Arcprof(Compiler):
         return run([self._tool, "order", "--algorithm", algorithm,
                     profile.files(_DATABASE)[0]]).split()
 
-    def write_report(self, profile: Profile, page: Path) -> int:
+    def write_report(self, profile: Profile, built_in: Path, page: Path) -> int:
         """Return the number of functions."""
         database = profile.files(_DATABASE)[0]
-        run([self._tool, "report", "-o", page, database])
+        run([self._tool, "report", "-o", page, database], built_in)
         return len(json.loads(run([self._tool, "show", "--json", database]))["functions"])
 
     def identity(self) -> str:
