@@ -142,7 +142,13 @@ def _linux(machine: Machine) -> dict[str, list[int]]:
 
     folder = cache.entry("linux/kernels", [machine.toolchains.arcprof.identity()], build)
     counted = run([cache.CHECKOUT / "testsuite/bench/linux/run.sh", folder]).splitlines()[1:]
-    return {kernel: [*map(int, counts), section_sizes(folder / kernel / "vmlinux")[".text"]]
+
+    def text(kernel: str) -> int:
+        """The final link pads it to a multiple of 2 MiB, so this is from before."""
+        return sum(size for name, size in section_sizes(folder / kernel / "vmlinux.o").items()
+                   if ".text" in name)
+
+    return {kernel: [*map(int, counts), text(kernel)]
             for kernel, *counts in map(str.split, counted)}
 
 
