@@ -35,9 +35,9 @@ def section_sizes(module: Path) -> dict[str, int]:
     return {row[0]: int(row[1]) for row in rows if len(row) == 3 and row[1].isdecimal()}
 
 
-def _text_bytes(executable: Path) -> int:
+def text_bytes(modules: list[Path]) -> int:
     """Sum the code sections; BOLT's output has several, and keeps the original as one of them."""
-    return sum(size for module in modules_of(executable)
+    return sum(size for module in modules
                for name, size in section_sizes(module).items() if ".text" in name)
 
 
@@ -97,7 +97,7 @@ class Builder:
              *([objects.executable.parent.name, variant.order] if objects else [])], fill)
         executable = directory / EXECUTABLE
         seconds = json.loads((directory / _FACTS).read_text())["compile_seconds"]
-        return Build(executable, seconds, _text_bytes(executable), profile)
+        return Build(executable, seconds, text_bytes(modules_of(executable)), profile)
 
     def _train(self, program: Program, trainer: Variant) -> Path:
         build = self.build(program, trainer)

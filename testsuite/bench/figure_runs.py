@@ -20,7 +20,7 @@ import costs
 import drift
 import scale
 import variants
-from builder import Builder, section_sizes
+from builder import Builder, text_bytes
 from commands import BenchError, progress, run
 from linkage import Linkage
 from programs import PROGRAMS, Program
@@ -142,13 +142,8 @@ def _linux(machine: Machine) -> dict[str, list[int]]:
 
     folder = cache.entry("linux/kernels", [machine.toolchains.arcprof.identity()], build)
     counted = run([cache.CHECKOUT / "testsuite/bench/linux/run.sh", folder]).splitlines()[1:]
-
-    def text(kernel: str) -> int:
-        """The final link pads it to a multiple of 2 MiB, so this is from before."""
-        return sum(size for name, size in section_sizes(folder / kernel / "vmlinux.o").items()
-                   if ".text" in name)
-
-    return {kernel: [*map(int, counts), text(kernel)]
+    # The final link would pad the text to a multiple of 2 MiB.
+    return {kernel: [*map(int, counts), text_bytes([folder / kernel / "vmlinux.o"])]
             for kernel, *counts in map(str.split, counted)}
 
 
