@@ -43,6 +43,7 @@
 #include "plugin/use/counted-flow.h"
 #include "plugin/use/guided.h"
 #include "plugin/use/light.h"
+#include "plugin/use/recursive-clones.h"
 
 const std::vector<pass_row> &pass_table()
 {
@@ -122,6 +123,15 @@ const std::vector<pass_row> &pass_table()
          .gate = guesses_exported_targets,
          .run = test_by_own_names,
          .set_up = register_own_name_callbacks},
+        /* Round GCC's pass, on the call graph that it will see.  */
+        {.name = "*arcprof_cp",
+         .position = before("cp"),
+         .gate = limits_recursive_clones,
+         .run = limit_recursive_clones},
+        {.name = "*arcprof_cp_end",
+         .position = after("cp"),
+         .gate = limits_recursive_clones,
+         .run = restore_clone_options},
         {.name = "*arcprof_discount",
          .position = before("inline"),
          .gate = +[] { return arguments.generate != nullptr; },

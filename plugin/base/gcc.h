@@ -123,6 +123,12 @@ static inline bool top_level_assembly_may_stand_alone()
     return BUILDING_GCC_MAJOR >= 16 && flag_generate_lto;
 }
 
+/* Whether -fipa-cp-clone asserts that a function's count covers the calls that it redirects.  */
+static inline bool cloning_asserts_on_counts()
+{
+    return BUILDING_GCC_MAJOR <= 12;
+}
+
 /* One that was given, of those that later versions have added to the profiling pass; or null.  */
 static inline const char *other_coverage_option()
 {
