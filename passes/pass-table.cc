@@ -322,6 +322,7 @@ const std::vector<pass_row> &pass_table()
          .follows = {"expand"},
          .run = weigh_computed_jumps,
          .replaces_counts = true},
+        {.name = "redundant loads", .steers = {"rtl pre", removes_partial_redundancies}},
         /* Round GCC's pass, from which these hide counts.  */
         {.name = "arcprof_split",
          .position = before("bbpart"),

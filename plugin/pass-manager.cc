@@ -107,7 +107,8 @@ void register_passes()
         if (row->run && row->position.how == PASS_POS_INSERT_AFTER)
             register_row(*row, gccs);
     for (const pass_row &row : table) {
-        gcc_assert(!row.run != !row.run_on_unit && !row.run == !row.position.reference);
+        gcc_assert(!!row.run + !!row.run_on_unit == 1 || row.steers.pass);
+        gcc_assert(!row.run == !row.position.reference);
         if (row.run && row.position.how != PASS_POS_INSERT_AFTER)
             register_row(row, gccs);
         if (row.steers.pass)

@@ -82,6 +82,7 @@ struct pass_row {
     row_function<void(trained_unit &)> run_on_unit = {};
     /* It puts other counts in place of the function's, which then need not add up as well.  */
     bool replaces_counts = false;
+    /* A row may do nothing else.  */
     steering steers = {};
     /* Called when the plugin loads, to register callbacks and hooks.  */
     row_function<void()> set_up = {};

@@ -428,3 +428,27 @@ bool removes_loads_after_reload(bool would_run, bool)
 {
     return would_run && !has_asm_goto_insn();
 }
+
+static bool leaves_writing_call(edge e)
+{
+    return e->flags & EDGE_ABNORMAL && CALL_P(BB_END(e->src)) &&
+           !RTL_CONST_OR_PURE_CALL_P(BB_END(e->src));
+}
+
+/* GCC's pass cannot put a load on the edge from a call to a landing pad or a nonlocal label, and
+   puts it before the call, which may then write there.  It wants one only if another edge into that
+   block has the value: that of a const or pure call, as a clone may be, or of a trap.  */
+bool removes_partial_redundancies(bool would_run, bool)
+{
+    if (!would_run)
+        return false;
+    basic_block bb;
+    FOR_EACH_BB_FN (bb, cfun) {
+        unsigned n_writing = 0;
+        for (edge e : bb->preds)
+            n_writing += leaves_writing_call(e);
+        if (n_writing && n_writing < EDGE_COUNT(bb->preds))
+            return false;
+    }
+    return true;
+}

@@ -47,6 +47,8 @@ const char *obstacle_to_inlining(cgraph_edge *call);
 unsigned isolate_asm_gotos();
 /* Steers -fgcse-after-reload, which use= turns on.  */
 bool removes_loads_after_reload(bool would_run, bool);
+/* Steers the RTL pass of -fgcse.  */
+bool removes_partial_redundancies(bool would_run, bool);
 
 static inline bool may_overflow(tree_code code)
 {
