@@ -21,6 +21,7 @@ const int greatest_callee_in_recursion = 100;
 const char tail_call_attribute[] = "arcprof tail call";
 const char stack_arguments_attribute[] = "arcprof stack arguments";
 const char in_memory_attribute[] = "arcprof in memory";
+const char vectors_attribute[] = "arcprof vectors";
 
 /* GCC's inliner takes this reason as final, and gives it only under -flive-patching.  */
 const cgraph_inline_failed_t held_back = CIF_EXTERN_LIVE_ONLY_STATIC;
@@ -91,11 +92,25 @@ HOST_WIDE_INT inlined_frames(cgraph_node *node)
     return greatest;
 }
 
+/* Unlike variables, these have no end to their lives.  So each inlined copy adds its own.  */
+bool has_vectors_in_frame(const cgraph_node *node)
+{
+    for (const cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (!call->inline_failed && has_vectors_in_frame(call->callee))
+            return true;
+    return has_any_attribute(node->decl, {vectors_attribute});
+}
+
+bool suffers_from_copies(cgraph_node *node)
+{
+    return is_fragile(node) || has_vectors_in_frame(node);
+}
+
 /* What a function may come to, once GCC has inlined into it.  */
 struct inlining_estimate {
     HOST_WIDE_INT frame;
     int growth; /* Instructions, from the calls that are inlined with no profile as well.  */
-    bool is_fragile;
+    bool suffers_from_copies;
 };
 
 bool is_only_call(cgraph_edge *call)
@@ -153,7 +168,7 @@ inlining_estimate estimate_in_cycle(cgraph_node *node, const inlining_estimates 
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if (may_yet_be_inlined(call) && estimates.count(callee_of(call)))
             brought = MAX(brought, estimates.at(callee_of(call)).frame);
-    return {own_frame(node) + brought, 0, is_fragile(node)};
+    return {own_frame(node) + brought, 0, suffers_from_copies(node)};
 }
 
 /* Adds to CALLER what CALL may bring it, or else holds the call back.  */
@@ -171,14 +186,14 @@ void weigh_call(cgraph_edge *call, const inlining_estimates &estimates, inlining
     bool is_usual = is_forced || (!may_be_promoted && !is_bound_locally(call) &&
                                   (is_only_call(call) || growth < usual_limit(call)));
     /* In a cycle each copy brings the next, and its frame.  */
-    bool is_harmless = !brought.is_fragile && !has_own_hardening(node) &&
+    bool is_harmless = !brought.suffers_from_copies && !has_own_hardening(node) &&
                        brought.frame <= (is_in_cycle ? 0 : allowed_growth(call->caller));
     if (!is_forced && (calls_alloca(node) || (!is_usual && !is_harmless))) {
         call->inline_failed = held_back;
     } else if (is_usual || own_growth < hot_limit(call)) {
         caller->frame = MAX(caller->frame, own_frame(call->caller) + brought.frame);
         caller->growth += is_usual ? MAX(growth, 0) : 0;
-        caller->is_fragile |= brought.is_fragile;
+        caller->suffers_from_copies |= brought.suffers_from_copies;
     }
 }
 
@@ -211,6 +226,8 @@ HOST_WIDE_INT vector_bytes_in_frame(gimple *stmt)
 void note_frame()
 {
     HOST_WIDE_INT bytes = bytes_of_vectors();
+    if (bytes)
+        add_attribute(cfun->decl, vectors_attribute);
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
         if (TREE_ADDRESSABLE(parameter) || TYPE_MODE(TREE_TYPE(parameter)) == BLKmode)
             bytes += MAX(int_size_in_bytes(TREE_TYPE(parameter)), 0);
@@ -267,7 +284,7 @@ void hold_back_unusual_inlining()
     for (cgraph_node *node : find_cycles()) {
         if (!ipa_fn_summaries->get(node))
             continue;
-        inlining_estimate own = {own_frame(node), 0, is_fragile(node)};
+        inlining_estimate own = {own_frame(node), 0, suffers_from_copies(node)};
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
             if (may_yet_be_inlined(call))
                 weigh_call(call, estimates, &own);
@@ -311,6 +328,7 @@ const char *frame_limits::obstacle_to_inlining(cgraph_edge *call) const
     for (cgraph_node *node = call->caller; node != caller; node = node->callers->caller)
         growth += own_frame(node);
     if (calls_alloca(callee) || (brought && !allowed_growth(caller)) ||
+        (has_vectors_in_frame(callee) && !is_sole_call(call)) ||
         growth > (is_sole_call(call) && !makes_tail_call(callee)
                       ? greatest_sole_frame
                       : MAX(greatest_growth, inlined_frames(caller))))
