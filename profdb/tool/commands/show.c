@@ -217,7 +217,8 @@ static void print_totals(const struct listing *listing)
     const struct training *training = &profile->training;
     printf("runs:       %" PRIu64 "\n", training->runs);
     if (training->library_loads)
-        printf("libraries:  loaded %" PRIu64 " times\n", training->library_loads);
+        printf("libraries:  loaded %" PRIu64 " time%s\n", training->library_loads,
+               training->library_loads == 1 ? "" : "s");
     printf("functions:  %zu (%zu ran, %zu hot)\n", profile->n_records, ran, hot);
     struct coverage coverage = coverage_of(profile);
     if (coverage.blocks)
