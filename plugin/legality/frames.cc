@@ -21,6 +21,7 @@ const int greatest_callee_in_recursion = 100;
 const char tail_call_attribute[] = "arcprof tail call";
 const char stack_arguments_attribute[] = "arcprof stack arguments";
 const char in_memory_attribute[] = "arcprof in memory";
+const char unshared_attribute[] = "arcprof unshared";
 const char vectors_attribute[] = "arcprof vectors";
 
 /* GCC's inliner takes this reason as final, and gives it only under -flive-patching.  */
@@ -73,26 +74,91 @@ HOST_WIDE_INT bytes_of_vectors()
     return bytes;
 }
 
+/* GCC lets variables share room where a clobber ends their lives.  It writes none for what is
+   volatile, nor for C's temporaries; its inliner adds those of parameters.  This is what the
+   current function has in memory with no such end, so that each inlined copy of it adds as much
+   again.  */
+HOST_WIDE_INT unshared_bytes()
+{
+    hash_set<tree> clobbered, indexed;
+    auto note_access = [](gimple *, tree base, tree place, void *found) {
+        poly_int64 offset;
+        if (!get_addr_base_and_unit_offset(place, &offset))
+            static_cast<hash_set<tree> *>(found)->add(base);
+        return false;
+    };
+    for_each_statement([&](gimple *stmt) {
+        if (gimple_clobber_p(stmt))
+            clobbered.add(gimple_assign_lhs(stmt));
+        else
+            walk_stmt_load_store_ops(stmt, &indexed, note_access, note_access);
+    });
+    HOST_WIDE_INT bytes = 0;
+    auto count = [&](tree variable, bool ends) {
+        if (!is_gimple_reg(variable) && (!ends || flag_stack_reuse == SR_NONE) &&
+            (!use_register_for_decl(variable) || indexed.contains(variable)))
+            bytes += MAX(int_size_in_bytes(TREE_TYPE(variable)), 0);
+    };
+    unsigned i;
+    tree variable;
+    FOR_EACH_LOCAL_DECL (cfun, i, variable)
+        if (VAR_P(variable) && !is_global_var(variable) && !DECL_HAS_VALUE_EXPR_P(variable))
+            count(variable, clobbered.contains(variable));
+    for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
+        count(parameter, !TREE_THIS_VOLATILE(parameter));
+    return bytes;
+}
+
+HOST_WIDE_INT noted_bytes(const cgraph_node *node, const char *attribute)
+{
+    tree noted = lookup_attribute(attribute, DECL_ATTRIBUTES(node->decl));
+    return noted ? tree_to_shwi(TREE_VALUE(TREE_VALUE(noted))) : 0;
+}
+
+/* Bytes of a frame.  Calls that follow one another use the same shared ones.  */
+struct room {
+    HOST_WIDE_INT shared, unshared;
+
+    HOST_WIDE_INT total() const
+    {
+        return shared + unshared;
+    }
+    room around(room inner) const
+    {
+        return {shared + inner.shared, unshared + inner.unshared};
+    }
+    room beside(room next) const
+    {
+        return {MAX(shared, next.shared), unshared + next.unshared};
+    }
+};
+
 /* Its own variables, and what GCC leaves out of that estimate: some vectors, and the parameters
    that live in memory, which are variables once it is inlined.  */
-HOST_WIDE_INT own_frame(cgraph_node *node)
+room own_frame(cgraph_node *node)
 {
-    tree others = lookup_attribute(in_memory_attribute, DECL_ATTRIBUTES(node->decl));
-    return ipa_size_summaries->get(node)->estimated_self_stack_size +
-           (others ? tree_to_shwi(TREE_VALUE(TREE_VALUE(others))) : 0);
+    HOST_WIDE_INT unshared = noted_bytes(node, unshared_attribute),
+                  all = ipa_size_summaries->get(node)->estimated_self_stack_size +
+                        noted_bytes(node, in_memory_attribute);
+    return {MAX(all - unshared, 0), unshared};
 }
 
-/* What has been inlined into it.  Calls that follow one another share their room.  */
-HOST_WIDE_INT inlined_frames(cgraph_node *node)
+/* What has been inlined into it.  */
+room inlined_frames(cgraph_node *node)
 {
-    HOST_WIDE_INT greatest = 0;
+    room all = {};
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if (!call->inline_failed)
-            greatest = std::max(greatest, own_frame(call->callee) + inlined_frames(call->callee));
-    return greatest;
+            all = all.beside(own_frame(call->callee).around(inlined_frames(call->callee)));
+    return all;
 }
 
-/* Unlike variables, these have no end to their lives.  So each inlined copy adds its own.  */
+room whole_frame(cgraph_node *node)
+{
+    return own_frame(node).around(inlined_frames(node));
+}
+
+/* These are unshared too, and more appear when GCC lowers or unrolls the code around them.  */
 bool has_vectors_in_frame(const cgraph_node *node)
 {
     for (const cgraph_edge *call = node->callees; call; call = call->next_callee)
@@ -103,7 +169,7 @@ bool has_vectors_in_frame(const cgraph_node *node)
 
 bool suffers_from_copies(cgraph_node *node)
 {
-    return is_fragile(node) || has_vectors_in_frame(node);
+    return is_fragile(node) || has_vectors_in_frame(node) || whole_frame(node).unshared;
 }
 
 /* What a function may come to, once GCC has inlined into it.  */
@@ -168,7 +234,7 @@ inlining_estimate estimate_in_cycle(cgraph_node *node, const inlining_estimates 
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if (may_yet_be_inlined(call) && estimates.count(callee_of(call)))
             brought = MAX(brought, estimates.at(callee_of(call)).frame);
-    return {own_frame(node) + brought, 0, suffers_from_copies(node)};
+    return {own_frame(node).total() + brought, 0, suffers_from_copies(node)};
 }
 
 /* Adds to CALLER what CALL may bring it, or else holds the call back.  */
@@ -191,7 +257,7 @@ void weigh_call(cgraph_edge *call, const inlining_estimates &estimates, inlining
     if (!is_forced && (calls_alloca(node) || (!is_usual && !is_harmless))) {
         call->inline_failed = held_back;
     } else if (is_usual || own_growth < hot_limit(call)) {
-        caller->frame = MAX(caller->frame, own_frame(call->caller) + brought.frame);
+        caller->frame = MAX(caller->frame, own_frame(call->caller).total() + brought.frame);
         caller->growth += is_usual ? MAX(growth, 0) : 0;
         caller->suffers_from_copies |= brought.suffers_from_copies;
     }
@@ -233,6 +299,8 @@ void note_frame()
             bytes += MAX(int_size_in_bytes(TREE_TYPE(parameter)), 0);
     if (bytes)
         add_attribute(cfun->decl, in_memory_attribute, bytes);
+    if (HOST_WIDE_INT unshared = unshared_bytes())
+        add_attribute(cfun->decl, unshared_attribute, unshared);
     bool makes_tail_call = false, passes_on_stack = false;
     basic_block bb;
     FOR_EACH_BB_FN (bb, cfun)
@@ -284,7 +352,7 @@ void hold_back_unusual_inlining()
     for (cgraph_node *node : find_cycles()) {
         if (!ipa_fn_summaries->get(node))
             continue;
-        inlining_estimate own = {own_frame(node), 0, suffers_from_copies(node)};
+        inlining_estimate own = {own_frame(node).total(), 0, suffers_from_copies(node)};
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
             if (may_yet_be_inlined(call))
                 weigh_call(call, estimates, &own);
@@ -308,8 +376,7 @@ bool brings_stack_protector(cgraph_edge *call)
 {
     cgraph_node *caller = root_of(call->caller), *callee = callee_of(call);
     return opt_for_fn(caller->decl, flag_stack_protect) == SPCT_FLAG_STRONG &&
-           own_frame(caller) + inlined_frames(caller) == 0 &&
-           own_frame(callee) + inlined_frames(callee) > 0;
+           !whole_frame(caller).total() && whole_frame(callee).total();
 }
 
 frame_limits::frame_limits()
@@ -324,14 +391,14 @@ frame_limits::frame_limits()
 const char *frame_limits::obstacle_to_inlining(cgraph_edge *call) const
 {
     cgraph_node *caller = root_of(call->caller), *callee = callee_of(call);
-    HOST_WIDE_INT brought = own_frame(callee) + inlined_frames(callee), growth = brought;
+    room brought = whole_frame(callee), before = inlined_frames(caller), nested = brought;
     for (cgraph_node *node = call->caller; node != caller; node = node->callers->caller)
-        growth += own_frame(node);
-    if (calls_alloca(callee) || (brought && !allowed_growth(caller)) ||
+        nested.shared += own_frame(node).shared;
+    HOST_WIDE_INT limit =
+        is_sole_call(call) && !makes_tail_call(callee) ? greatest_sole_frame : greatest_growth;
+    if (calls_alloca(callee) || (brought.total() && !allowed_growth(caller)) ||
         (has_vectors_in_frame(callee) && !is_sole_call(call)) ||
-        growth > (is_sole_call(call) && !makes_tail_call(callee)
-                      ? greatest_sole_frame
-                      : MAX(greatest_growth, inlined_frames(caller))))
+        before.beside(nested).total() > MAX(limit, before.total()))
         return "its frame is too large";
     auto recursive = m_recursive.find(caller);
     if (recursive != m_recursive.end() && ipa_size_summaries->get(callee)->size >
