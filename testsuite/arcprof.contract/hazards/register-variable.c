@@ -16,4 +16,5 @@ int main(void)
     for (int i = 0; i < 300000; i++)
         r = f(42);
     printf("%ld\n", r);
+    return r != 42;
 }
