@@ -35,14 +35,15 @@ def _headline(results: Results) -> str:
         percents = {round(100 * (1 - mean(results(each), name).value)) for each in SHIPPED_RUNS}
         return " to ".join(map(str, sorted(percents))) + "%"
 
-    training = mean(results("training"), "arcprof-instrumented").value
+    training = mean(results("training"), "arcprof-instrumented").interval()
+    assert training
     return (f"On {len(trials)} programs as Debian ships them, {len(held_out(trials))} of them "
             f"never tuned on, it saves **{saved('arcprof')}** of the run time of `-O2`, and "
             f"**{saved('arcprof-lto')}** with LTO, depending on the GCC.\n"
             f"GCC's PGO saves {saved('gcc-pgo')}, and "
             f"Clang's with ThinLTO {saved('clang-pgo-thinlto')}. A training build takes "
-            f"{training:.2f} times as long to run, and the optimised one has "
-            f"{text_ratio(trials, 'arcprof', 'O2'):.2f} times the code.")
+            f"{training[0]:.2f} to {training[1]:.2f} times as long to run, and the optimised one "
+            f"has {text_ratio(trials, 'arcprof', 'O2'):.2f} times the code.")
 
 
 FIGURES: dict[str, Callable[[Results], str]] = {
