@@ -3,7 +3,8 @@
 
 import functools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from statistics import geometric_mean, median
 
 import cache
 import chart
@@ -28,22 +29,30 @@ def _provenance(results: Results) -> str:
             f"name another. Times are from {figure_runs.processor()}.")
 
 
-def _headline(results: Results) -> str:
-    trials = results("shipped")
+def _span(values: Iterable[float], digits: int) -> str:
+    rounded = {round(value, digits) for value in values}
+    return " to ".join(f"{value:.{digits}f}" for value in sorted(rounded))
 
-    def saved(name: str) -> str:
-        percents = {round(100 * (1 - mean(results(each), name).value)) for each in SHIPPED_RUNS}
-        return " to ".join(map(str, sorted(percents))) + "%"
+
+def _headline(results: Results) -> str:
+    runs = [results(name) for name in SHIPPED_RUNS]
+
+    def saved(name: str, average: Callable[[list[float]], float] = geometric_mean) -> str:
+        ratios = [average([trial.ratio(name, "O2").value for trial in trials]) for trials in runs]
+        return _span((100 * (1 - ratio) for ratio in ratios), 0) + "%"
 
     training = mean(results("training"), "arcprof-instrumented").interval()
     assert training
-    return (f"On {len(trials)} programs as Debian ships them, {len(held_out(trials))} of them "
+    text = [text_ratio(trials, "arcprof", "O2") for trials in runs]
+    return (f"On {len(runs[0])} programs as Debian ships them, {len(held_out(runs[0]))} of them "
             f"never tuned on, it saves **{saved('arcprof')}** of the run time of `-O2`, and "
             f"**{saved('arcprof-lto')}** with LTO, depending on the GCC.\n"
             f"GCC's PGO saves {saved('gcc-pgo')}, and "
-            f"Clang's with ThinLTO {saved('clang-pgo-thinlto')}. A training build takes "
-            f"{training[0]:.2f} to {training[1]:.2f} times as long to run, and the optimised one "
-            f"has {text_ratio(trials, 'arcprof', 'O2'):.2f} times the code.")
+            f"Clang's with ThinLTO {saved('clang-pgo-thinlto')}. Those are geometric means; on the "
+            f"median program arcprof saves {saved('arcprof', median)}, and "
+            f"{saved('arcprof-lto', median)} with LTO.\n"
+            f"A training build takes {_span(training, 2)} times as long to run, and the optimised "
+            f"one has {_span(text, 2)} times the code.")
 
 
 FIGURES: dict[str, Callable[[Results], str]] = {
