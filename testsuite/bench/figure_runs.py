@@ -167,6 +167,7 @@ RUNS: dict[str, Callable[[Machine], object]] = {
     "shipped-newest": lambda machine: _compare(SHIPPED, _HEADLINE, _ALONE)(
         machine.with_newest_gcc()),
     "large": _compare(["cpython", "postgresql"], _LARGE, _ALONE),
+    "cc1": _compare(["cc1"], [name for name in _LARGE if not name.startswith("clang")], _ALONE),
     "interposed": _compare(_LIBRARIES, ["O2", "arcprof", "arcprof-lto"],
                            replace(_TOGETHER, interposes=True)),
     "passes": _compare(_FOR_PASSES, ["arcprof-lto", *(f"arcprof-lto+disable={name}"

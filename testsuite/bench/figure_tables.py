@@ -273,6 +273,7 @@ def _report(results: Results) -> str:
 FIGURES: dict[str, Callable[[Results], str]] = {
     "means": _means, "peers": _peers, "each-program": _each_program,
     "large": lambda results: _by_variant(results("large")),
+    "compiler": lambda results: _by_variant(results("cc1")),
     "interposed": lambda results: _with_mean(results("interposed"), _row_title),
     "passes": lambda results: _with_mean(results("passes"), _argument_title),
     "front-end": _front_end, "order": _order, "kernels": _kernels,
